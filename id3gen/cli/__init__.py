@@ -1,0 +1,75 @@
+"""The command line."""
+
+import os
+import sys
+
+import typer
+
+from id3gen.cli import checking, learning, reviewing
+from id3gen.cli.console import tell
+from id3gen.cli.parameters import register
+from id3gen.errors import InputError
+
+app = typer.Typer(
+    help="Learn a decision tree from a table, and compile it to readable Python, SQL or C.",
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+for command in (
+    learning.compile_code,
+    learning.train,
+    learning.predict,
+    reviewing.evaluate,
+    reviewing.gains,
+    reviewing.rules,
+    reviewing.diff,
+    checking.verify,
+    reviewing.report,
+):
+    register(app, command)
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(f"id3gen {version('id3gen')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: bool = typer.Option(
+        False, "--version", callback=_show_version, is_eager=True, help="Print the version."
+    ),
+) -> None:
+    pass
+
+
+def run(arguments: list[str]) -> int:
+    """The exit status: 0 for success, 1 where a check found a difference, 2 for bad input."""
+    try:
+        return app(arguments or ["--help"], prog_name="id3gen", standalone_mode=False) or (
+            0 if arguments else 2
+        )
+    except (KeyboardInterrupt, typer.Abort):
+        return 130
+    except InputError as error:
+        message = str(error)
+    except MemoryError:
+        message = "Out of memory. For a large file, try --engine duckdb."
+    except Exception as error:
+        # Typer does not export the base class of its usage errors.
+        if not hasattr(error, "format_message"):
+            raise
+        message = f"{error.format_message()} See --help."
+    tell(f"error: {message}", arguments)
+    return 2
+
+
+def main() -> None:
+    # The learner does no linear algebra, and starting BLAS's threads is a third of NumPy's import time.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    sys.exit(run(sys.argv[1:]))

@@ -1,0 +1,74 @@
+"""The verify command."""
+
+import os
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from id3gen import api, emit
+from id3gen.cli.console import progress, put, refuse_overwriting, show, tell
+from id3gen.cli.parameters import DataOption, Source, Style, Url, model_from, summarise, with_options
+from id3gen.errors import InputError
+from id3gen.options import CodeOptions, FileOptions, pick
+
+
+def _languages(
+    lang: list[str] | None, code: Path | None, db: str | None, options: dict[str, Any]
+) -> list[str]:
+    """The languages that were asked for by name, or through an option that only one of them has."""
+    asked = [emit.language_of(name.strip(), None) for names in lang or () for name in names.split(",")]
+    if code:
+        if not os.access(code, os.R_OK) or not code.is_file():
+            raise InputError(f"Cannot read {code}.")
+        return [emit.language_of(asked[0] if asked else None, code.name)]
+    implied = [
+        name
+        for name, each in emit.LANGUAGES.items()
+        if options.keys() & each.options or (db and name == "sql")
+    ]
+    return list(dict.fromkeys(asked + implied))
+
+
+@with_options(CodeOptions, *api.TRAINING_OPTIONS)
+def verify(
+    source: Source,
+    lang: Annotated[
+        list[str] | None, typer.Option(help="Repeatable. Default: all.", metavar="|".join(emit.LANGUAGES))
+    ] = None,
+    data: DataOption = None,
+    db: Url = None,
+    code: Annotated[
+        Path | None, typer.Option(help="Check this generated file, not fresh code.", metavar="FILE")
+    ] = None,
+    probes: Annotated[
+        Path | None, typer.Option(help="Write the rows and expected answers as CSV.", metavar="FILE")
+    ] = None,
+    style: Style = "text",
+    **options: Any,
+) -> int:
+    """Run the generated code in real engines and compare it with the model. Exits 1 on a difference."""
+    from id3gen.verify import check
+    from id3gen.verify.job import Job
+    from id3gen.verify.probes import probe_rows
+
+    refuse_overwriting(probes, source, data, code)
+    asked, chosen = _languages(lang, code, db, options), pick(CodeOptions, options)
+    model = model_from(source, options, reads_data=bool(data))
+    with progress() as report:
+        report("Deriving probe rows")
+        rows = probe_rows(model)
+        table = api.read_for([model], data, pick(FileOptions, options)) if data else None
+        rows += table.inputs(model) if table else []
+        job = Job(model, chosen, rows, code, own_table=bool(db and chosen.table))
+        results = check.check_all(job, asked or list(emit.LANGUAGES), db, report)
+    if probes:
+        put(check.probes_csv(job), probes)
+    show(style, lambda: check.blocks(results), lambda: [result.fields() for result in results], None)
+    summarise(model, source)
+    tell("\n".join(table.notes if table else ()))
+    if any(result.status == "FAILED" for result in results):
+        return 1
+    if asked and (absent := [result.target for result in results if not result.ran]):
+        raise InputError(f"Asked for, but not run: {', '.join(absent)}.")
+    return 0

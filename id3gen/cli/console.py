@@ -1,0 +1,80 @@
+"""Results to standard output or a file; notes and progress to standard error."""
+
+import os
+import re
+import sys
+import threading
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from id3gen.engines.urls import without_passwords
+from id3gen.errors import InputError
+from id3gen.files import write_files
+from id3gen.review.layout import Block, lay_out
+from id3gen.text import json_text, visible
+
+_QUIET_SECONDS = 1.0
+CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+
+
+def tell(message: str, arguments: Iterable[str] = ()) -> None:
+    """`arguments` are searched for passwords, which the message then does not show."""
+    for argument in arguments:
+        message = without_passwords(message, argument) if "://" in argument else message
+    for line in filter(None, message.split("\n")):
+        print(visible(line), file=sys.stderr)
+
+
+def put(text: str, output: Path | None = None) -> None:
+    if output:
+        write_files({output: text})
+        return
+    if sys.stdout.isatty():
+        text = CONTROL.sub(lambda found: visible(found[0]), text)
+    try:
+        sys.stdout.buffer.write(text.encode())
+        sys.stdout.buffer.flush()
+    except OSError as error:
+        # Python would otherwise try the rest again as it exits.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if not isinstance(error, BrokenPipeError):
+            raise InputError(f"Cannot write to standard output: {error.strerror}.") from error
+
+
+def show(
+    style: str, blocks: Callable[[], Sequence[Block]], fields: Callable[[], Any], output: Path | None
+) -> None:
+    put(json_text(fields(), indent=2) + "\n" if style == "json" else lay_out(blocks(), style), output)
+
+
+def refuse_overwriting(output: Path | None, *inputs: Path | None) -> None:
+    for path in inputs:
+        if output and path and os.path.exists(output) and os.path.exists(path) and output.samefile(path):
+            raise InputError(f"Writing to {output} would overwrite an input. Choose another name.")
+
+
+@contextmanager
+def progress() -> Iterator[Callable[[str], None]]:
+    """A spinner with the latest message, on a terminal, once the work has taken a second."""
+    latest, done = ["Working"], threading.Event()
+
+    def spin() -> None:
+        if done.wait(_QUIET_SECONDS):
+            return
+        from rich.console import Console
+
+        with Console(stderr=True).status(latest[0]) as status:
+            while not done.wait(0.1):
+                status.update(latest[0])
+
+    spinner = threading.Thread(target=spin, daemon=True)
+    if sys.stderr.isatty():
+        spinner.start()
+    try:
+        yield lambda message: latest.__setitem__(0, message)
+    finally:
+        done.set()
+        if spinner.ident:
+            spinner.join()

@@ -1,0 +1,53 @@
+"""Models to source code."""
+
+import importlib
+from dataclasses import dataclass
+from pathlib import PurePath
+
+from id3gen.errors import InputError, unknown
+from id3gen.model.tree import Tree
+from id3gen.options import CodeOptions, flag
+
+
+@dataclass(frozen=True)
+class Language:
+    """Its emitter is `id3gen.emit.<name>.emit`, and its runner `id3gen.verify.<name>.run`."""
+
+    suffix: str
+    options: tuple[str, ...]
+
+
+LANGUAGES = {
+    "python": Language(".py", ()),
+    "sql": Language(".sql", ("dialect", "table", "form")),
+    "c": Language(".c", ("main", "numbers")),
+}
+
+
+def language_of(lang: str | None, file_name: str | None) -> str:
+    implied = [
+        name for name, each in LANGUAGES.items() if each.suffix == PurePath(file_name or "").suffix.lower()
+    ]
+    if lang is None and not implied:
+        raise InputError(f"Say which language: --lang {'|'.join(LANGUAGES)}, or -o with its extension.")
+    if lang is not None and lang not in LANGUAGES:
+        raise unknown("language", lang, LANGUAGES)
+    if lang and implied and implied != [lang]:
+        raise InputError(f"--lang {lang} does not fit the extension of {file_name}.")
+    return lang or implied[0]
+
+
+def check_options(lang: str, options: CodeOptions) -> None:
+    for name, language in LANGUAGES.items():
+        for option in language.options:
+            if name != lang and option in options.changed():
+                raise InputError(f"{flag(option)} is for --lang {name}.")
+
+
+def generate(
+    tree: Tree, lang: str, options: CodeOptions, command: str = "", file_name: str = ""
+) -> dict[str, str]:
+    """File names and their texts. Without `file_name` there is one text, under the empty name."""
+    emitter = importlib.import_module(f"id3gen.emit.{language_of(lang, None)}")
+    files: dict[str, str] = emitter.emit(tree, options, command, file_name)
+    return files

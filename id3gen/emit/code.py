@@ -1,0 +1,60 @@
+"""Rendering templates, which accept only text that is already spelled for their language."""
+
+from collections.abc import Iterable, Sequence
+from functools import cache
+from typing import Any
+
+import jinja2
+
+LINE_WIDTH = 88
+
+
+class Code(str):
+    """Text that is safe to put into the target as it is."""
+
+
+def _only_code(value: Any) -> Code:
+    if isinstance(value, jinja2.Undefined):
+        str(value)  # raises, naming what is undefined
+    if not isinstance(value, Code):
+        raise TypeError(f"A template was given {value!r}, which was not spelled for its language.")
+    return value
+
+
+@cache
+def _environment() -> jinja2.Environment:
+    return jinja2.Environment(
+        loader=jinja2.PackageLoader("id3gen_templates", ""),
+        undefined=jinja2.StrictUndefined,
+        finalize=_only_code,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+    )
+
+
+def render(template: str, **values: Any) -> str:
+    return _environment().get_template(template).render(values)
+
+
+def indent(depth: int) -> Code:
+    return Code("    " * depth)
+
+
+def filled(items: Iterable[str], joiner: str, depth: int) -> list[str]:
+    """The items joined into lines that fit at a depth of indentation, each ending in the joiner."""
+    lines = [""]
+    for item in items:
+        if lines[-1] and 4 * depth + len(lines[-1]) + len(item) + len(joiner) > LINE_WIDTH:
+            lines.append("")
+        lines[-1] += item + joiner
+    return [line.rstrip(" ") for line in lines]
+
+
+def bracketed(opening: str, items: Sequence[str], closing: str, depth: int, *, last_comma: bool = False) -> str:
+    """A comma-separated list after `opening`: on its line if that fits, or else as an indented block."""
+    line = opening + ", ".join(items) + closing
+    if 4 * depth + len(line) <= LINE_WIDTH - 10 or len(items) < 3:
+        return line
+    block = "".join(f"\n{indent(depth + 1)}{each}" for each in filled(items, ", ", depth + 1))
+    return f"{opening}{block if last_comma else block[:-1]}\n{indent(depth)}{closing}"

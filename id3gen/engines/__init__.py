@@ -1,0 +1,1 @@
+"""Database connections, and training where the data lives."""

@@ -1,0 +1,236 @@
+"""Count tables from an engine's GROUP BY."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import TypeVar
+
+import numpy as np
+
+from id3gen.emit.sql_values import number
+from id3gen.engines.databases import EngineError
+from id3gen.engines.relation import Relation
+from id3gen.engines.routing import layers, route
+from id3gen.engines.survey import Survey
+from id3gen.learn.counts import Counter, Counts, Window, batches
+from id3gen.learn.features import Feature, Features
+from id3gen.learn.graph import Node
+from id3gen.learn.memory import MemoryCounter, gather
+from id3gen.read.numbers import LARGEST, finite
+from id3gen.read.raw import Array, narrow
+
+_FETCHED_CELLS = 10_000_000
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+
+def engine_counter(relation: Relation, survey: Survey, *, exact: bool, fetch_rows: int | None) -> Counter:
+    features = Features(survey.schema.inputs, exact=exact)
+    limit = _FETCHED_CELLS // (len(features) + 2) if fetch_rows is None else fetch_rows
+    counter = EngineCounter(relation, survey, features, limit)
+    return counter.fetch([Node(np.empty(0))]) if survey.schema.rows <= limit else counter
+
+
+def _bin(value: str, edges: Sequence[float], first: int) -> str:
+    """A binary search among the edges, as nested CASEs."""
+    if len(edges) == 1:
+        return str(first)
+    half = len(edges) // 2
+    low, high = _bin(value, edges[:half], first), _bin(value, edges[half:], first + half)
+    return f"CASE WHEN {value} <= {number(edges[half - 1])} THEN {low} ELSE {high} END"
+
+
+class EngineCounter:
+    def __init__(
+        self, relation: Relation, survey: Survey, features: Features, fetch_rows: int, fold: str = ""
+    ) -> None:
+        self.relation, self.survey, self.features, self.fetch_rows = relation, survey, features, fetch_rows
+        self.classes = len(survey.schema.labels)
+        self.total = (
+            "COUNT(*)" if survey.schema.weight_unit is None else f"CAST(SUM(w) AS {relation.flavour.double})"
+        )
+        self._fold = fold
+        self._local: MemoryCounter | None = None
+        self._fetched: set[Node] = set()
+
+    def fold(self, number: int, folds: int) -> tuple[Counter, Counter]:
+        outside, inside = (
+            EngineCounter(
+                self.relation,
+                self.survey,
+                self.features,
+                self.fetch_rows,
+                f" WHERE mix % {folds} {sign} {number}",
+            )
+            for sign in ("<>", "=")
+        )
+        return outside, inside
+
+    def root(self) -> Node:
+        node = Node(np.empty(0))
+        (node.counts,) = self._totals([node], self.total)
+        return node
+
+    def _routed(self, nodes: Sequence[Node]) -> str:
+        """The rows of the nodes, each with its node's number."""
+        flavour, speller = self.relation.flavour, self.relation.database.speller
+        root, trees = layers(nodes)
+        cases = [route(root, layer, self.survey.code_of_text, speller) for layer in trees]
+        node = cases[0] if len(cases) == 1 else flavour.each.format(", ".join(cases))
+        inputs = "".join(f", f{feature.index}" for feature in self.features)
+        rows = f"({self.survey.rows}{flavour.fence}) AS u{self._fold}"
+        return f"(SELECT {node} AS node, label, w{inputs} FROM {rows}{flavour.fence}) AS r"
+
+    def _is_local(self, node: Node | None) -> bool:
+        while node and self._fetched and node not in self._fetched:
+            node = node.parent
+        return node in self._fetched
+
+    def _codes(self, feature: Feature, texts: Sequence[str]) -> Array:
+        try:
+            return np.array(list(map(self.survey.code_of_text[feature.index].__getitem__, texts)), np.int32)
+        except KeyError:
+            raise EngineError("The table changed while it was being read. Train on a fixed copy.") from None
+
+    def fetch(self, nodes: Sequence[Node]) -> MemoryCounter:
+        """Bring the nodes' rows into memory, where all that lies below them is then counted."""
+        inputs = "".join(f", f{feature.index}" for feature in self.features)
+        pieces = []
+        for batch in self.relation.database.batches(
+            f"SELECT node, label, w{inputs} FROM {self._routed(nodes)} WHERE node IS NOT NULL"
+        ):
+            node, label, weight, *cells = zip(*batch, strict=True)
+            read = [
+                finite(c) if f.ordered else self._codes(f, c)
+                for f, c in zip(self.features, cells, strict=True)
+            ]
+            pieces.append([np.array(node), np.array(label), np.array(weight, float), *read])
+        owners, labels, weights, *columns = map(np.concatenate, zip(*pieces, strict=True))
+        values = [np.unique(column[~np.isnan(column)]) for column in columns]
+        codes = [
+            narrow(np.where(np.isnan(column), 0, distinct.searchsorted(column) + 1), len(distinct) + 1)
+            if feature.ordered
+            else column
+            for feature, column, distinct in zip(self.features, columns, values, strict=True)
+        ]
+        weighted = self.survey.schema.weight_unit is not None
+        self._local = MemoryCounter(
+            self.features, values, codes, labels, self.classes, weights if weighted else None
+        )
+        stops = np.cumsum(np.bincount(owners, minlength=len(nodes)))
+        for each, rows in zip(nodes, np.split(np.argsort(owners, kind="stable"), stops[:-1]), strict=True):
+            each.rows = rows
+        self._fetched = set(nodes)
+        return self._local
+
+    def count(self, nodes: Sequence[Node]) -> Iterator[Counts]:
+        # Parents, since the learner derives a largest child's counts and never asks for them.
+        parents = list(dict.fromkeys(node.parent or node for node in nodes))
+        open_rows = sum(parent.counts.sum() for parent in parents) / (self.survey.schema.weight_unit or 1)
+        if not self._local and open_rows <= self.fetch_rows:
+            self.fetch(parents)
+        if remote := [node for node in nodes if not self._is_local(node)]:
+            yield from batches(list(self._count(remote).each()))
+        if self._local and len(remote) < len(nodes):
+            yield from self._local.count([node for node in nodes if self._is_local(node)])
+
+    def _count(self, nodes: list[Node]) -> Counts:
+        features = self.features
+        columns = [
+            (f"f{each.index}", not each.ordered)
+            if each.exact
+            else (
+                f"CASE WHEN f{each.index} IS NOT NULL THEN {_bin(f'f{each.index}', each.edges.tolist(), 1)} END",
+                False,
+            )
+            for each in features
+        ]
+        keys, sums = [], []
+        for batch in self.relation.grouped(
+            f"{self._routed(nodes)} WHERE node IS NOT NULL", ["node", "label"], columns, self.total
+        ):
+            node, label, place, numbers, texts, total = zip(*batch, strict=True)
+            places, values, slots = np.array(place), finite(numbers), np.empty(len(batch), int)
+            for feature in (features[index] for index in np.unique(places)):
+                own = np.flatnonzero(places == feature.index)
+                if feature.ordered:
+                    found = feature.edges.searchsorted(values[own]) + 1 if feature.exact else values[own]
+                    bins = np.where(np.isnan(values[own]), 0, found)
+                else:
+                    bins = feature.bin_of_category[self._codes(feature, [texts[row] for row in own.tolist()])]
+                slots[own] = features.first_slot[feature.index] + bins
+            keys.append((np.array(node) * features.slots + slots) * self.classes + np.array(label))
+            sums.append(np.array(total, float))
+        distinct, owners = np.unique(np.concatenate(keys), return_inverse=True)
+        counts = gather(
+            nodes, distinct, np.bincount(owners, np.concatenate(sums)), features.slots, self.classes
+        )
+        if counts.table.sum() != len(features) * sum(node.counts.sum() for node in nodes):
+            raise EngineError("The table changed while it was being read. Train on a fixed copy.")
+        return counts
+
+    def _either(
+        self,
+        items: Sequence[Item],
+        nodes: Sequence[Node],
+        remote: Callable[[Sequence[Item]], list[Result]],
+        local: Callable[[MemoryCounter, Sequence[Item]], list[Result]],
+    ) -> list[Result]:
+        """Results in order, each from wherever its node's rows are."""
+        places = list(map(self._is_local, nodes))
+        far, near = (
+            [item for item, place in zip(items, places, strict=True) if place == side]
+            for side in (False, True)
+        )
+        results = (
+            iter(remote(far) if far else ()),
+            iter(local(self._local, near) if self._local and near else ()),
+        )
+        return [next(results[place]) for place in places]
+
+    def zoom(self, windows: Sequence[Window]) -> list[tuple[Array, Array]]:
+        return self._either(windows, [window.node for window in windows], self._zoom, MemoryCounter.zoom)
+
+    def _zoom(self, windows: Sequence[Window]) -> list[tuple[Array, Array]]:
+        def bound(value: float, open_ended: bool) -> str:
+            return f"CAST({'NULL' if open_ended else repr(repr(float(value)))} AS {self.relation.flavour.double})"
+
+        nodes = {node: index for index, node in enumerate(dict.fromkeys(window.node for window in windows))}
+        listed = ", ".join(
+            f"({index}, {nodes[node]}, {feature.index}, {bound(above, above == -np.inf)}, {bound(at_most, at_most >= LARGEST)})"
+            for index, (node, feature, above, at_most) in enumerate(windows)
+        )
+        value = (
+            "CASE x.place "
+            + "".join(f"WHEN {i} THEN f{i} " for i in sorted({w.feature.index for w in windows}))
+            + "END"
+        )
+        rows = self.relation.database.rows(
+            f"SELECT id, label, v, {self.total} FROM (SELECT x.id, x.low, x.high, label, w, {value} AS v "
+            f"FROM {self._routed(list(nodes))} JOIN (VALUES {listed}) AS x(id, node, place, low, high) ON r.node = x.node) AS z "
+            "WHERE v IS NOT NULL AND (low IS NULL OR v > low) AND (high IS NULL OR v <= high) GROUP BY id, label, v"
+        )
+        table = finite(rows)
+        table = table[np.argsort(table[:, 0])]
+        result = []
+        for part in np.split(table, np.searchsorted(table[:, 0], np.arange(1, len(windows)))):
+            values, places = np.unique(part[:, 2], return_inverse=True)
+            sums = np.bincount(
+                part[:, 1].astype(int) * len(values) + places, part[:, 3], self.classes * len(values)
+            )
+            result.append((values, sums.reshape(self.classes, -1)))
+        return result
+
+    def totals(self, nodes: Sequence[Node], *, weighted: bool = True) -> list[Array]:
+        total = self.total if weighted else "COUNT(*)"
+        return self._either(
+            nodes,
+            nodes,
+            lambda far: self._totals(far, total),
+            lambda local, near: local.totals(near, weighted=weighted),
+        )
+
+    def _totals(self, nodes: Sequence[Node], total: str) -> list[Array]:
+        result = np.zeros((len(nodes), self.classes))
+        sql = f"SELECT node, label, {total} FROM {self._routed(nodes)} WHERE node IS NOT NULL GROUP BY node, label"
+        for node, label, weight in self.relation.database.rows(sql):
+            result[node, label] = weight
+        return list(result)

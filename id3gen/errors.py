@@ -1,0 +1,47 @@
+"""The one error that users see, and helpers that word it."""
+
+import importlib
+from collections.abc import Iterable
+from types import ModuleType
+
+
+class InputError(ValueError):
+    """Bad input or usage. The message is complete, and the command line exits with 2."""
+
+
+def quoted(text: object, limit: int = 60) -> str:
+    """Users' text in a message: quoted, short, and with control characters escaped."""
+    whole = str(text)
+    return repr(whole if len(whole) <= limit else whole[: limit - 3] + "...")
+
+
+def listed(texts: Iterable[object], limit: int = 5) -> str:
+    items = list(texts)
+    more = f" and {len(items) - limit:,} more" if len(items) > limit else ""
+    return ", ".join(map(quoted, items[:limit])) + more
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}" + ("" if number == 1 else "s")
+
+
+def unknown(what: str, name: str, choices: Iterable[str]) -> InputError:
+    import difflib
+
+    by_folded = {choice.casefold(): choice for choice in choices}
+    near = difflib.get_close_matches(name.casefold(), by_folded, n=1)
+    hint = (
+        f"Did you mean {quoted(by_folded[near[0]])}?"
+        if near
+        else f"There are: {listed(by_folded.values(), 12)}."
+    )
+    return InputError(f"No {what} named {quoted(name)}. {hint}")
+
+
+def import_extra(module: str, extra: str) -> ModuleType:
+    try:
+        return importlib.import_module(module)
+    except ImportError as error:
+        raise InputError(
+            f'This needs the {extra} extra. In a clone of id3gen, run: pip install ".[{extra}]"'
+        ) from error

@@ -1,0 +1,1 @@
+"""Count tables to trees."""

@@ -1,0 +1,65 @@
+"""The chosen cuts as a model."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from id3gen.learn.counts import Counter
+from id3gen.learn.gain import Scale
+from id3gen.learn.graph import Node
+from id3gen.learn.splits import to_split
+from id3gen.learn.thresholds import survives_float
+from id3gen.model import tree as model
+from id3gen.model.columns import Column
+from id3gen.read.schema import Schema
+
+
+def to_tree(root: Node, schema: Schema, counter: Counter, scale: Scale, weighted: bool) -> model.Tree:
+    splits: dict[Node, tuple[model.Split | None, list[Node]]] = {}
+    columns: dict[str, Column] = {}
+    stack = [root]
+    while stack:
+        node = stack.pop()
+        splits[node] = None, []
+        if cut := node.chosen:
+            split, children = splits[node] = to_split(node, cut)
+            stack += reversed(children)
+            column = columns.setdefault(split.column, cut.feature.profile.column)
+            if isinstance(split.threshold, float) and column.fits_float:
+                low, high = cut.low, cut.high
+                if cut.kept:
+                    values = np.concatenate([[-np.inf], cut.feature.profile.values, [np.inf]])
+                    low, high = values[values.searchsorted(split.threshold, "right") - 1 :][:2]
+                column = replace(column, fits_float=survives_float(low, split.threshold, high))
+            elif cut.kept and not column.kind.ordered and not set(split.branch_of) <= set(column.categories):
+                gone = (category for category in split.branch_of if column.read(category) == category)
+                column = replace(column, categories=tuple(sorted({*column.categories, *gone})))
+                groups = tuple(tuple(c for c in group if column.read(c) == c) for group in split.groups)
+                splits[node] = replace(split, groups=groups), children
+            columns[split.column] = column
+    rows = {node: node.counts for node in splits}
+    if weighted:
+        leaves = [node for node in splits if not node.chosen]
+        rows.update(zip(leaves, counter.totals(leaves, weighted=False), strict=True))
+        for node in reversed(splits):
+            if node.chosen:
+                rows[node] = np.sum([rows[child] for child in splits[node][1]], axis=0)
+    weights = scale.rows(np.array([node.counts for node in splits]).T)
+    # Ties go to the class that is commoner in the whole table, and then to the first in text order.
+    tied = weights >= weights.max(axis=0) * (1 - 1e-12)
+    labels = np.where(tied, root.counts[:, None], -1).argmax(axis=0).tolist()
+    shares = (weights.max(axis=0) / weights.sum(axis=0)).tolist()
+    nodes = tuple(
+        model.Node(
+            schema.labels[label], int(rows[node].sum()), int(rows[node][label]), share, splits[node][0]
+        )
+        for node, label, share in zip(splits, labels, shares, strict=True)
+    )
+    return model.Tree(
+        name=schema.name,
+        target=schema.target.name,
+        labels=tuple(sorted(schema.labels)),
+        columns=tuple(columns[each.column.name] for each in schema.inputs if each.column.name in columns),
+        nodes=nodes,
+        table_columns=tuple(schema.table_columns),
+    )

@@ -1,0 +1,1 @@
+"""What a model is and means. Standard library only."""

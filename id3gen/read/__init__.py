@@ -1,0 +1,1 @@
+"""Files and frames to typed, encoded tables."""

@@ -1,0 +1,1 @@
+"""Rules, diffs, evaluations and reports for people to read."""

@@ -1,0 +1,1 @@
+"""Running generated code in real engines, and comparing it with the model."""
