@@ -2,6 +2,7 @@
 
 import json
 import unicodedata
+from functools import cache
 
 
 def visible(text: str) -> str:
@@ -32,9 +33,14 @@ def percent(part: float, whole: float) -> str:
     return f"{part / whole:.1%}" if whole else "-"
 
 
+@cache
+def _encoder(indent: int | None) -> json.JSONEncoder:
+    return json.JSONEncoder(ensure_ascii=False, allow_nan=False, indent=indent)
+
+
 def json_text(value: object, indent: int | None = None) -> str:
     """JSON that keeps letters of any script readable and escapes what a terminal would act on."""
-    text = json.dumps(value, ensure_ascii=False, allow_nan=False, indent=indent)
+    text = _encoder(indent).encode(value)
     if text.replace("\n", "").isprintable():
         return text
     return "".join(c if c.isprintable() or c == "\n" else json.dumps(c)[1:-1] for c in text)

@@ -1,5 +1,6 @@
 """The command line."""
 
+import gc
 import os
 import sys
 
@@ -72,4 +73,8 @@ def run(arguments: list[str]) -> int:
 def main() -> None:
     # The learner does no linear algebra, and starting BLAS's threads is a third of NumPy's import time.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    sys.exit(run(sys.argv[1:]))
+    # Learning makes many small objects and little garbage; collecting as often as usual costs a tenth of its time.
+    gc.set_threshold(200_000)
+    status = run(sys.argv[1:])
+    gc.freeze()
+    sys.exit(status)

@@ -141,6 +141,7 @@ class Program:
             "inputs": inputs,
             "kinds": {each["kind"] for each in inputs},
             "floating": bool(floating),
+            "has_categories": any(each.from_text for each in self.inputs.values()),
             "labels": list(self.labels.values()),
             "rules": list(self.rules.values()),
             "unknown": self.unknown,

@@ -1,7 +1,7 @@
 """A model's columns as fields of a C struct, and its conditions as tests on them."""
 
-import math
 import dataclasses
+import math
 from dataclasses import dataclass
 
 from id3gen.emit import c_text

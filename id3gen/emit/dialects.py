@@ -100,12 +100,12 @@ DIALECTS = {
     "postgres": Dialect(
         title="PostgreSQL",
         number=(
-            "WHEN pg_typeof({value}) = ANY ('{{int2,int4,int8,float4,float8,numeric}}')\n"
+            "WHEN pg_typeof({value}) = ANY ('{{int2,int4,int8,float4,float8,numeric}}'::regtype[])\n"
             "    THEN NULLIF({value}::float8, 'NaN')",
             "WHEN {text} NOT IN {markers} THEN {value}::float8",
         ),
         is_date=f"{{text}} ~ '^{_ISO_DAY}'",
-        is_text="pg_typeof({value}) = ANY ('{{text,varchar,bpchar}}')",
+        is_text="pg_typeof({value}) = ANY ('{{text,varchar,bpchar}}'::regtype[])",
         # OFFSET stops the planner from copying the cleaning into every test, which JIT then compiles.
         lateral=("CROSS JOIN LATERAL (SELECT", "OFFSET 0)"),
         exact='{} COLLATE "C"',

@@ -1,7 +1,6 @@
 """Count tables from an engine's GROUP BY."""
 
-from collections.abc import Callable, Iterator, Sequence
-from typing import TypeVar
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -10,7 +9,7 @@ from id3gen.engines.databases import EngineError
 from id3gen.engines.relation import Relation
 from id3gen.engines.routing import layers, route
 from id3gen.engines.survey import Survey
-from id3gen.learn.counts import Counter, Counts, Window, batches
+from id3gen.learn.counts import Counter, Counts, Window, Zoomed, batches
 from id3gen.learn.features import Feature, Features
 from id3gen.learn.graph import Node
 from id3gen.learn.memory import MemoryCounter, gather
@@ -18,8 +17,6 @@ from id3gen.read.numbers import LARGEST, finite
 from id3gen.read.raw import Array, narrow
 
 _FETCHED_CELLS = 10_000_000
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 
 
 def engine_counter(relation: Relation, survey: Survey, *, exact: bool, fetch_rows: int | None) -> Counter:
@@ -167,29 +164,17 @@ class EngineCounter:
             raise EngineError("The table changed while it was being read. Train on a fixed copy.")
         return counts
 
-    def _either(
-        self,
-        items: Sequence[Item],
-        nodes: Sequence[Node],
-        remote: Callable[[Sequence[Item]], list[Result]],
-        local: Callable[[MemoryCounter, Sequence[Item]], list[Result]],
-    ) -> list[Result]:
-        """Results in order, each from wherever its node's rows are."""
-        places = list(map(self._is_local, nodes))
-        far, near = (
-            [item for item, place in zip(items, places, strict=True) if place == side]
-            for side in (False, True)
-        )
-        results = (
-            iter(remote(far) if far else ()),
-            iter(local(self._local, near) if self._local and near else ()),
-        )
-        return [next(results[place]) for place in places]
+    def zoom(self, windows: Sequence[Window]) -> Zoomed:
+        local = np.array([self._is_local(window.node) for window in windows])
+        parts = []
+        for places in (np.flatnonzero(local), np.flatnonzero(~local)):
+            if len(places):
+                zoom = self._local.zoom if self._local and local[places[0]] else self._zoom
+                owners, *rest = zoom([windows[place] for place in places])
+                parts.append((places[owners], *rest))
+        return Zoomed(*map(np.concatenate, zip(*parts, strict=True)))
 
-    def zoom(self, windows: Sequence[Window]) -> list[tuple[Array, Array]]:
-        return self._either(windows, [window.node for window in windows], self._zoom, MemoryCounter.zoom)
-
-    def _zoom(self, windows: Sequence[Window]) -> list[tuple[Array, Array]]:
+    def _zoom(self, windows: Sequence[Window]) -> Zoomed:
         def bound(value: float, open_ended: bool) -> str:
             return f"CAST({'NULL' if open_ended else repr(repr(float(value)))} AS {self.relation.flavour.double})"
 
@@ -203,30 +188,16 @@ class EngineCounter:
             + "".join(f"WHEN {i} THEN f{i} " for i in sorted({w.feature.index for w in windows}))
             + "END"
         )
-        rows = self.relation.database.rows(
+        rows = self.relation.database.batches(
             f"SELECT id, label, v, {self.total} FROM (SELECT x.id, x.low, x.high, label, w, {value} AS v "
             f"FROM {self._routed(list(nodes))} JOIN (VALUES {listed}) AS x(id, node, place, low, high) ON r.node = x.node) AS z "
             "WHERE v IS NOT NULL AND (low IS NULL OR v > low) AND (high IS NULL OR v <= high) GROUP BY id, label, v"
         )
-        table = finite(rows)
-        table = table[np.argsort(table[:, 0])]
-        result = []
-        for part in np.split(table, np.searchsorted(table[:, 0], np.arange(1, len(windows)))):
-            values, places = np.unique(part[:, 2], return_inverse=True)
-            sums = np.bincount(
-                part[:, 1].astype(int) * len(values) + places, part[:, 3], self.classes * len(values)
-            )
-            result.append((values, sums.reshape(self.classes, -1)))
-        return result
+        owners, labels, values, weights = np.concatenate(list(map(finite, rows))).T
+        return Zoomed(owners.astype(int), values, labels.astype(int), weights)
 
     def totals(self, nodes: Sequence[Node], *, weighted: bool = True) -> list[Array]:
-        total = self.total if weighted else "COUNT(*)"
-        return self._either(
-            nodes,
-            nodes,
-            lambda far: self._totals(far, total),
-            lambda local, near: local.totals(near, weighted=weighted),
-        )
+        return self._totals(nodes, self.total if weighted else "COUNT(*)")
 
     def _totals(self, nodes: Sequence[Node], total: str) -> list[Array]:
         result = np.zeros((len(nodes), self.classes))

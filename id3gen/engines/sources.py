@@ -15,10 +15,9 @@ from id3gen.engines.urls import parse_url
 from id3gen.errors import InputError
 from id3gen.options import FileOptions
 from id3gen.read import excel
-from id3gen.read.delimited import find_shape, read_text
+from id3gen.read.decoding import TextFile
+from id3gen.read.delimited import find_shape
 from id3gen.read.sources import is_parquet, table_name
-
-_HEAD_BYTES = 4 * 2**20
 
 
 @contextmanager
@@ -64,7 +63,7 @@ def open_file(source: Any, options: FileOptions) -> Iterator[Relation]:
                 from_file=True,
             )
             return
-        shape = find_shape(read_text(path, options, _HEAD_BYTES), path, options)
+        shape = find_shape(next(TextFile(path, options.encoding).pieces(), ""), str(path), options)
         if options.encoding or options.skip_lines or shape.separator == " ":
             raise InputError(
                 "--engine duckdb reads UTF-8 with one separator between cells, and no --skip-lines."

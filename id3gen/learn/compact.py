@@ -1,7 +1,7 @@
 """The default algorithm: grow greedily, prune, then try rival cuts by the trees that they lead to."""
 
 from id3gen.learn.graph import Node
-from id3gen.learn.grow import Grower
+from id3gen.learn.grow import STUCK_DEPTH, Grower
 from id3gen.learn.prune import Pruner, count_leaves
 
 _SEARCH_WORK = 5_000_000
@@ -19,12 +19,12 @@ def search(grower: Grower, pruner: Pruner, root: Node, round_work: float) -> Non
     """Go down the tree a level at a time. `round_work` is what one more cut at each node may cost."""
     unit = grower.scale.unit
     limit = grower.work + _SEARCH_WORK + _stuck(root, unit) * _RIVALS_WHEN_STUCK * round_work
-    level = [root]
+    level, work = [root], grower.work
     while level := [node for node in grower.splittable(level) if node.cuts]:
         affordable = int((limit - grower.work) / (2 * round_work))
         if affordable < 1:
             break
-        stuck = [node for node in level if not node.chosen and _stuck(node, unit) and node.depth < 3]
+        stuck = [node for node in level if _stuck(node, unit) and node.depth < STUCK_DEPTH]
         others = [node for node in level if node not in stuck]
         rivals = min(affordable, _RIVALS)
         before = grower.work
@@ -37,7 +37,8 @@ def search(grower: Grower, pruner: Pruner, root: Node, round_work: float) -> Non
         for node in level:
             pruner.settle(node)
         level = [child for node in level if node.chosen for child in node.chosen.children]
-    pruner.settle(root)
+    if grower.work > work:
+        pruner.settle(root)
 
 
 def grow_compact(grower: Grower, pruner: Pruner, root: Node, max_rules: int | None) -> None:

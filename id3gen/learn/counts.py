@@ -11,7 +11,7 @@ from id3gen.learn.graph import Node
 from id3gen.read.raw import Array
 
 _SUBTRACT_FROM_ROWS = 3000
-_BATCH_CELLS = 400_000
+BATCH_CELLS = 150_000
 
 
 @dataclass
@@ -44,7 +44,7 @@ def batches(parts: Sequence[tuple[Node, tuple[Array, Array]]]) -> Iterator[Count
     start = cells = 0
     for stop, (_, (_, table)) in enumerate(parts, 1):
         cells += table.size
-        if cells >= _BATCH_CELLS or stop == len(parts):
+        if cells >= BATCH_CELLS or stop == len(parts):
             yield Counts.join(parts[start:stop])
             start, cells = stop, 0
 
@@ -56,6 +56,15 @@ class Window(NamedTuple):
     feature: Feature
     above: float
     at_most: float
+
+
+class Zoomed(NamedTuple):
+    """Weight by window, value and class, in any order. A combination may come more than once."""
+
+    windows: Array
+    values: Array
+    labels: Array
+    weights: Array
 
 
 class Counter(Protocol):
@@ -70,8 +79,8 @@ class Counter(Protocol):
     def count(self, nodes: Sequence[Node]) -> Iterator[Counts]:
         """Count tables of the nodes, in any order, in one pass over the data."""
 
-    def zoom(self, windows: Sequence[Window]) -> list[tuple[Array, Array]]:
-        """For each window, its distinct values in order, and their weight by class and value."""
+    def zoom(self, windows: Sequence[Window]) -> Zoomed:
+        """The exact values inside the windows, in one pass over the data."""
 
     def totals(self, nodes: Sequence[Node], *, weighted: bool = True) -> list[Array]:
         """Weight, or rows, by class."""

@@ -8,7 +8,7 @@ import numpy as np
 from id3gen.read.profile import Profile
 from id3gen.read.raw import Array
 
-BINS = 128
+BINS = 64
 """Numbers are first counted in this many bins of equal size; the best cut is then found exactly."""
 _EXACT_ROWS = 20_000
 _MANY_CATEGORIES = 32

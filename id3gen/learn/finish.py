@@ -49,11 +49,10 @@ def to_tree(root: Node, schema: Schema, counter: Counter, scale: Scale, weighted
     tied = weights >= weights.max(axis=0) * (1 - 1e-12)
     labels = np.where(tied, root.counts[:, None], -1).argmax(axis=0).tolist()
     shares = (weights.max(axis=0) / weights.sum(axis=0)).tolist()
+    counts = np.array(list(rows.values()), int).tolist()
     nodes = tuple(
-        model.Node(
-            schema.labels[label], int(rows[node].sum()), int(rows[node][label]), share, splits[node][0]
-        )
-        for node, label, share in zip(splits, labels, shares, strict=True)
+        model.Node(schema.labels[label], sum(each), each[label], share, split)
+        for (split, _), each, label, share in zip(splits.values(), counts, labels, shares, strict=True)
     )
     return model.Tree(
         name=schema.name,

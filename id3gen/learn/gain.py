@@ -13,6 +13,8 @@ from id3gen.read.raw import Array
 TIE = 1e-9
 """Gains that differ by less than this many bits a row count as equal."""
 _PREFIX, _MISSING_RIGHT, _ALONE = range(3)
+_RATIO_ROWS = 5000
+"""Larger nodes go by gain alone: peeling small groups off them repeats the rest of the tree in each."""
 _CHARGE_RATE = 1.5
 """Above 1 because the best of many cuts is still optimistic after paying for its own description."""
 
@@ -48,14 +50,18 @@ def bits(table: Array) -> Array:
 
 def two_way_gain(left: Array, whole: Array, whole_bits: Array | float, scale: Scale) -> Array:
     """Bits gained in all; minus infinity where a side is too small."""
-    right = whole - left
-    gain: Array = whole_bits - bits(scale.rows(left)) - bits(scale.rows(right))
-    gain[np.minimum(left.sum(axis=0), right.sum(axis=0)) < scale.least] = -np.inf
+    gain: Array = np.zeros(left.shape[1]) + whole_bits
+    for side in (left, whole - left):
+        gain -= bits(scale.rows(side))
+        gain[side.sum(axis=0) < scale.least] = -np.inf
     return gain
 
 
-def first_best(scores: Array, tolerance: float) -> int:
-    return int(np.argmax(scores >= scores.max() - tolerance))
+def first_best_of_each(scores: Array, starts: Array, tolerance: Array) -> Array:
+    """The first place in each run of scores that is within the tolerance of the run's best."""
+    best = np.maximum.reduceat(scores, starts).repeat(np.diff(starts, append=len(scores)))
+    candidates = np.flatnonzero(scores >= best - tolerance)
+    return candidates[np.searchsorted(candidates, starts)]
 
 
 class Scan:
@@ -89,7 +95,9 @@ class Scan:
         np.cumsum(self.left, axis=1, out=self.left)
         place = np.arange(len(segment)) - self.starts.repeat(self.lengths)
         length = self.lengths.repeat(self.lengths)
-        charge = np.zeros(len(segment)) if textbook else self._charge(ordered, place + 1, length)
+        place_bits = (np.log2(np.maximum(self.lengths - 1, 1)) * (not textbook)).repeat(self.lengths)
+        charge, grouped = place_bits.copy(), np.flatnonzero(~ordered & (length > 2) & (not textbook))
+        charge[grouped] += self._group_bits(place[grouped] + 1, length[grouped])
         gain = two_way_gain(self.left, whole, whole_bits, scale)
         tie = (TIE * self.weight).repeat(counts.sizes)
         self.variant = np.zeros(len(segment), np.int8)
@@ -105,13 +113,11 @@ class Scan:
         if len(entries := np.flatnonzero(ordered & gapped & (place > 0) & (place < length - 1))):
             missing = self.table.take(entries - place[entries], axis=1)
             offer(_MISSING_RIGHT, entries, self.left.take(entries, axis=1) - missing, charge[entries])
-        if not textbook and len(totals) > 2 and len(entries := np.flatnonzero(~ordered & (length > 2))):
-            price = self._charge(ordered[entries], np.ones_like(entries), length[entries])
-            offer(_ALONE, entries, self.table.take(entries, axis=1), price)
+        if len(totals) > 2 and len(grouped):
+            price = place_bits[grouped] + self._group_bits(1, length[grouped])
+            offer(_ALONE, grouped, self.table.take(grouped, axis=1), price)
         score = gain - charge * _CHARGE_RATE
-        best = np.maximum.reduceat(score, self.starts)
-        candidates = np.flatnonzero(score >= best.repeat(self.lengths) - tie)
-        self.best = candidates[np.searchsorted(candidates, self.starts)]
+        self.best = first_best_of_each(score, self.starts, tie)
         self.charge: Array = charge[self.best].reshape(nodes, columns)
         self.surplus: Array = score[self.best].reshape(nodes, columns)
         """Bits gained, less the charge; minus infinity where a column cannot split a node."""
@@ -132,20 +138,18 @@ class Scan:
         left = self.left.take(self.best, axis=1)
         share = self.scale.rows(left).sum(axis=0).reshape(scores.shape) / self.weight[:, None]
         evenness = np.maximum(-_x_log_x(share) - _x_log_x(1 - share), 1e-9)
-        return np.where(scores > 0, scores / np.sqrt(evenness), scores)
+        small = (self.weight <= _RATIO_ROWS)[:, None]
+        return np.where(small & (scores > 0), scores / np.sqrt(evenness), scores)
 
     @cached_property
     def _log_factorials(self) -> Array:
         return np.concatenate([[0], np.cumsum(np.log2(np.arange(1, self.lengths.max() + 1)))])
 
-    def _charge(self, ordered: Array, taken: Array, length: Array) -> Array:
-        threshold: Array = np.log2(np.maximum(length - 1, 1))
-        if ordered.all():
-            return threshold
+    def _group_bits(self, taken: Array | int, length: Array) -> Array:
+        """Bits to name a group's members once its size is named; either group names the same cut."""
         logs = self._log_factorials
-        # Naming a group takes its size, and then its members; either group names the same cut.
-        charge: Array = threshold + ~ordered * (logs[length] - logs[taken] - logs[length - taken] - 1)
-        return charge
+        result: Array = logs.take(length) - logs.take(taken) - logs.take(length - taken) - 1
+        return result
 
     def _sort_categories(self, entries: Array, segment: Array, totals: Array) -> None:
         """Line categories up so that a good grouping is a prefix.

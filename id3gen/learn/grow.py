@@ -5,17 +5,21 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from id3gen.cores import on_two_cores
 from id3gen.errors import InputError
-from id3gen.learn.counts import Counter, Window, count_level
-from id3gen.learn.gain import TIE, Scale, Scan, bits, first_best, two_way_gain
+from id3gen.learn.counts import BATCH_CELLS, Counter, Counts, Window, count_level
+from id3gen.learn.gain import TIE, Scale, Scan, first_best_of_each, two_way_gain
 from id3gen.learn.graph import Cut, Node
 from id3gen.limits import MAX_NODES
 
 _NODE_WORK = 1500
 """What a node costs besides its count table, in table cells."""
 _ROW_CELLS_PER_WORK = 8
-# Cuts in a row that may gain less than they cost. In a large node, a real signal would have shown.
-_PATIENCE, _PATIENCE_WHEN_LARGE, _LARGE_ROWS = 4, 1, 500
+_PATIENCE = 4
+"""Cuts in a row that may gain less than they cost. With many rows, a real signal would have shown."""
+_LARGE_NODE, _LARGE_TABLE = 500, 50_000
+STUCK_DEPTH = 3
+"""Down to here, even a large table looks one cut further, for pairs of columns that tell only together."""
 
 
 @dataclass
@@ -25,6 +29,7 @@ class Grower:
     textbook: bool
     max_depth: int | None
     progress: Callable[[str], None]
+    rows: float
     work: int = 0
     """Table cells scored so far. Search is bounded by this and never by the clock."""
     nodes: int = 0
@@ -38,7 +43,9 @@ class Grower:
             rows = self.scale.rows(counts)
             size = rows.sum(axis=0)
             mixed &= size - rows.max(axis=0) > 0.5
-            patience = np.where(size > _LARGE_ROWS, _PATIENCE_WHEN_LARGE, _PATIENCE)
+            patience = np.where(size > _LARGE_NODE, 1, _PATIENCE)
+            if self.rows > _LARGE_TABLE:
+                patience = np.array([node.depth <= STUCK_DEPTH for node in nodes])
             mixed &= np.array([node.idle for node in nodes]) <= patience
         deep = np.inf if self.max_depth is None else self.max_depth
         return [node for node, go in zip(nodes, mixed.tolist(), strict=True) if go and node.depth < deep]
@@ -54,8 +61,13 @@ class Grower:
         features = self.counter.features
         added: list[tuple[Node, Cut]] = []
         weight = 0.0
-        for counts in count_level(self.counter, nodes, self.scale.unit, keep=wanted == 1):
-            scan = Scan(counts, features, self.scale, textbook=self.textbook)
+
+        def scanned(counts: Counts) -> tuple[Counts, Scan]:
+            return counts, Scan(counts, features, self.scale, textbook=self.textbook)
+
+        tables = count_level(self.counter, nodes, self.scale.unit, keep=wanted == 1)
+        large = bool(nodes) and len(nodes) * len(nodes[0].counts) * features.slots > 4 * BATCH_CELLS
+        for counts, scan in on_two_cores(scanned, tables, large):
             self.work += counts.table.size + _NODE_WORK * len(counts.nodes)
             weight += counts.table.sum()
             scores = scan.scores()
@@ -89,18 +101,29 @@ class Grower:
 
     def _sharpen(self, cuts: Sequence[tuple[Node, Cut]]) -> None:
         """Move cuts found between two bins to the best place between two values of those bins."""
+        if not cuts:
+            return
         windows = []
         for node, cut in cuts:
             edges = cut.feature.edges
             lower = int(edges.searchsorted(cut.low))
             windows.append(Window(node, cut.feature, edges[lower - 1] if lower else -np.inf, cut.high))
-        for (node, cut), (values, table) in zip(
-            cuts, self.counter.zoom(windows) if cuts else (), strict=True
-        ):
-            before = cut.children[0].counts - table[:, values <= cut.low].sum(axis=1)
-            left = np.cumsum(table[:, :-1], axis=1) + before[:, None]
-            whole = node.counts[:, None]
-            weighted = self.scale.rows(whole)
-            best = first_best(two_way_gain(left, whole, bits(weighted), self.scale), TIE * weighted.sum())
-            cut.low, cut.high = values[best], values[best + 1]
-            cut.children[0].counts, cut.children[1].counts = left[:, best].copy(), node.counts - left[:, best]
+        found = self.counter.zoom(windows)
+        order = np.lexsort((found.values, found.windows))
+        owner, values = found.windows[order], found.values[order]
+        new = np.append(True, (owner[1:] != owner[:-1]) | (values[1:] != values[:-1]))
+        owner, values, classes = owner[new], values[new], len(cuts[0][0].counts)
+        cells = found.labels[order].astype(int) * len(values) + np.cumsum(new) - 1
+        left = np.bincount(cells, found.weights[order], classes * len(values)).reshape(classes, -1).cumsum(axis=1)
+        starts = np.searchsorted(owner, np.arange(len(cuts)))
+        # The running sum is anchored at the cut between the bins, whose left side is known.
+        below = values <= np.array([cut.low for _, cut in cuts])[owner]
+        anchors = starts + np.add.reduceat(below.astype(int), starts) - 1
+        left += (np.array([cut.children[0].counts for _, cut in cuts]).T - left[:, anchors])[:, owner]
+        whole = np.array([node.counts for node, _ in cuts]).T[:, owner]
+        gain = two_way_gain(left, whole, 0.0, self.scale)
+        gain[starts - 1] = -np.inf
+        best = first_best_of_each(gain, starts, TIE * self.scale.rows(whole).sum(axis=0))
+        sides = zip(left[:, best].T.copy(), (whole[:, best] - left[:, best]).T.copy(), strict=True)
+        for (_, cut), low, high, counts in zip(cuts, values[best].tolist(), values[best + 1].tolist(), sides, strict=True):
+            cut.low, cut.high, (cut.children[0].counts, cut.children[1].counts) = low, high, counts

@@ -1,30 +1,29 @@
 """Count tables from rows in memory."""
 
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from copy import copy
 from functools import cached_property
 from typing import TypeVar
 
 import numpy as np
 
-from id3gen.learn.counts import Counts, Window, batches
+from id3gen.cores import on_two_cores
+from id3gen.learn.counts import BATCH_CELLS, Counts, Window, Zoomed, batches
 from id3gen.learn.features import Features
 from id3gen.learn.graph import Cut, Node
 from id3gen.read.raw import Array
 
 _CHUNK_CELLS = 80_000
-_BATCH_CELLS = 400_000
-_THREADED_ROWS = 50_000
+_THREADED_ROWS = 15_000
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 
-def _on_two_cores(work: Callable[[Item], Result], items: Sequence[Item], rows: int) -> list[Result]:
-    if rows < _THREADED_ROWS or len(items) < 2:
-        return list(map(work, items))
-    with ThreadPoolExecutor(2) as pool:
-        return list(pool.map(work, items))
+def _shared_out(work: Callable[[Item], Result], items: Sequence[Item], sizes: Sequence[int]) -> list[Result]:
+    """Items of many rows go to both cores. For small ones, passing the interpreter's lock costs more."""
+    large = [item for item, size in zip(items, sizes, strict=True) if size >= _THREADED_ROWS]
+    results = iter(list(on_two_cores(work, large, len(large) > 1)))
+    return [next(results) if size >= _THREADED_ROWS else work(item) for item, size in zip(items, sizes, strict=True)]
 
 
 class MemoryCounter:
@@ -59,7 +58,7 @@ class MemoryCounter:
             self.cells[rows] = block.T
 
         if features:
-            _on_two_cores(fill, range(0, len(labels), 32768), len(labels))
+            list(on_two_cores(fill, range(0, len(labels), 32768), len(labels) > 65536))
 
     def only(self, rows: Array) -> "MemoryCounter":
         part = copy(self)
@@ -118,8 +117,7 @@ class MemoryCounter:
             generations.append(cuts)
             unknown = list(cuts.values())
         for cuts in reversed(generations):
-            size = sum(len(parent.rows) for parent in cuts.values())
-            _on_two_cores(divide, list(cuts.items()), size * (size > 2000 * len(cuts)))
+            _shared_out(divide, list(cuts.items()), [len(parent.rows) for parent in cuts.values()])
         return [node.rows for node in nodes]
 
     def _weights(self, rows: Array, repeats: int = 1) -> Array | None:
@@ -130,15 +128,14 @@ class MemoryCounter:
         row_sets = dict(zip(nodes, self._rows(nodes), strict=True))
         dense = max(self.width, 8000) / columns
         large = [node for node in nodes if len(row_sets[node]) >= dense]
-        size = sum(len(row_sets[node]) for node in large)
-        tables = _on_two_cores(self._count_large, [row_sets[node] for node in large], size)
+        tables = _shared_out(self._count_large, [node.rows for node in large], [5 * len(node.rows) for node in large])
         yield from batches(list(zip(large, tables, strict=True)))
         batch, cells = [], 0
         for node in nodes:
             if len(row_sets[node]) < dense:
                 batch.append(node)
                 cells += min(len(row_sets[node]) * columns, self.features.slots) * self.classes
-            if batch and (cells >= _BATCH_CELLS or node is nodes[-1]):
+            if batch and (cells >= BATCH_CELLS or node is nodes[-1]):
                 yield self._count_small(batch)
                 batch, cells = [], 0
 
@@ -170,20 +167,19 @@ class MemoryCounter:
             sums = np.bincount(places, weights)
         return gather(nodes, keys, sums, self.features.slots, self.classes)
 
-    def zoom(self, windows: Sequence[Window]) -> list[tuple[Array, Array]]:
-        def one(window: Window) -> tuple[Array, Array]:
-            values = self.values[window.feature.index]
-            first, last = values.searchsorted([window.above, window.at_most], "right").tolist()
-            codes = self.codes[window.feature.index].take(window.node.rows)
-            inside = np.flatnonzero((codes > first) & (codes <= last))
-            rows = window.node.rows[inside]
-            seen, places = np.unique(codes[inside], return_inverse=True)
-            keys = self.labels[rows].astype(int) * len(seen) + places
-            table = np.bincount(keys, self._weights(rows), self.classes * len(seen))
-            return values[seen - 1], table.reshape(self.classes, -1).astype(float)
+    def zoom(self, windows: Sequence[Window]) -> Zoomed:
+        def inside(window: Window) -> tuple[Array, Array]:
+            values, rows = self.values[window.feature.index], window.node.rows
+            first, last = values.searchsorted((window.above, window.at_most), "right").tolist()
+            codes = self.codes[window.feature.index].take(rows)
+            places = ((codes > first) & (codes <= last)).nonzero()[0]
+            return rows.take(places), values.take(codes.take(places) - 1)
 
-        size = sum(map(len, self._rows([window.node for window in windows])))
-        return _on_two_cores(one, windows, size * (size > 10_000 * len(windows)))
+        sizes = list(map(len, self._rows([window.node for window in windows])))
+        rows, values = zip(*_shared_out(inside, windows, sizes), strict=True)
+        owners, chosen = np.arange(len(windows)).repeat(list(map(len, rows))), np.concatenate(rows)
+        weights = self._weights(chosen)
+        return Zoomed(owners, np.concatenate(values), self.labels[chosen], np.ones(len(chosen)) if weights is None else weights)
 
     def totals(self, nodes: Sequence[Node], *, weighted: bool = True) -> list[Array]:
         return [

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from id3gen.learn.counts import count_level
-from id3gen.learn.gain import TIE, Scan, bits, first_best
+from id3gen.learn.gain import TIE, Scan, bits
 from id3gen.learn.graph import Cut, Node
 from id3gen.learn.grow import Grower
 
@@ -23,7 +23,7 @@ def root_gains(grower: Grower, root: Node) -> tuple[float, list[tuple[int, float
     left = gains.copy()
     ranking = []
     for _ in features:
-        ranking.append(first_best(left, TIE))
+        ranking.append(int(np.argmax(left >= left.max() - TIE)))
         left[ranking[-1]] = -np.inf
     return entropy, [(index, float(gains[index])) for index in ranking], scan
 

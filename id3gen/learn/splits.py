@@ -19,18 +19,19 @@ def to_split(node: Node, cut: Cut) -> tuple[Split, list[Node]]:
     groups: list[list[str]] = [[AT_MOST], []]
     if cut.branch_of_code is not None:
         groups = [[] for _ in cut.children]
-        for code in np.flatnonzero(cut.branch_of_code[1:] >= 0).tolist():
-            groups[cut.branch_of_code[code + 1]].append(column.categories[code])
+        for category, branch in zip(column.categories, cut.branch_of_code[1:].tolist(), strict=True):
+            if branch >= 0:
+                groups[branch].append(category)
     elif cut.low < np.inf:
         threshold, groups = threshold_between(column, cut.low, cut.high), [[AT_MOST], [ABOVE]]
-    live = [branch for branch, child in enumerate(cut.children) if child.counts.any()]
+    counts = [child.counts.tolist() for child in cut.children]
+    live = [branch for branch, each in enumerate(counts) if any(each)]
     if not cut.feature.ordered:
         live.sort(key=lambda branch: (not groups[branch], groups[branch]))
     label = node.counts.argmax()
 
     def likelihood(branch: int) -> tuple[bool, float, bool]:
-        counts = cut.children[branch].counts
-        return bool(groups[branch]), counts.sum(), counts.argmax() == label
+        return bool(groups[branch]), sum(counts[branch]), counts[branch][label] == max(counts[branch])
 
     fallback = max(live, key=likelihood)
     missing = cut.missing if cut.missing in live else fallback

@@ -3,7 +3,6 @@
 import math
 import struct
 from datetime import date
-from fractions import Fraction
 
 from id3gen.model.columns import Column, Kind
 from id3gen.model.decimals import reads_alike_everywhere
@@ -12,23 +11,20 @@ from id3gen.model.tree import Threshold
 
 def short_threshold(low: float, high: float, whole: bool) -> float:
     """A number with `low <= it < high`, in the middle half of the gap where that has room."""
-    start, stop = Fraction(low), Fraction(high) - whole
-    margin = (stop - start) / 4
-    if whole:
-        margin = Fraction(math.floor(margin))
-    middle = (start + stop) / 2
-    if start + margin <= 0 <= stop - margin:
+    top = high - 1 if whole and high - 1 >= low else high
+    quarter = top / 4 - low / 4
+    margin = float(math.floor(quarter)) if whole else quarter * (1 - 1e-9)
+    start, stop, middle = low + margin, top - margin, low / 2 + top / 2
+    if start <= 0 <= stop and high > 0:
         return 0.0
-    power = math.floor(math.log10(max(abs(low), abs(high)))) + 1
-    for digits in range(power, max(power - 19, -1 if whole else -330), -1):
-        step = Fraction(10) ** digits
-        nearest = math.ceil(middle / step - Fraction(1, 2)) * step
-        if start + margin <= nearest <= stop - margin and low <= float(nearest) < high:
-            # A decimal that some engine misreads gives way to the short one beside it.
-            for candidate in () if whole else (nearest, nearest + step / 10, nearest - step / 10):
-                if reads_alike_everywhere(float(candidate)) and low < float(candidate) < high:
-                    return float(candidate)
-            return float(nearest)
+    first = -math.floor(math.log10(max(abs(low), abs(high))))
+    for places in range(max(first, -307), min(first + 17, 1) if whole else first + 17):
+        nearest = round(middle, places)
+        if start <= nearest <= stop and nearest < high:
+            # A decimal that some engine misreads gives way to a short one beside it.
+            beside = (round(nearest + side * 10.0 ** -(places + 1), places + 1) for side in (0, 1, -1))
+            safe = (each for each in beside if low < each < high and reads_alike_everywhere(each))
+            return nearest if whole else next(safe, nearest)
     return low
 
 

@@ -52,7 +52,8 @@ class Learner:
             self.progress(f"{stage}: {message}")
 
         textbook = options.algorithm != "compact"
-        return Grower(counter, Scale(unit, class_weights, least), textbook, options.max_depth, progress), root
+        scale, rows = Scale(unit, class_weights, least), root.counts.sum() / unit
+        return Grower(counter, scale, textbook, options.max_depth, progress, rows), root
 
     def gains(self) -> tuple[float, list[tuple[str, float]]]:
         return self._gains(*self._start(self.counter, "Counting"))

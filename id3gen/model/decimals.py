@@ -1,7 +1,7 @@
 """Which short decimals every engine reads as the same double."""
 
+import math
 from decimal import Decimal
-from fractions import Fraction
 
 
 def reads_alike_everywhere(number: float) -> bool:
@@ -13,9 +13,8 @@ def reads_alike_everywhere(number: float) -> bool:
     _, digits, exponent = Decimal(repr(number)).normalize().as_tuple()
     if len(digits) > 15 or abs(int(exponent)) > 22:
         return False
-    exact = abs(Fraction(repr(number)))
-    if not exact:
-        return True
-    power = exact.numerator.bit_length() - exact.denominator.bit_length()
-    unit = Fraction(2) ** (power - 63 - (exact < Fraction(2) ** power))
-    return float(round(exact / unit) * unit) == abs(number)
+    top, bottom = Decimal(repr(abs(number))).as_integer_ratio()
+    shift = 64 - math.frexp(number)[1]
+    if shift <= 0:
+        return False
+    return math.ldexp(((top << shift) * 2 + bottom) // (2 * bottom), -shift) == abs(number)

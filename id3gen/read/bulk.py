@@ -1,70 +1,60 @@
 """The fast way through a large file that has one regular record on each line."""
 
-from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Iterable
 
 import numpy as np
 import polars as pl
 
+from id3gen.cores import on_two_cores
 from id3gen.read.layout import Layout
-from id3gen.read.raw import Array, RawColumn, RawTable, column_names, narrow
-
-_PIECE_CHARACTERS = 4_000_000
+from id3gen.read.raw import Array, Dictionary, RawColumn, RawTable, column_names
 
 
-def _pieces(text: str, start: int) -> Iterator[tuple[int, int]]:
-    end = len(text)
-    while end > start and text[end - 1] in "\r\n":
-        end -= 1
-    while start < end:
-        stop = text.find("\n", start + _PIECE_CHARACTERS, end) + 1 or end
-        yield start, stop
-        start = stop
-
-
-def read_regular(name: str, text: str, start: int, separator: str, layout: Layout) -> RawTable | None:
+def read_regular(name: str, texts: Iterable[str], separator: str, layout: Layout) -> RawTable | None:
     """None if anything is irregular: the careful reader then handles it, or names the line."""
     names = column_names(layout.headers)
-    dictionaries = [pl.Categories.random() for _ in names]
+    dictionaries = [Dictionary() for _ in names]
     as_text = dict.fromkeys(map(str, range(len(names))), pl.String)
-    as_codes = [pl.nth(i).cast(pl.Categorical(each)).to_physical() for i, each in enumerate(dictionaries)]
-    # Polars empties a dictionary as soon as no column uses it.
-    holders = [pl.Series([""], dtype=pl.Categorical(each)) for each in dictionaries]
 
-    def parse(span: tuple[int, int]) -> tuple[list[Array], int] | None:
-        piece = text[span[0] : span[1]].encode()
+    def parse(text: str) -> tuple[list[Array], int] | None:
+        """The codes of each column, and how many separators are left over."""
+        piece = text.encode()
+        if piece.endswith((b"\n\n", b"\n\r\n")):
+            piece = piece.rstrip(b"\r\n")
         try:
-            frame = pl.read_csv(
-                piece, has_header=False, separator=separator, schema=as_text, empty_string_is_null=False
-            )
+            frame = pl.read_csv(piece, has_header=False, separator=separator, schema=as_text, empty_string_is_null=False)
         except pl.exceptions.PolarsError:
             return None
-        octets = np.frombuffer(piece, np.uint8)
-        lines = np.count_nonzero(octets == ord("\n")) + (not piece.endswith(b"\n"))
-        lone_return = b"\r" in piece and piece.count(b"\r") != piece.count(b"\r\n")
+        lines = _count(piece, "\n") + (not piece.endswith(b"\n"))
+        lone_return = b"\r" in piece and _count(piece, "\r") != piece.count(b"\r\n")
         if frame.height != lines or lone_return or any(frame.null_count().row(0)):
             return None
-        codes = [column.to_numpy() for column in frame.select(as_codes)]
-        return [narrow(each, each.max()) for each in codes], int(np.count_nonzero(octets == ord(separator)))
+        codes = [dictionary.add(column) for dictionary, column in zip(dictionaries, frame, strict=True)]
+        return codes, _count(piece, separator) - lines * (len(names) - 1)
 
-    with ThreadPoolExecutor(2) as pool:
-        parsed = list(pool.map(parse, _pieces(text, start)))
-    pieces = [piece for piece in parsed if piece]
-    if not pieces or len(pieces) < len(parsed):
-        return None
-    columns = []
-    separators = sum(count for _, count in pieces)
-    for index, dictionary in enumerate(dictionaries):
-        texts, codes = dictionary.to_series(), np.concatenate([codes[index] for codes, _ in pieces])
-        if texts.str.contains('"', literal=True).any():
+    pieces = []
+    for piece in on_two_cores(parse, texts, True):
+        if piece is None:
             return None
-        inside = texts.str.count_matches(separator, literal=True).to_numpy()
-        separators -= int(inside[codes].sum()) if inside.any() else 0
-        columns.append(RawColumn(names[index], layout.headers[index], texts, codes))
-    del holders
-    rows = len(columns[0].codes)
+        pieces.append(piece)
+
+    def finish(index: int) -> tuple[RawColumn, int]:
+        """A column, and the separators inside its cells: -1 if it has quotes, which need more care."""
+        codes = np.concatenate([codes[index] for codes, _ in pieces])
+        column = RawColumn(names[index], layout.headers[index], dictionaries[index].texts(codes), codes)
+        joined = column.texts.str.join().item()
+        inside = column.texts.str.count_matches(separator, literal=True).to_numpy()[codes].sum() if separator in joined else 0
+        return column, -1 if '"' in joined else int(inside)
+
+    columns, inside = zip(*on_two_cores(finish, range(len(names)), True), strict=True)
     # Polars pads a short row without a word; counting the separators finds it.
-    if separators != rows * (len(names) - 1):
+    if min(inside) < 0 or sum(inside) != sum(count for _, count in pieces):
         return None
-    lines = np.arange(layout.first_line, layout.first_line + rows, dtype=np.uint32)
-    return RawTable(name, columns, lines, has_header=layout.has_header, notes=layout.notes)
+    lines = np.arange(layout.first_line, layout.first_line + len(columns[0].codes), dtype=np.uint32)
+    return RawTable(name, list(columns), lines, has_header=layout.has_header, notes=layout.notes)
+
+
+def _count(content: bytes, character: str) -> int:
+    octets = np.frombuffer(content, np.uint8)
+    parts = (octets[start : start + 2**19] for start in range(0, len(octets), 2**19))
+    return sum(int(np.count_nonzero(part == ord(character))) for part in parts)

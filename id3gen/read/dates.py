@@ -58,6 +58,10 @@ def read_dates(tally: Tally, present: Array, order: str | None, trained: str | N
         )
     dated = [text for text, found in zip(texts, chosen, strict=True) if found]
     words = {word for text in dated for word in re.findall("[A-Za-z]+", text)}
+    # Months that training lacked must read too, in the same style.
+    for word in list(words):
+        style = str.upper if word.isupper() else str.lower if word.islower() else str.title
+        words.update(style(name[: 3 if len(word) == 3 else None]) for name in _MONTH_NAMES.split())
     replacements += [(word, str(_MONTHS[word.lower()])) for word in sorted(words, key=lambda w: (-len(w), w))]
     values = np.array([date.fromisoformat(found[0]).toordinal() if found else np.nan for found in chosen])
     formats = sorted({found[1] for found in chosen if found} - {ISO_FORMAT})

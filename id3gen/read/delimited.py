@@ -1,22 +1,17 @@
-"""CSV and its relatives: bytes to text, text to records."""
+"""CSV and its relatives: finding the separator, and splitting text into records."""
 
-import codecs
 import csv
-import gzip
 import re
-import sys
-import zlib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 
-import webencodings
-
-from id3gen.errors import InputError, quoted
+from id3gen.errors import InputError
 from id3gen.limits import MAX_CELL_CHARACTERS
 from id3gen.options import FileOptions
 from id3gen.read.bulk import read_regular
+from id3gen.read.decoding import TextFile
 from id3gen.read.layout import (
     HEAD_ROWS,
     Layout,
@@ -33,38 +28,6 @@ from id3gen.text import tidy
 BULK_CHARACTERS = 500_000
 _LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
 _SEPARATOR_WORDS = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semicolon": ";", "bar": "|"}
-
-
-def read_text(path: Path, options: FileOptions, limit: int = -1) -> str:
-    """The file's text or, with a limit, the whole lines among its first bytes."""
-    name = options.encoding or "UTF-8"
-    try:
-        "".encode(name)
-    except (LookupError, ValueError):
-        raise InputError(f"Unknown encoding {quoted(name)}. Try utf-8, gbk, cp1252 or shift_jis.") from None
-    encoding = webencodings.Encoding(name, codecs.lookup(name))
-    try:
-        if str(path) == "-":
-            content = sys.stdin.buffer.read()
-        else:
-            with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as file:
-                content = file.read(limit)
-        whole = len(content) != limit
-        text: str = webencodings.IncrementalDecoder(encoding, "strict").decode(content, final=whole)
-    except (OSError, EOFError, zlib.error) as error:
-        raise InputError(f"Cannot read {path}: {getattr(error, 'strerror', None) or error}.") from error
-    except UnicodeError as error:
-        line = content.count(b"\n", 0, getattr(error, "start", 0)) + 1
-        raise InputError(
-            f"{path} is not {name} text (line {line}). Name its encoding, for example "
-            "--encoding gbk (Chinese Windows) or --encoding cp1252 (Western Windows)."
-        ) from None
-    if "\0" in text:
-        line = text.count("\n", 0, text.index("\0")) + 1
-        raise InputError(
-            f"{path} has a NUL character on line {line}. If it is text, try --encoding utf-16le."
-        )
-    return text if whole else text[: text.rfind("\n") + 1]
 
 
 def records(text: str, separator: str, options: FileOptions) -> Iterator[Record]:
@@ -141,23 +104,25 @@ class Shape:
     layout: Layout
 
 
-def find_shape(text: str, path: Path, options: FileOptions, expected: Sequence[str] = ()) -> Shape:
+def find_shape(text: str, title: str, options: FileOptions, expected: Sequence[str] = ()) -> Shape:
     skipped = skipped_lines(options)
     if any(found[0].strip() and not skipped(n) for n, found in enumerate(_LINE.finditer(text), 1)):
         separator = _separator(text, options, expected)
         if head := head_of(records(text, separator, options)):
             row_names = separator in " \t" or text.startswith('"')
             return Shape(separator, find_layout(head, options, expected, row_names))
-    raise InputError(f"{'Standard input' if str(path) == '-' else path} is empty.")
+    raise InputError(f"{title} is empty.")
 
 
 def read_delimited(path: Path, name: str, options: FileOptions, expected: Sequence[str]) -> RawTable:
-    text = read_text(path, options)
-    shape = find_shape(text, path, options, expected)
+    file = TextFile(path, options.encoding)
+    pieces = file.pieces()
+    head = next(pieces, "")
+    shape = find_shape(head, file.title, options, expected)
     table = None
-    if len(text) > BULK_CHARACTERS and shape.separator != " " and not options.skip_lines:
-        start = sum(len(found[0]) for found in islice(_LINE.finditer(text), shape.layout.first_line - 1))
-        table = read_regular(name, text, start, shape.separator, shape.layout)
-    table = table or table_from(name, shape.layout, records(text, shape.separator, options))
+    if len(head) > BULK_CHARACTERS and shape.separator != " " and not options.skip_lines:
+        start = sum(len(found[0]) for found in islice(_LINE.finditer(head), shape.layout.first_line - 1))
+        table = read_regular(name, chain([head[start:]], pieces), shape.separator, shape.layout)
+    table = table or table_from(name, shape.layout, records("".join(file.pieces()), shape.separator, options))
     table.separator = shape.separator
     return table

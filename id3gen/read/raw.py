@@ -13,11 +13,20 @@ from id3gen.limits import MAX_CELL_CHARACTERS, MAX_COLUMNS
 from id3gen.text import tidy
 
 Array = NDArray[Any]
+_CHUNK_ROWS = 65_536
+"""NumPy widens codes to 64 bits before it uses them; this many stay in the cache."""
 
 
 def narrow(codes: Array, count: int) -> Array:
     """Codes below `count` in the smallest type that holds them."""
     return codes.astype(np.min_scalar_type(count), copy=False)
+
+
+def look_up(table: Array, codes: Array) -> Array:
+    result = np.empty(len(codes), table.dtype)
+    for start in range(0, len(codes), _CHUNK_ROWS):
+        table.take(codes[start : start + _CHUNK_ROWS], out=result[start : start + _CHUNK_ROWS], mode="clip")
+    return result
 
 
 @dataclass
@@ -82,16 +91,18 @@ class RawTable:
     def blank_rows(self) -> Array:
         blank = np.ones(self.rows, bool)
         for column in self.columns:
-            blank &= column.blank_texts()[column.codes]
+            blank &= look_up(column.blank_texts(), column.codes)
             if not blank.any():
                 break
         return blank
 
     def tally(self, column: RawColumn) -> Tally:
         """Also drops the column's texts that no row holds any more."""
-        counts = np.bincount(column.codes, minlength=len(column.texts))
+        counts = np.zeros(len(column.texts), int)
+        for start in range(0, len(column.codes), _CHUNK_ROWS + len(counts)):
+            counts += np.bincount(column.codes[start : start + _CHUNK_ROWS + len(counts)], minlength=len(counts))
         if not counts.all():
-            column.codes = narrow(np.cumsum(counts > 0) - 1, len(counts))[column.codes]
+            column.codes = narrow(np.cumsum(counts > 0) - 1, len(counts)).take(column.codes)
             column.texts, counts = column.texts.filter(counts > 0), counts[counts > 0]
 
         def place(text: int) -> str:
@@ -107,12 +118,28 @@ def tally_of(name: str, header: str, pairs: Sequence[tuple[str, int]]) -> Tally:
     return Tally(name, header, texts, np.array([count for _, count in pairs], int))
 
 
+class Dictionary:
+    """Numbers texts as they come, from any number of threads."""
+
+    def __init__(self) -> None:
+        self._type = pl.Categorical(pl.Categories.random())
+        # Polars forgets the numbering as soon as no column uses it.
+        self._holder = pl.Series([None], dtype=self._type)
+
+    def add(self, cells: pl.Series) -> Array:
+        codes = cells.cast(self._type).to_physical().to_numpy()
+        return narrow(codes, codes.max(initial=0))
+
+    def texts(self, codes: Array) -> pl.Series:
+        count = int(codes.max()) + 1 if len(codes) else 0
+        return pl.Series(np.arange(count, dtype=np.uint32)).cat.to(self._type).cast(pl.String)
+
+
 def encode(cells: pl.Series) -> tuple[pl.Series, Array]:
     """Distinct texts, and each cell's place among them."""
-    categories = pl.Categories.random()
-    coded = cells.fill_null("").cast(pl.Categorical(categories))
-    texts = categories.to_series()
-    return texts, narrow(coded.to_physical().to_numpy(), len(texts))
+    dictionary = Dictionary()
+    codes = dictionary.add(cells.fill_null(""))
+    return dictionary.texts(codes), codes
 
 
 def column_names(headers: Sequence[str]) -> list[str]:

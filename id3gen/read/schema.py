@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from id3gen.cores import on_two_cores
 from id3gen.errors import InputError, counted, listed, quoted
 from id3gen.limits import MAX_CLASSES
 from id3gen.model.columns import NUMBER, Column, Kind
@@ -106,23 +107,17 @@ def profile_inputs(
 ) -> tuple[dict[int, Profile], list[str]]:
     """The inputs that are worth learning from, by position, and notes on the others."""
     decimal = DecimalMark(options.decimal, list(tallies.values()), separator)
-    profiles, notes = {}, []
-    for index, tally in tallies.items():
-        forced = roles.forced.get(index)
+
+    def judged(index: int) -> Profile | LeftOut:
+        tally, forced = tallies[index], roles.forced.get(index)
         unnamed = index == 0 and has_header and tally.header.strip() in ("", "Unnamed: 0")
-        result: Profile | LeftOut
         if unnamed and not forced and len(tally.counts) == tally.counts.sum() >= FEWEST_ROWS:
-            result = LeftOut("row names")
-        else:
-            result = profile(
-                tally,
-                options,
-                decimal,
-                forced=forced,
-                codes=codes,
-                alone=len(tallies) == 1,
-                sampled=index in sampled,
-            )
+            return LeftOut("row names")
+        return profile(tally, options, decimal, forced=forced, codes=codes, alone=len(tallies) == 1, sampled=index in sampled)
+
+    profiles, notes = {}, []
+    large = sum(len(tally.counts) for tally in tallies.values()) > 50_000
+    for (index, tally), result in zip(tallies.items(), on_two_cores(judged, tallies, large), strict=True):
         if isinstance(result, LeftOut):
             notes.append(left_out_note(tally.name, result.reason))
         else:

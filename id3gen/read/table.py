@@ -5,11 +5,12 @@ from typing import Any
 
 import numpy as np
 
+from id3gen.cores import on_two_cores
 from id3gen.errors import InputError, quoted
 from id3gen.options import ColumnOptions, FileOptions
 from id3gen.read.numbers import DecimalMark, read_numbers
 from id3gen.read.profile import present_texts
-from id3gen.read.raw import Array, RawTable, narrow
+from id3gen.read.raw import Array, RawTable, look_up, narrow
 from id3gen.read.schema import (
     Schema,
     assign_roles,
@@ -60,7 +61,7 @@ def read_table(source: Any, file: FileOptions, columns: ColumnOptions, *, codes:
     target_tally = raw.tally(raw.columns[roles.target])
     target = profile_target(target_tally, file, roles)
     notes += case_notes(target_tally, target)
-    labels = narrow(target.code_of_text, len(target.counts))[raw.columns[roles.target].codes]
+    labels = look_up(narrow(target.code_of_text, len(target.counts)), raw.columns[roles.target].codes)
     if target.counts[0]:
         notes += dropped_note(int(target.counts[0]), f"no label in {quoted(target.column.name)}")
         raw.keep(labels > 0)
@@ -76,13 +77,15 @@ def read_table(source: Any, file: FileOptions, columns: ColumnOptions, *, codes:
         scale, note = weight_scale(names[roles.weight], weights.min(), weights.max(), not (weights % 1).any())
         weights = np.ceil(weights * scale)
         notes += note
-    tallies = {index: raw.tally(raw.columns[index]) for index in roles.inputs}
+    large = raw.rows > 100_000
+    tallies = dict(zip(roles.inputs, on_two_cores(raw.tally, [raw.columns[i] for i in roles.inputs], large), strict=True))
     profiles, input_notes = profile_inputs(
         tallies, roles, file, separator=raw.separator, codes=codes, has_header=raw.has_header
     )
-    cells = [
-        narrow(each.code_of_text, len(each.counts)).take(raw.columns[i].codes) for i, each in profiles.items()
-    ]
+    def recoded(index: int) -> Array:
+        return look_up(narrow(profiles[index].code_of_text, len(profiles[index].counts)), raw.columns[index].codes)
+
+    cells = list(on_two_cores(recoded, profiles, large))
     schema = Schema(raw.name, target.column, list(profiles.values()), raw.rows, names, notes + input_notes)
     if weights is not None:
         schema.weight_unit = 1.0 if scale == 1 else float(weights.sum()) / raw.rows

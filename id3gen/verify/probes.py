@@ -69,10 +69,8 @@ def _only(column: Column, value: Value) -> Condition:
         return Among(column.name, frozenset([] if value is None else [str(value)]), missing=value is None)
     if value is None:
         return Range(column.name, present=False, missing=True)
-    before = (
-        math.nextafter(value, -math.inf) if isinstance(value, float) else value[:-1] + chr(ord(value[-1]) - 1)
-    )
-    return Range(column.name, before, value)
+    earlier = (each for each in _neighbours(column, value) if each < value)
+    return Range(column.name, max(earlier, default=None), value)
 
 
 class _Prober:

@@ -1,0 +1,91 @@
+"""Fixtures: the command line, and each real engine. An absent engine is skipped by name, or fails in CI."""
+
+import importlib.util
+import os
+import shutil
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+import pytest
+
+from id3gen import cli
+from id3gen.engines.databases import connect, local_spark
+
+ROOT = Path(__file__).parent.parent
+EXAMPLES = ROOT / "examples"
+SERVERS = ("postgres", "mysql", "mariadb")
+SQL_TARGETS = [
+    *((None, engine) for engine in ("sqlite", "duckdb", "postgres")),
+    *((engine, engine) for engine in ("sqlite", "duckdb", "postgres", "mysql", "spark")),
+    ("mysql", "mariadb"),
+]
+"""A dialect, or None for the default, and an engine that runs it."""
+
+
+def need(name, present):
+    if not present:
+        (pytest.fail if os.environ.get("ID3GEN_REQUIRE_ENGINES") else pytest.skip)(f"{name} is absent")
+    return present
+
+
+def program(name):
+    return need(name, shutil.which(name))
+
+
+def module(name):
+    need(name, importlib.util.find_spec(name))
+    return importlib.import_module(name)
+
+
+def url_of(engine):
+    if engine == "duckdb":
+        module("duckdb")
+    if engine in SERVERS:
+        variable = f"ID3GEN_TEST_{engine.upper()}"
+        return need(f"{engine} ({variable})", os.environ.get(variable))
+    return f"{engine}://"
+
+
+@contextmanager
+def database(engine):
+    if engine == "spark":
+        module("pyspark")
+        program("java")
+        yield local_spark()
+    else:
+        with connect(url_of(engine), read_only=False) as opened:
+            yield opened
+
+
+@dataclass
+class Ran:
+    status: int
+    out: str
+    err: str
+
+
+@pytest.fixture
+def run(capsys, tmp_path, monkeypatch):
+    """Runs the command line in a scratch folder."""
+    monkeypatch.chdir(tmp_path)
+
+    def command(*arguments, status=0):
+        ran = Ran(cli.run(list(map(str, arguments))), *capsys.readouterr())
+        assert status is None or ran.status == status, ran
+        return ran
+
+    return command
+
+
+@pytest.fixture
+def write(tmp_path):
+    """Writes a file. In text without a line end, ` / ` stands for one."""
+
+    def file(content, name="data.csv"):
+        if isinstance(content, str):
+            content = (content if "\n" in content or "\r" in content else content.replace(" / ", "\n") + "\n").encode()
+        (tmp_path / name).write_bytes(content)
+        return tmp_path / name
+
+    return file

@@ -1,0 +1,128 @@
+"""Seeded random trees and tables, full of text that breaks careless code."""
+
+import random
+from dataclasses import replace
+from datetime import date, timedelta
+
+from id3gen import csv_text
+from id3gen.model import storage
+from id3gen.model.columns import MARKERS, Column, Kind
+from id3gen.model.tree import ABOVE, AT_MOST, Node, Split, Tree
+
+NAMES = [
+    "Body Mass (g)", "owner's", "order", "天气", "prediction", "a|b", 'say "hi"', "back`tick", "class", "x*/y",
+    "100%", "row", "m²", "µ", "μ", "a.b", "--x", "trail\\", "what??!", "errno", "clean", "2nd", "<script>", "{x}",
+]  # fmt: skip
+TEXTS = [
+    "a", "A", "a ", " a", "A+", "A-", "á", "a\u0301", "ß", "ss", "晴", "雨", "😀", "😁", "O'Hare", "O''Hare",
+    "C:\\temp\\", "*/", "/*", "??!", "${x}", "<=50K", '"', '"""', "a\nb", "a\rb", "a\tb", "\x1b[31m", "a\u200bb",
+    "a\u202eb", "007", "7", "%s", "%", "--", "{0}", "missing", "unseen", "None", "a,b", "\\n", "encoding: latin-1",
+]  # fmt: skip
+THRESHOLDS = [
+    0.0, 0.1, -0.1, 0.02245, 1 / 3, 2.5, -3.0, 42.4, 1700000030.0, 2.0**53, 1e22, 1e-7, 1.5e100, -7e-100,
+    0.30000000000000004, 123456.789012345678,
+]  # fmt: skip
+
+
+def random_column(rng, name, kind=None):
+    kind = kind or rng.choice([Kind.NUMBER, Kind.NUMBER, Kind.CATEGORY, Kind.CATEGORY, Kind.BOOLEAN, Kind.DATE])
+    if kind is Kind.BOOLEAN:
+        return Column(name, kind, categories=rng.choice([("no", "yes"), ("FALSE", "TRUE"), ("f", "t")]))
+    if kind is Kind.CATEGORY:
+        *categories, spelling = rng.sample(TEXTS, rng.randint(3, 12))
+        column = Column(name, kind, categories=tuple(sorted(categories)), spellings={spelling: categories[0]})
+        if rng.random() < 0.3:
+            missing = (*(marker for marker in MARKERS if marker != "NA"), " ")
+            column = replace(column, categories=(*column.categories, "NA"), missing=missing)
+        return column
+    return Column(name, kind, missing=(*MARKERS, "999") if kind is Kind.NUMBER and rng.random() < 0.2 else MARKERS)
+
+
+def random_split(rng, column):
+    if not column.kind.ordered:
+        values = rng.sample(column.categories, rng.randint(2, len(column.categories)))
+        count = rng.randint(2, min(4, len(values)))
+        groups = [tuple(sorted(values[start::count])) for start in range(count)]
+        if rng.random() < 0.2:
+            return Split(column.name, (*groups, ()), count, rng.randrange(count))
+        return Split(column.name, tuple(groups), rng.randrange(count), rng.randrange(count))
+    if rng.random() < 0.15:
+        return Split(column.name, ((AT_MOST,), ()), 1, 0)
+    threshold = rng.choice([*THRESHOLDS, round(rng.uniform(-50, 50), rng.randrange(7))])
+    if column.kind is Kind.DATE:
+        threshold = (date(2020, 1, 1) + timedelta(rng.randrange(2000))).isoformat()
+    return Split(column.name, ((AT_MOST,), (ABOVE,)), rng.randrange(2), 0, threshold)
+
+
+def checked(nodes, columns, labels, abstain=False):
+    """Through the file format, so that only valid models are tested."""
+    tree = Tree("sample", "label", tuple(sorted(labels)), tuple(columns), tuple(nodes), abstain)
+    return storage.loads(storage.dumps(tree))
+
+
+def random_tree(seed, splits=25, columns=None, labels=None):
+    rng = random.Random(seed)
+    columns = columns or [random_column(rng, name) for name in rng.sample(NAMES, rng.randint(2, 6))]
+    labels = labels or rng.sample(TEXTS, rng.randint(2, 5))
+    nodes, budgets = [], [splits]
+    while budgets:
+        budget, rows = budgets.pop(), rng.randint(1, 50)
+        correct = rng.randint(1, rows)
+        split = random_split(rng, rng.choice(columns)) if budget else None
+        nodes.append(Node(rng.choice(labels), rows, correct, correct / rows, split))
+        if split:
+            stops = sorted(rng.randrange(budget) for _ in split.groups[1:])
+            budgets += [stop - start for start, stop in zip([0, *stops], [*stops, budget - 1], strict=True)]
+    return checked(nodes, columns, labels, rng.random() < 0.3)
+
+
+def staircase(depth):
+    """One path of `depth` tests, which turns left and right by turns."""
+    nodes, later = [], []
+    for step in range(depth):
+        leaf, leftward = Node("ab"[step // 2 % 2], 1, 1, 1.0), step % 2
+        threshold = float(1000 - step if leftward else step)
+        nodes.append(Node("a", 1, 1, 1.0, Split("x", ((AT_MOST,), (ABOVE,)), 1 - leftward, 0, threshold)))
+        (later if leftward else nodes).append(leaf)
+    return checked([*nodes, Node("c", 1, 1, 1.0), *reversed(later)], [Column("x", Kind.NUMBER)], "abc")
+
+
+def balanced(leaves):
+    """Nests as deeply as a tree of its size can."""
+    rng, nodes, stack = random.Random(0), [], [(leaves, 0, (0.0, 0.0, 0.0), 2.0**10)]
+    while stack:
+        size, depth, corner, width = stack.pop()
+        axis, split = depth % 3, None
+        if size > 1:
+            middle = corner[axis] + width / 2
+            split = Split("xyz"[axis], ((AT_MOST,), (ABOVE,)), rng.randrange(2), 0, middle)
+            upper = tuple(middle if each == axis else low for each, low in enumerate(corner))
+            width /= 2 if axis == 2 else 1
+            stack += [(size - size // 2, depth + 1, upper, width), (size // 2, depth + 1, corner, width)]
+        nodes.append(Node("abcde"[len(nodes) % 5], 1, 1, 1.0, split))
+    return checked(nodes, [Column(name, Kind.NUMBER) for name in "xyz"], "abcde")
+
+
+def random_table(seed, rows=300, noise=0.1, blanks=0.05):
+    """Columns of every kind. The label follows a small rule."""
+    rng = random.Random(seed)
+    table = {"Body Mass (g)": [], "owner's": [], "order": [], "天气": [], "since": [], "label": []}
+    for _ in range(rows):
+        mass, owner, order = round(rng.gauss(50, 15), 1), rng.choice(["yes", "no"]), rng.randrange(4)
+        sky, since = rng.choice(["晴", "雨", "O'Hare", "a\\", "A", "a"]), date(2020, 1, 1) + timedelta(rng.randrange(900))
+        label = "high" if mass > 60 else "mid" if sky in ("晴", "a") and owner == "yes" else "low"
+        label = "mid" if since.year == 2022 and order > 1 else label
+        cells = [None if rng.random() < blanks else cell for cell in (mass, owner, order, sky, since)]
+        label = rng.choice(["high", "mid", "low"]) if rng.random() < noise else label
+        for column, cell in zip(table.values(), [*cells, label], strict=True):
+            column.append(cell)
+    return table
+
+
+def as_csv(table):
+    rows = ([("" if cell is None else str(cell)) for cell in row] for row in zip(*table.values(), strict=True))
+    return csv_text.line(table) + "".join(map(csv_text.line, rows))
+
+
+def texts(model):
+    return [(str(rule), rule.rows, rule.correct) for rule in model.rules()]

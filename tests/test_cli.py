@@ -1,0 +1,186 @@
+"""The command line's promises: streams, exit statuses, and files that are never half written."""
+
+import json
+import os
+import re
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from conftest import EXAMPLES, need
+
+import id3gen
+from id3gen import limits
+from id3gen.emit.code import Code, render
+from id3gen.model import storage
+
+LOAN = EXAMPLES / "loan.csv"
+
+
+def test_code_goes_to_standard_output_and_the_summary_to_standard_error(run):
+    ran = run("compile", LOAN, "--lang", "sql")
+    assert ran.out.startswith("-- Predicts approve") and str(EXAMPLES) not in ran.out
+    assert re.fullmatch(r"Target 'approve': 15 rows, 3 rules.\nHeld-out accuracy .* gives 60.0%.\n", ran.err)
+    assert "accuracy" not in run("compile", LOAN, "--lang", "sql", "--folds", 0).err
+
+
+@pytest.mark.parametrize(
+    ("content", "options", "cause"),
+    [
+        (None, [], "No such file"),
+        (b"", [], "is empty"),
+        (b" \n,,\n", [], "is empty"),
+        ("x,y", [], "no rows"),
+        ("x / 1 / 2", [], "only 'x'"),
+        ("x,label / 1,a", ["--target", "lable"], "Did you mean 'label'?"),
+        ("x,y / 1,a", ["--ignore", "z"], "No column named 'z'"),
+        ("x,z,y / 1,2,a / 3,b", [], "line 3 has 2 cells"),
+        ("x,y / 1,a,9 / 3,b,9", [], "Ragged"),
+        ("x,y / a,1.5 / b,2.25 / c,0.1", [], "continuous number"),
+        ("x,y / 1,a", ["--max-depth", "-1"], "--max-depth"),
+        ("x,y / 1,a", ["--algorithm", "c45"], "compact, id3, ranked"),
+        ("x,y / 1,a", ["--dialect", "postgress"], "Did you mean 'postgres'?"),
+        ("x,y / 1,a", ["--main"], "--main is for --lang c"),
+        ("x,y / 1,a", ["--lang", "c"], "extension"),
+        ("x,y / 1,a", ["--nonsense"], "--nonsense"),
+        ("w,x,y / -1,1,a", ["--weight", "w"], "0 or more"),
+    ],
+)
+def test_bad_input_gets_one_message_and_loses_nothing(run, write, content, options, cause):
+    if content is not None:
+        write(content)
+    kept = write(b"precious", "out.sql")
+    ran = run("compile", "data.csv", "-o", kept, *options, status=2)
+    assert cause in ran.err and ran.err.count("\n") == 1 and not ran.out
+    assert kept.read_bytes() == b"precious" and len(os.listdir()) <= 2
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        (lambda text: text[:200], "damaged"),
+        (lambda text: "[" * 100_000, "damaged"),
+        (lambda text: "{}", "not an id3gen model"),
+        (lambda text: text.replace('"version": 1', '"version": 2'), "newer"),
+        (lambda text: text.replace('"missing": 0', '"missing": 5'), "points to no branch"),
+    ],
+)
+def test_a_bad_model_file(run, write, change, cause):
+    path = write(change(run("train", LOAN).out).encode(), "m.json")
+    assert cause in run("compile", path, "--lang", "c", status=2).err
+
+
+def test_limits_on_models(run, monkeypatch):
+    run("train", LOAN, "-o", "m.json")
+    monkeypatch.setattr(storage, "MAX_NODES", 4)
+    assert "limit of 4 nodes" in run("rules", "m.json", status=2).err
+    os.truncate("m.json", limits.MAX_MODEL_BYTES + 1)
+    assert "256 MB" in run("rules", "m.json", status=2).err
+
+
+def test_a_model_file_of_version_1_opens_whole(tmp_path):
+    """The file is never regenerated: every later release has to open it."""
+    saved = Path(__file__).parent / "models" / "version-1.json"
+    model = id3gen.load(saved)
+    assert json.loads(storage.dumps(model)) == json.loads(saved.read_bytes())
+    rows = [("4.000,5", "5 Jan 2024", " Nîmes", True), ("12,5", "2023-02-01", "Nîmes", "no"), (None, "5 May 2024", "Lyon", 0)]
+    assert [model.predict(dict(zip(model.column, row, strict=True))) for row in [(c, a, s, m) for a, s, c, m in rows]] == ["high", "mid", "new"]
+
+
+def test_a_saved_model_gives_the_same_code(run):
+    run("train", LOAN, "-o", "loan.json")
+    from_data, from_model = (run("compile", source, "--lang", "python").out for source in (LOAN, "loan.json"))
+    assert from_data.replace("loan.csv", "loan.json") == from_model
+    assert "saved model" in run("compile", "loan.json", "--lang", "c", "--max-depth", 1, status=2).err
+
+
+def test_check(run):
+    run("compile", LOAN, "-o", "loan.c", "--check", status=1)
+    assert not os.listdir()
+    run("compile", LOAN, "-o", "loan.c")
+    assert run("compile", LOAN, "-o", "loan.c", "--check").out == ""
+    edited = Path("loan.h").read_text().replace("LOAN_LABEL_NO,", "LOAN_LABEL_NEVER,")
+    Path("loan.h").write_text(edited)
+    assert "-    LOAN_LABEL_NEVER,\n+    LOAN_LABEL_NO,\n" in run("compile", LOAN, "-o", "loan.c", "--check", status=1).out
+    assert Path("loan.h").read_text() == edited
+
+
+def test_it_overwrites_neither_its_input_nor_someone_elses_header(run, write):
+    data, header = write("x,y / 1,a"), write(b"int mine;", "model.h")
+    assert "overwrite" in run("train", data, "-o", data, status=2).err
+    assert "not generated" in run("compile", data, "-o", "model.c", status=2).err
+    assert (data.read_text(), header.read_text(), len(os.listdir())) == ("x,y\n1,a\n", "int mine;", 2)
+
+
+def test_an_interrupted_write_leaves_the_old_file(run, write, monkeypatch):
+    kept = write(b"precious", "loan.py")
+
+    def interrupted(path, content):
+        path.open("wb").close()
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(Path, "write_bytes", interrupted)
+    run("compile", LOAN, "-o", kept, status=130)
+    assert os.listdir() == ["loan.py"] and kept.read_bytes() == b"precious"
+
+
+def test_a_saved_model_needs_neither_numpy_nor_polars(run):
+    run("train", LOAN, "-o", "m.json")
+    script = (
+        "import sys, id3gen.cli as cli\n"
+        "for words in ['--help', 'rules m.json', *(f'compile m.json --lang {lang}' for lang in ('python', 'sql', 'c'))]:\n"
+        "    assert cli.run(words.split()) == 0\n"
+        "print({'numpy', 'polars'} & set(sys.modules))"
+    )
+    assert subprocess.check_output([sys.executable, "-c", script], text=True).endswith("set()\n")
+
+
+def test_an_absent_extra_gives_the_install_command(run, monkeypatch):
+    monkeypatch.setitem(sys.modules, "duckdb", None)
+    assert 'pip install ".[duckdb]"' in run("train", LOAN, "--engine", "duckdb", status=2).err
+
+
+def test_templates_refuse_text_that_was_not_spelled():
+    assert "<svg" in render("tree.jinja", lines=[], width=Code(1), height=Code(1))
+    with pytest.raises(TypeError, match="not spelled"):
+        render("tree.jinja", lines=[], width="1", height=Code(1))
+
+
+def on_a_terminal(*arguments, interrupt_at=None):
+    need("a pseudo-terminal", hasattr(os, "openpty"))
+    ours, theirs = os.openpty()
+    command = [sys.executable, "-m", "id3gen", *map(str, arguments)]
+    process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=theirs, stderr=theirs, env={**os.environ, "TERM": "xterm"},
+        # A test run in the background inherits an ignored SIGINT.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    )
+    os.close(theirs)
+    shown = b""
+    with open(ours, "rb", buffering=0) as terminal, process:
+        try:
+            while chunk := terminal.read(4096):
+                shown += chunk
+                if interrupt_at and interrupt_at in shown:
+                    process.send_signal(signal.SIGINT)
+                    interrupt_at = None
+        except OSError:  # Linux's way to say that the other side has closed
+            pass
+    return process.returncode, shown
+
+
+def test_slow_work_shows_progress_and_can_be_interrupted(tmp_path):
+    status, shown = on_a_terminal("train", "-", "-o", tmp_path / "m.json", interrupt_at=b"Reading")
+    assert status == 130 and b"Traceback" not in shown and not os.listdir(tmp_path)
+
+
+def test_control_characters_never_reach_the_terminal(run, write):
+    data = write("c\x07,y / \x1b]0;x,\x9b1 / u,b")
+    run("train", data, "-o", "m.json")
+    for words in ("rules", "rules --format json", "rules --format markdown", "rules --format dot", "gains", "train", "compile --lang python", "compile --lang c", "rules --target z"):
+        ran = run(*words.split(), data, status=None)
+        assert not re.search("[\x07\x1b\x9b]", ran.out + ran.err)
+    assert "\x1b]0;x" in run("predict", "m.json", data).out
+    for arguments in (["predict", "m.json", data], ["compile", "m.json", "--lang", "sql"]):
+        assert not re.search(b"\x07|\x1b]|\xc2\x9b", on_a_terminal(*arguments)[1])

@@ -1,0 +1,93 @@
+"""Every language and every running dialect against the reference prediction."""
+
+import pytest
+from conftest import EXAMPLES, SQL_TARGETS, database, program
+from samples import as_csv, balanced, random_table, random_tree, staircase
+
+import id3gen
+from id3gen.api import read_for
+from id3gen.emit import LANGUAGES
+from id3gen.options import OUTPUTS, CodeOptions, FileOptions
+from id3gen.verify.check import check
+from id3gen.verify.job import Job
+from id3gen.verify.probes import probe_rows
+
+TARGETS = [
+    *((lang, None, None) for lang in LANGUAGES if lang not in ("sql", "c")),
+    *(("c", None, compiler) for compiler in ("cc", "clang")),
+    *(("sql", dialect, engine) for dialect, engine in SQL_TARGETS),
+]
+
+
+@pytest.fixture(params=TARGETS, ids=lambda target: "-".join(filter(None, target)))
+def agrees(request, monkeypatch):
+    """Checks a tree on one target, and returns the result."""
+    lang, dialect, engine = request.param
+    if lang == "c":
+        monkeypatch.setenv("CC", f"{program(engine)} -Wall -Wextra -Werror -pedantic")
+    with database(engine if lang == "sql" else "sqlite") as opened:
+
+        def checked(tree, rows=None, form="select", outputs=("label",)):
+            options = CodeOptions(dialect=dialect, form=form, outputs=outputs)
+            result = check(Job(tree, options, rows or probe_rows(tree), database=opened), lang, "")
+            assert result.status == "passed", result.problem or result.examples
+            return result
+
+        checked.slow, checked.portable = engine == "spark", lang == "sql" and not dialect
+        yield checked
+
+
+def test_random_trees(agrees):
+    for seed in range(6 if agrees.slow else 18):
+        outputs = [("label",), OUTPUTS, ("rule",), ("label",), ("probability",)][seed % 5]
+        agrees(random_tree(seed), form=("select", "case", "view")[seed % 3], outputs=outputs)
+
+
+def test_a_tree_300_deep(agrees):
+    assert agrees(staircase(300)).leaves_reached == 301
+
+
+def test_a_tree_of_5000_leaves(agrees):
+    cells = range(16, 1024, 32)
+    rows = [{"x": float(x), "y": float(y), "z": float(z)} for x in cells for y in cells[::2] for z in cells[::2]]
+    rows += [{**row, name: None} for row in rows[::97] for name in row]
+    assert agrees(balanced(5000), rows).leaves_reached == 5000
+
+
+def test_deep_nesting_as_a_bare_case(agrees):
+    assert agrees(balanced(130), form="case").leaves_reached == 130
+
+
+def test_the_penguins(agrees):
+    path = EXAMPLES / "penguins.csv"
+    model = id3gen.train(path, folds=0, algorithm="id3")
+    agrees(model, probe_rows(model) + read_for([model], path, FileOptions()).inputs(model), outputs=OUTPUTS)
+
+
+@pytest.mark.parametrize("options", [{}, {"algorithm": "ranked", "unseen": "abstain"}], ids=str)
+def test_a_table_of_every_kind(agrees, write, options):
+    path = write(as_csv(random_table(1)))
+    model = id3gen.train(path, folds=0, **options)
+    agrees(model, probe_rows(model) + read_for([model], path, FileOptions()).inputs(model))
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        ["−3,5 €", "950,25 €", "1 200,5 €", "12 000 €"],
+        ["(1,200.50)", "5", "1,000", "2,500,000.5"],
+        ["3,5", "750", "1.200", "2.500.000,5"],
+        ["31/12/2023", "1/2/2024", "05/3/2024 10:30", "7/11/2024"],
+        ["5 Jan 99", "25 May 24", "1 December 24", "2-Feb-25"],
+    ],
+    ids=lambda cells: cells[2],
+)
+def test_numbers_and_dates_as_the_training_file_spelled_them(agrees, write, cells):
+    model = id3gen.train(write("x;y / " + " / ".join(map(";".join, zip(cells, "abcd", strict=True)))), algorithm="id3")
+    assert model.columns[0].kind.ordered
+    assert [model.predict({"x": cell}) for cell in cells] == list("abcd")
+    if agrees.portable and "1.200" in cells:
+        with pytest.raises(id3gen.InputError, match="--dialect"):
+            id3gen.compile(model, "sql")
+    else:
+        agrees(model, probe_rows(model) + [{"x": cell} for cell in cells])

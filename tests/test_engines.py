@@ -1,0 +1,141 @@
+"""Training inside an engine gives the rules of training in memory."""
+
+import re
+from contextlib import contextmanager
+
+import numpy as np
+import polars as pl
+import pytest
+from conftest import database, module, url_of
+from samples import as_csv, random_table, texts
+
+import id3gen
+from id3gen.engines import survey
+from id3gen.engines.databases import Database
+from id3gen.model import storage
+
+TYPES = {pl.Float64: "DOUBLE PRECISION", pl.Float32: "REAL", pl.Int64: "BIGINT", pl.Date: "DATE", pl.String: "TEXT", pl.Boolean: "BOOLEAN"}
+TABLE = 'id3gen "test" 表'
+
+
+@contextmanager
+def stored(engine, frame, tmp_path):
+    """The arguments of `train` for the frame's rows in an engine."""
+    columns = ", ".join('"{}" {}'.format(name.replace('"', '""'), TYPES[kind]) for name, kind in frame.schema.items())
+    table = '"' + TABLE.replace('"', '""') + '"'
+    if engine == "spark":
+        with database(engine) as opened:
+            schema = ", ".join(f"`{n}` {TYPES[t].replace('TEXT', 'STRING').split()[0]}" for n, t in frame.schema.items())
+            spark_frame = opened.connection.createDataFrame(frame.rows(), schema).coalesce(1).cache()
+            yield {"data": spark_frame}
+            assert not opened.connection.catalog.listTables()
+    elif engine == "postgres":
+        with module("psycopg").connect(url_of(engine), autocommit=True) as connection:
+            connection.execute(f"CREATE TABLE {table} ({columns})")
+            try:
+                with connection.cursor().copy(f"COPY {table} FROM STDIN CSV HEADER") as copy:
+                    copy.write(frame.write_csv())
+                yield {"db": url_of(engine), "table": TABLE}
+            finally:
+                connection.execute(f"DROP TABLE {table}")
+    else:
+        frame.write_parquet(tmp_path / "rows.parquet")
+        with module("duckdb").connect(tmp_path / "test.duckdb") as connection:
+            connection.execute(f"CREATE TABLE {table} AS FROM read_parquet(?)", [str(tmp_path / "rows.parquet")])
+        yield {"db": f"duckdb:///{tmp_path / 'test.duckdb'}", "table": TABLE}
+
+
+@pytest.mark.parametrize("fetch_rows", [0, 60, None], ids=["remote", "mixed", "fetched"])
+@pytest.mark.parametrize("algorithm", ["compact", "id3"])
+@pytest.mark.parametrize("engine", ["duckdb", "postgres", "spark"])
+def test_the_same_rules_as_in_memory(engine, algorithm, fetch_rows, tmp_path):
+    frame = pl.DataFrame(random_table(0, 100 if engine == "spark" else 250))
+    options = {"algorithm": algorithm, "folds": 0, "max_depth": 3 if engine == "spark" else None}
+    with stored(engine, frame, tmp_path) as source:
+        model = id3gen.train(**source, **options, fetch_rows=fetch_rows)
+    assert texts(model) == texts(id3gen.train(frame, **options)) and len(model.rules()) > 3
+
+
+def large_frame(rows=24_000):
+    rng = np.random.default_rng(0)
+    x, z, c = rng.normal(size=rows), rng.integers(0, 5000, rows), rng.choice(["u", "v", "w", ""], rows)
+    y = np.where(rng.random(rows) < 0.05, "a", np.where((x > 0.3) ^ (z > 1200) & (c != "u"), "a", "b"))
+    x[:50], x[50:400] = np.inf, np.nan
+    day = pl.Series(z + 15_000).cast(pl.Date).shuffle(0)
+    columns = {"id": range(rows), "x": x, "z": z, "c": c, "day": day, "f": rng.random(rows, np.float32), "b": x > 1, "w": rng.random(rows)}
+    return pl.DataFrame(columns | {"y": np.where(rng.random(rows) < 0.01, "", y)})
+
+
+@pytest.mark.parametrize("engine", ["duckdb", "postgres", "spark"])
+def test_binned_numbers_weights_and_ids(engine, tmp_path, monkeypatch):
+    monkeypatch.setattr(survey, "MOST_LISTED", 2000)
+    monkeypatch.setattr("id3gen.learn.compact._SEARCH_WORK", 0)
+    frame, options = large_frame(), {"weight": "w", "folds": 0, "max_depth": 2 if engine == "spark" else 5}
+    with stored(engine, frame, tmp_path) as source:
+        model = id3gen.train(**source, **options, fetch_rows=0 if engine == "spark" else 9000)
+    expected = id3gen.train(frame, **options)
+    assert (model.nodes, model.gains) == (expected.nodes, expected.gains) and len(model.rules()) > 2
+    assert model.notes[:3] == expected.notes[:3]
+
+
+@pytest.mark.parametrize("options", [{"algorithm": "ranked"}, {"balance": True, "max_rules": 4}, {"previous": True}], ids=str)
+def test_other_options(options, tmp_path):
+    frame = pl.DataFrame(random_table(1, 200))
+    if "previous" in options:
+        options = {"previous": id3gen.train(random_table(2, 200))}
+    with stored("duckdb", frame, tmp_path) as source:
+        assert texts(id3gen.train(**source, **options, folds=0, fetch_rows=0)) == texts(id3gen.train(frame, **options, folds=0))
+
+
+def test_files_and_folders(write, tmp_path):
+    module("duckdb")
+    table = random_table(3)
+    frame, folder = pl.DataFrame(table), tmp_path / "parts [1]"
+    folder.mkdir()
+    for number, part in enumerate(frame.iter_slices(120)):
+        part.write_parquet(folder / f"{number}.parquet")
+    expected = texts(id3gen.train(frame, folds=0))
+    for source in (folder, write("A title\n" + as_csv(table).replace(",,", ",NA,").replace(",", ";").replace(".", ","))):
+        assert texts(id3gen.train(source, engine="duckdb", fetch_rows=100, folds=0)) == texts(id3gen.train(source, folds=0))
+    assert texts(id3gen.train(folder, folds=0)) == expected
+
+
+@pytest.mark.parametrize("engine", ["duckdb", "postgres"])
+def test_passes_follow_depth_and_the_estimate_is_held_out(engine, tmp_path):
+    with stored(engine, pl.DataFrame(random_table(4, 1500, noise=1)), tmp_path) as source:
+        options = {**source, "algorithm": "id3", "fetch_rows": 0, "max_depth": 6}
+        model = id3gen.train(**options, folds=0)
+        assert len(model.rules()) > 200 and int(re.search(r"(\d+) queries", model.summary())[1]) <= 6 + 6
+        held_out = id3gen.train(**options, folds=2).held_out
+    assert held_out.rows == 1500 and held_out.accuracy < 0.42
+
+
+def test_the_commands_and_what_they_leave_out(run, tmp_path):
+    with stored("postgres", pl.DataFrame(random_table(5)), tmp_path) as source:
+        where = ["--db", source["db"].replace("postgres@", "postgres:hunter2@"), "--table", TABLE]
+        code, model = run("compile", *where, "--lang", "sql"), run("train", *where, "-o", "m.json")
+        assert "Body Mass (g)" in run("gains", *where).out and "passed" in run("verify", "m.json", *where).out
+    assert "--db URL" in code.out and "hunter2" not in code.out + code.err + model.err + storage.dumps(id3gen.load("m.json"))
+
+
+def during_the_third_count(monkeypatch, action):
+    batches, seen = Database.batches, []
+
+    def intercepted(self, sql):
+        seen.extend(re.findall("GROUPING SETS", sql))
+        if len(seen) == 3:
+            action(self.connection.info.backend_pid)
+        return batches(self, sql)
+
+    monkeypatch.setattr(Database, "batches", intercepted)
+
+
+def test_one_snapshot_and_a_lost_connection(run, tmp_path, monkeypatch):
+    frame = pl.DataFrame(random_table(6))
+    with stored("postgres", frame, tmp_path) as source, module("psycopg").connect(source["db"], autocommit=True) as other:
+        with monkeypatch.context() as patch:
+            during_the_third_count(patch, lambda pid: other.execute("SELECT pg_terminate_backend(%s, 5000)", [pid]))
+            ran = run("train", "--db", source["db"], "--table", TABLE, "--fetch-rows", 0, "-o", "m.json", status=2)
+        assert "PostgreSQL failed" in ran.err and not (tmp_path / "m.json").exists()
+        during_the_third_count(monkeypatch, lambda pid: other.execute('DELETE FROM "id3gen ""test"" 表"'))
+        assert texts(id3gen.train(**source, fetch_rows=0, folds=0)) == texts(id3gen.train(frame, folds=0))

@@ -1,0 +1,38 @@
+"""The scikit-learn classifier."""
+
+import numpy as np
+import pytest
+from conftest import module
+from samples import random_table
+
+import id3gen
+
+
+@pytest.fixture
+def classifier():
+    module("sklearn")
+    return module("id3gen.estimator").ID3Classifier
+
+
+@pytest.mark.filterwarnings("ignore")
+def test_scikit_learns_checks(classifier):
+    results = module("sklearn.utils.estimator_checks").check_estimator(classifier(), on_fail=None)
+    assert len(results) > 50
+    assert [(each["check_name"], each["exception"]) for each in results if each["status"] == "failed"] == []
+
+
+def test_grid_search_on_text_and_blanks(classifier):
+    frame = module("pandas").DataFrame(random_table(0, 400))
+    labels = frame.pop("label")
+    search = module("sklearn.model_selection").GridSearchCV(classifier(), {"max_rules": [1, 12]}, cv=3, error_score="raise")
+    best = search.fit(frame, labels).best_estimator_
+    assert search.best_params_ == {"max_rules": 12} and search.best_score_ > 0.75
+    generated = {}
+    exec(id3gen.compile(best.model_, lang="python"), generated)
+    assert [generated["predict"](row) for row in frame.to_dict("records")] == list(best.predict(frame))
+
+
+@pytest.mark.parametrize("labels", [[30, 10], ["NA", " padded"], [True, False]])
+def test_labels_keep_their_type_and_text(classifier, labels):
+    x = np.array([[0.5], [1.5]])
+    assert classifier().fit(x, labels).predict(x).tolist() == labels

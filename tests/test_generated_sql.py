@@ -1,0 +1,123 @@
+"""What is particular to SQL: column types, collations, views, and dialects that cannot be run here."""
+
+import re
+from dataclasses import replace
+
+import pytest
+from conftest import SQL_TARGETS, database, module
+from samples import TEXTS, balanced, checked, random_tree, staircase
+
+import id3gen
+from id3gen.emit.dialects import DIALECTS
+from id3gen.emit.sql_values import Speller
+from id3gen.engines.databases import EngineError
+from id3gen.model.columns import Column, Kind
+from id3gen.model.tree import ABOVE, AT_MOST, Node, Split
+
+NOT_RUN = {"sqlserver": "tsql", "bigquery": "bigquery", "snowflake": "snowflake"}
+
+
+def cut_at(threshold, kind=Kind.NUMBER):
+    """Says low, high or, for a missing value, gap."""
+    leaf = {label: Node(label, 1, 1, 1.0) for label in ("low", "high", "gap")}
+    splits = Split("x", ((AT_MOST,), ()), 1, 0), Split("x", ((AT_MOST,), (ABOVE,)), 0, 0, threshold)
+    return checked([*(replace(leaf["low"], split=split) for split in splits), *leaf.values()], [Column("x", kind)], leaf)
+
+
+def answers(opened, tree, dialect, kind, values):
+    kind = {"TEXT": "STRING", "FLOAT4": "FLOAT"}.get(kind, kind) if opened.engine == "spark" else kind
+    with opened.temporary_table("sample", [("n", "INTEGER"), ("x", kind)], list(enumerate(values))):
+        return [row[-1] for row in sorted(opened.rows(id3gen.compile(tree, "sql", dialect=dialect)))]
+
+
+@pytest.mark.parametrize(("dialect", "engine"), SQL_TARGETS)
+def test_a_number_is_a_double_whatever_its_column(dialect, engine):
+    with database(engine) as opened:
+        assert answers(opened, cut_at(2.0**53), dialect, "BIGINT", [2**53 + 1, 2**53 + 2, None]) == ["low", "high", "gap"]
+        misread = cut_at(0.022454)
+        assert answers(opened, misread, dialect, "FLOAT8" if engine != "spark" else "DOUBLE", [0.022454, 0.022454000000000002]) == ["low", "high"]
+        if engine != "sqlite":
+            assert answers(opened, cut_at(0.1), dialect, "FLOAT4", [0.1, 0.09]) == ["high", "low"]
+        if engine != "spark":
+            assert answers(opened, cut_at(0.1), dialect, "DECIMAL(9, 4)", ["0.1", "0.1001"]) == ["low", "high"]
+            stamps = ["2024-01-05 10:00:00", "2024-01-06 00:00:00"]
+            assert answers(opened, cut_at("2024-01-05", Kind.DATE), dialect, "TIMESTAMP", stamps) == ["low", "high"]
+
+
+@pytest.mark.parametrize("junk", ["12 kg", "5d"])
+@pytest.mark.parametrize("tree", [cut_at(20.0), cut_at("2024-01-05", Kind.DATE)], ids=["number", "date"])
+@pytest.mark.parametrize(("dialect", "engine"), SQL_TARGETS)
+def test_junk_raises_where_it_can_and_is_otherwise_missing(dialect, engine, tree, junk):
+    with database(engine) as opened:
+        if dialect in ("duckdb", "postgres", "spark"):
+            with pytest.raises(EngineError, match=f"Column x|{junk}"):
+                answers(opened, tree, dialect, "TEXT", [junk])
+        else:
+            assert answers(opened, tree, dialect, "TEXT", [junk]) == ["gap"]
+
+
+@pytest.mark.parametrize(("engine", "kind"), [("sqlite", "TEXT COLLATE NOCASE"), ("mysql", "VARCHAR(9) CHARACTER SET latin1"), ("mariadb", "VARCHAR(9) CHARACTER SET latin1")])
+def test_matching_is_exact_under_a_lax_collation(engine, kind):
+    tree = id3gen.train({"x": ["é", "a"], "y": ["accent", "plain"]}, unseen="abstain")
+    with database(engine) as opened:
+        found = answers(opened, replace(tree, name="sample"), opened.engine, kind, ["é", "a", "e", "A", "a "])
+    assert found == ["accent", "plain", None, None, None]
+
+
+@pytest.mark.parametrize("engine", ["mysql", "mariadb", "spark"])
+@pytest.mark.parametrize("splits", [0, 3])
+@pytest.mark.parametrize("form", ["select", "case"])
+def test_the_default_sql_fails_loudly_elsewhere(engine, splits, form):
+    code = id3gen.compile(random_tree(0, splits, columns=[Column("x", Kind.NUMBER)]), "sql", form=form)
+    with database(engine) as opened, opened.temporary_table("sample", [("x", "DOUBLE")], [(1.0,)]), pytest.raises(EngineError):
+        opened.rows(code if form == "select" else f"SELECT\n{code}FROM sample")
+
+
+def test_the_default_sql_keeps_the_row_order_in_duckdb():
+    with database("duckdb") as opened:
+        opened.execute("CREATE TABLE sample AS SELECT n, n % 7 AS x FROM range(300000) AS r(n)")
+        assert [row[0] for row in opened.rows(id3gen.compile(cut_at(3.0), "sql"))] == list(range(300_000))
+
+
+@pytest.mark.parametrize(("dialect", "engine"), [target for target in SQL_TARGETS if target[1] != "spark"])
+def test_a_view_of_a_deep_tree_can_be_queried(dialect, engine):
+    with database(engine) as opened:
+        table, view = opened.speller.name("id3gen.test"), opened.speller.name("id3gen view")
+        opened.execute(f"CREATE TABLE {table} AS SELECT 1.0 AS x, 1.0 AS y, 1.0 AS z")
+        try:
+            opened.execute(id3gen.compile(balanced(2000), "sql", dialect=dialect, form="view", table='"id3gen.test"', name="id3gen view"))
+            expected = balanced(2000).predict(dict.fromkeys("xyz", 1))
+            assert opened.rows(f"SELECT prediction FROM (SELECT * FROM {view}) AS v") == [(expected,)]
+        finally:
+            opened.execute(f"DROP VIEW IF EXISTS {view}")
+            opened.execute(f"DROP TABLE {table}")
+
+
+def test_names_that_an_engine_would_merge_are_refused():
+    model = id3gen.train({"a": ["u", "u"], "A": ["u", "v"], "y": ["p", "q"]})
+    with pytest.raises(id3gen.InputError, match="'A', 'a'"):
+        id3gen.compile(model, "sql")
+    assert 't."A"' in id3gen.compile(model, "sql", dialect="postgres")
+
+
+@pytest.mark.parametrize("dialect", NOT_RUN)
+def test_literals_decode_as_meant(dialect):
+    sqlglot = module("sqlglot")
+    for text in filter(str.isprintable, TEXTS):
+        assert sqlglot.parse_one(Speller(DIALECTS[dialect]).string(text), read=NOT_RUN[dialect]).this == text
+    escaped = "(N'a\\' + NCHAR(10) + N'b')" if dialect == "sqlserver" else "'a\\\\\\u000ab'"
+    assert Speller(DIALECTS[dialect]).string("a\\\nb") == escaped
+
+
+@pytest.mark.parametrize("form", ["select", "case", "view"])
+@pytest.mark.parametrize("dialect", NOT_RUN)
+def test_it_parses_and_nests_within_the_limit(dialect, form):
+    sqlglot = module("sqlglot")
+    for tree in (random_tree(1), random_tree(2), staircase(30), balanced(300)):
+        code = id3gen.compile(tree, "sql", dialect=dialect, form=form)
+        depth = deepest = 0
+        for word in re.findall(r"\b(CASE|END)\b", code):
+            depth += 1 if word == "CASE" else -1
+            deepest = max(deepest, depth)
+        assert depth == 0 and deepest <= (10 if dialect == "sqlserver" else 50)
+        assert sqlglot.parse_one(code, read=NOT_RUN[dialect]).find(sqlglot.exp.Case)

@@ -1,0 +1,178 @@
+"""The default learner, its limits and weights, and retraining."""
+
+import math
+import random
+
+import numpy as np
+import pytest
+from samples import random_table, texts
+
+import id3gen
+from id3gen.learn.thresholds import short_threshold
+from id3gen.model import storage
+from id3gen.model.decimals import reads_alike_everywhere
+
+
+def accuracy(model, table):
+    return np.mean(np.array(model.predict_table(table)) == np.array(table[model.target]))
+
+
+def rows_of(table, places):
+    return {name: [column[place] for place in places] for name, column in table.items()}
+
+
+def ids(model):
+    return {rule.id for rule in model.rules()}
+
+
+@pytest.mark.parametrize(
+    ("low", "high", "whole", "expected"),
+    [
+        (42.3, 42.5, False, 42.4),
+        (42.3, 42.4, False, 42.35),
+        (0.36, 0.403, False, 0.38),
+        (3.0, 4.0, True, 3),
+        (9.0, 100.0, True, 50),
+        (-5.5, 4.0, False, 0),
+        (1700000010.0, 1700000060.0, True, 1700000030),
+        (1.0, math.nextafter(1, 2), False, 1),
+        (1.2e308, 1.6e308, True, 1.4e308),
+    ],
+)
+def test_thresholds_are_short(low, high, whole, expected):
+    assert short_threshold(low, high, whole) == expected
+
+
+def test_thresholds_stay_in_their_gap():
+    rng = random.Random(0)
+    for _ in range(3000):
+        low = rng.choice([-1, 1]) * rng.random() * 10.0 ** rng.randint(-320, 308)
+        high = max(min(low + abs(low) * 10.0 ** rng.randint(-17, 1), 1.7e308), math.nextafter(low, math.inf))
+        assert low <= short_threshold(low, high, low % 1 == high % 1 == 0) < high
+
+
+def test_thresholds_avoid_decimals_that_sqlite_misreads():
+    assert not reads_alike_everywhere(0.022454)
+    assert reads_alike_everywhere(short_threshold(0.022453, 0.022455, False))
+
+
+def test_it_finds_the_rule_under_noise():
+    model = id3gen.train(random_table(0, 2000, blanks=0))
+    assert len(model.rules()) <= 12
+    assert accuracy(model, random_table(1, 2000, noise=0, blanks=0)) > 0.99
+    assert 0.9 < model.held_out.accuracy < 0.95
+
+
+def test_pure_noise_gives_one_rule_and_says_so():
+    model = id3gen.train(random_table(0, 3000, noise=1), algorithm="compact")
+    assert len(model.rules()) <= 4
+    memorised = id3gen.train(random_table(0, 600, noise=1), algorithm="id3")
+    assert memorised.held_out.accuracy < 0.45
+    assert "no better than guessing" in id3gen.train({"x": [1.5] * 20, "y": list("ab" * 10)}).summary()
+
+
+@pytest.mark.parametrize("rows", [400, 60_000])
+def test_it_finds_columns_that_tell_only_together(rows):
+    bits = np.random.default_rng(0).integers(0, 2, (12, rows))
+    table = {f"c{index}": column for index, column in enumerate(bits)} | {"y": bits[7] ^ bits[10]}
+    model = id3gen.train(table, folds=0)
+    assert (len(model.rules()), set(model.column)) == (4, {"c7", "c10"})
+
+
+def test_a_threshold_is_exact_although_numbers_are_binned():
+    x = np.random.default_rng(0).integers(0, 10_000, 200_000) / 100
+    model = id3gen.train({"x": x, "y": x > 37.123}, folds=0)
+    assert [node.split.threshold for node in model.nodes if node.split] == [37.125]
+
+
+def test_missing_values_learn_their_branch():
+    for label in "ab":
+        model = id3gen.train({"x": [1.5] * 30 + [9.5] * 10 + [None] * 10, "y": ["a"] * 30 + ["b"] * 10 + [label] * 10})
+        assert (len(model.rules()), model.predict({"x": None})) == (2, label)
+
+
+def test_thousands_of_categories():
+    rng = np.random.default_rng(0)
+    shop, x = rng.integers(0, 3000, 30_000), rng.random(30_000)
+    table = {"shop": [f"s{each}" for each in shop], "x": x, "y": (x > 0.5) ^ (rng.random(30_000) < 0.2)}
+    assert list(id3gen.train(table, folds=0).column) == ["x"]
+    model = id3gen.train(table | {"y": shop % 2})
+    assert len(model.rules()) <= 12 and model.held_out.accuracy > 0.99
+
+
+@pytest.mark.parametrize("algorithm", ["compact", "id3", "ranked"])
+def test_limits(algorithm):
+    table = random_table(2, 500)
+    errors = []
+    for most in (1, 2, 3, 5, 8):
+        rules = id3gen.train(table, algorithm=algorithm, max_rules=most, folds=0).rules()
+        assert len(rules) <= most and sum(rule.rows for rule in rules) == 500
+        errors.append(sum(rule.rows - rule.correct for rule in rules))
+    assert errors == sorted(errors, reverse=True) and errors[-1] < errors[0]
+    assert min(rule.rows for rule in id3gen.train(table, algorithm=algorithm, min_rows=30, folds=0).rules()) >= 30
+    assert sum(bool(n.split) for n in id3gen.train(table, algorithm=algorithm, max_depth=1, folds=0).nodes) == 1
+
+
+@pytest.mark.parametrize("options", [{}, {"algorithm": "id3"}, {"weight": "w"}, {"balance": True}], ids=str)
+def test_row_order_changes_no_byte(options):
+    rng = random.Random(0)
+    table = {"w": [rng.random() for _ in range(300)]} | random_table(3)
+    shuffled = rows_of(table, rng.sample(range(300), 300))
+    assert storage.dumps(id3gen.train(table, **options)) == storage.dumps(id3gen.train(shuffled, **options))
+
+
+def test_ties_go_to_the_commoner_class_and_then_to_text_order():
+    table = {"c": list("uuvvv"), "y": list("abbbb")}
+    assert id3gen.train(table, algorithm="id3").predict({"c": "u"}) == "b"
+    assert id3gen.train({"c": list("uu"), "y": list("ba")}).predict({"c": "u"}) == "a"
+
+
+def test_whole_weights_are_repeated_rows():
+    table, weights = random_table(4, 200), [1 + place % 4 for place in range(200)]
+    weighted = id3gen.train({"w": weights} | table, weight="w", folds=0)
+    repeated = id3gen.train(rows_of(table, np.repeat(range(200), weights)), folds=0)
+    assert [(str(r), r.probability) for r in weighted.rules()] == [(str(r), r.probability) for r in repeated.rules()]
+    assert sum(rule.rows for rule in weighted.rules()) == 200
+
+
+def test_other_weights_are_relative():
+    table, weights = random_table(4, 200), np.random.default_rng(0).random(200) + 0.5
+    small, large = (id3gen.train({"w": weights * scale} | table, weight="w", folds=0) for scale in (2**-20, 2**12))
+    assert texts(small) == texts(large) and len(small.rules()) > 2
+
+
+def test_balance_finds_a_rare_class():
+    rng = np.random.default_rng(0)
+    x = rng.random(3000)
+    table = {"x": x, "y": np.where(rng.random(3000) < 0.2 * (x > 0.8), "rare", "usual")}
+    assert "never predicts 'rare'" in id3gen.train(table).summary() and "--balance" in id3gen.train(table).summary()
+    assert [id3gen.train(table, balance=True).predict({"x": x}) for x in (0.1, 0.9)] == ["usual", "rare"]
+
+
+def test_retraining_keeps_the_rules():
+    table = random_table(5, 1500, noise=0.25)
+    old, rng = id3gen.train(table, folds=0), random.Random(0)
+    smaller = [rows_of(table, rng.sample(range(1500), 1400)) for _ in range(5)]
+    assert all(ids(id3gen.train(each, previous=old, folds=0)) == ids(old) for each in smaller)
+    assert any(ids(id3gen.train(each, folds=0)) != ids(old) for each in smaller)
+
+
+@pytest.mark.parametrize("algorithm", ["compact", "id3"])
+def test_retraining_follows_a_real_change(algorithm):
+    table = random_table(6, 1500, noise=0, blanks=0)
+    old = id3gen.train(table, folds=0, algorithm=algorithm)
+    pairs = zip(table["label"], table["Body Mass (g)"], strict=True)
+    changed = table | {"label": ["new" if label == "high" and mass > 70 else label for label, mass in pairs]}
+    new = id3gen.train(changed, previous=old, folds=0)
+    assert accuracy(new, changed) == 1 and new.algorithm == algorithm
+    assert len(ids(new) & ids(old)) >= len(ids(old)) / 2
+
+
+def test_retraining_survives_lost_columns_and_new_categories():
+    table = random_table(7, 800)
+    old = id3gen.train(table, folds=0, unseen="abstain", ignore="order")
+    del table["since"]
+    table["天气"] = ["雪" if sky == "雨" else sky for sky in table["天气"]]
+    new = id3gen.train(table, previous=old, folds=0)
+    assert None not in new.predict_table(table) and "order" not in new.column
+    assert storage.loads(storage.dumps(new)).nodes == new.nodes

@@ -1,0 +1,281 @@
+"""Files as people save them: the clean file's rules, or a message whose advice works."""
+
+import gzip
+import io
+import re
+import shlex
+import sys
+import unicodedata
+from datetime import date, timedelta
+
+import polars as pl
+import pytest
+from conftest import EXAMPLES, module
+from samples import texts
+
+import id3gen
+from id3gen.model import storage
+from id3gen.read import decoding, delimited
+
+HEADER = ["région", "amount", "since", "member", "risk"]
+ROWS = [
+    [
+        ("Nîmes", "Orléans", "Saint Malo")[n % 3],
+        "" if n % 13 == 5 else f"{n * 731 % 5000 + 0.25}",
+        (date(2023, 1, 1) + timedelta(n * 37 % 700)).isoformat(),
+        ("yes", "no")[n % 2],
+    ]
+    for n in range(90)
+]
+for row in ROWS:
+    row.append("high" if row[1] and float(row[1]) > 3500 else "mid" if row[0] == "Nîmes" else "new" if row[2] > "2024" and row[3] == "no" else "low")
+
+
+def saved(rows=ROWS, header=HEADER, separator=",", end="\n", **changes):
+    """`changes` respell a column, by name, or `every` cell."""
+
+    def cell(name, text):
+        text = changes[name](text) if name in changes else text
+        return changes.get("every", str)(text)
+
+    lines = [list(map(changes.get("every", str), header)), *(list(map(cell, HEADER, row)) for row in rows)]
+    return "".join(separator.join(line) + end for line in lines if line)
+
+
+def dated(spelling):
+    return lambda text: date.fromisoformat(text).strftime(spelling)
+
+
+def grouped(thousands, point):
+    return lambda text: text and f"{float(text):,.2f}".translate({44: thousands, 46: point})
+
+
+def quoting(text):
+    return f'"{text}"'
+
+
+CLEAN = saved()
+SAME = {
+    "utf-8 mark": CLEAN.encode("utf-8-sig"),
+    "utf-16": CLEAN.encode("utf-16"),
+    "utf-16 big-endian": ("\ufeff" + CLEAN).encode("utf-16-be"),
+    "crlf": saved(end="\r\n"),
+    "cr": saved(end="\r"),
+    "no final line end": CLEAN.rstrip(),
+    **{f"separator {each!r}": saved(separator=each) for each in (";", "\t", "|", ", ")},
+    "spaces": saved(separator="  ", every=quoting),
+    "quoted": saved(every=quoting),
+    "quoted and padded": saved(every=quoting, separator=" , "),
+    "padded": saved(every=" {}\u00a0 ".format),
+    "blank rows": saved(end="\n\n"),
+    "bare separators": CLEAN + ",,,,\n,,\n",
+    "trailing separator": saved(end=",\n"),
+    "trailing separator in rows": CLEAN.replace("\n", ",\n").replace(",\n", "\n", 1),
+    "title": "Risk report, 2024\n\n" + CLEAN,
+    "padded notes": "Report,,,,\nExported by,Accounts,,,\n,,,,\n" + CLEAN,
+    "comments": "# made by a tool, version 2, a, b, c\n" + CLEAN,
+    "sep line": "sep=;\n" + saved(separator=";"),
+    **{f"marker {each}": saved(amount=lambda text, each=each: text or each) for each in ("NA", "?", "n/a", "#N/A", "-")},
+    "decimal comma": saved(separator=";", amount=grouped("", ",")),
+    "thousands points": saved(separator=";", amount=grouped(".", ",")),
+    "thousands spaces": saved(separator=";", amount=grouped("\u202f", ",")),
+    "thousands commas": saved(every=quoting, amount=grouped(",", ".")),
+    "currency": saved(amount=lambda text: text and "$" + text),
+    "decomposed": unicodedata.normalize("NFD", CLEAN),
+    **{each: saved(separator=";", since=dated(each)) for each in ("%d/%m/%Y", "%m/%d/%Y", "%d.%m.%Y", "%Y/%m/%d", "%d %b %Y", "%B %d, %Y", "%m/%d/%y", "%Y-%m-%dT09:30:00")},
+}  # fmt: skip
+
+
+@pytest.fixture(scope="module")
+def clean(tmp_path_factory):
+    path = tmp_path_factory.mktemp("clean") / "data.csv"
+    path.write_bytes(CLEAN.encode())
+    model = id3gen.train(path, folds=0)
+    assert [str(column.kind) for column in model.columns] == ["category", "number", "date", "boolean"]
+    return model
+
+
+@pytest.mark.parametrize("fast", [False, True], ids=["careful", "bulk"])
+@pytest.mark.parametrize("form", SAME)
+def test_the_same_rules_as_the_clean_file(clean, write, monkeypatch, form, fast):
+    if fast:
+        monkeypatch.setattr(delimited, "BULK_CHARACTERS", 0)
+        monkeypatch.setattr(decoding, "_PIECE_BYTES", 1501)
+    path = write(SAME[form])
+    assert texts(id3gen.train(path, folds=0)) == texts(clean)
+    assert clean.predict_table(path)[:90] == [row[-1] for row in ROWS]
+
+
+def test_other_containers(clean, write, tmp_path, monkeypatch):
+    frame = pl.read_csv(CLEAN.encode(), try_parse_dates=True)
+    frame.write_parquet(tmp_path / "data.parquet")
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(CLEAN.encode())))
+    for source in (write(gzip.compress(CLEAN.encode()), "data.csv.gz"), "-", tmp_path / "data.parquet", frame, frame.lazy()):
+        assert texts(id3gen.train(source, folds=0)) == texts(clean)
+
+
+def test_pandas(clean):
+    frame = module("pandas").read_csv(io.StringIO(CLEAN), parse_dates=["since"])
+    for each in (frame, frame.convert_dtypes(), frame.astype(object), frame.astype({"région": "category"})):
+        assert texts(id3gen.train(each, folds=0)) == texts(clean)
+
+
+def test_excel(clean, tmp_path):
+    module("python_calamine")
+    frame, path = pl.read_csv(CLEAN.encode(), try_parse_dates=True), tmp_path / "data.xlsx"
+    with module("xlsxwriter").Workbook(path) as book:
+        book.add_worksheet("About").write(0, 0, "Some words about the data.")
+        frame.write_excel(book, "Train", position="B3")
+    assert texts(id3gen.train(path, folds=0)) == texts(clean)
+    with module("xlsxwriter").Workbook(path) as book:
+        frame.head(20).write_excel(book, "Test")
+        frame.write_excel(book, "Train")
+    with pytest.raises(id3gen.InputError, match="--sheet 'Train'"):
+        id3gen.train(path)
+    assert texts(id3gen.train(path, sheet="Train", folds=0)) == texts(clean)
+
+
+def inserted(line, text):
+    lines = CLEAN.splitlines(keepends=True)
+    return "".join([*lines[: line - 1], text + "\n", *lines[line - 1 :]])
+
+
+AMBIGUOUS = {
+    "no header": (saved(header=[]), "no header: line 1", "--no-header"),
+    "units": (inserted(2, ",EUR,,,"), "Line 2 is a row of units", "--skip-lines 2"),
+    "totals": (inserted(92, "Total,1,,,"), "Line 92 is a row of totals", "--skip-lines 92"),
+    "repeated": (inserted(40, "Part two,,,,\n" + ",".join(HEADER)), "Line 41 is a repeated header", "--skip-lines 40,41"),
+    "word": (CLEAN.replace(",,", ",ask Jo,", 1), "'amount' holds numbers, but also 'ask Jo' (line 7)", "--missing 'ask Jo'"),
+    "short row": (inserted(50, "a,1"), "line 50 has 2 cells", "--skip-lines 50"),
+    "long row": (inserted(50, "a,1,2,3,4,5"), "line 50 has 6 cells", "--skip-lines 50"),
+    "open quote": (inserted(50, '"a,1,2,3,4'), "Line 50 has a quote", "--skip-lines 50"),
+    "cp1252": (CLEAN.encode("cp1252"), "not UTF-8", "--encoding cp1252"),
+    "utf-16 without a mark": (saved(every=lambda t: t.encode("ascii", "ignore").decode()).encode("utf-16-le"), "NUL", "--encoding utf-16le"),
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("fast", [False, True], ids=["careful", "bulk"])
+@pytest.mark.parametrize("form", AMBIGUOUS)
+def test_the_message_names_the_cause_and_its_advice_works(clean, write, run, monkeypatch, form, fast):
+    monkeypatch.setattr(delimited, "BULK_CHARACTERS", 0 if fast else 10**9)
+    content, cause, advice = AMBIGUOUS[form]
+    message = run("train", write(content), status=2).err
+    assert cause in message and advice in message
+    model = storage.loads(run("train", "data.csv", *shlex.split(advice)).out)
+    assert [(node.label, node.rows) for node in model.nodes] == [(node.label, node.rows) for node in clean.nodes]
+
+
+@pytest.mark.parametrize(
+    ("cells", "option", "thresholds"),
+    [
+        (("1,234", "3,456"), "decimal", {"point": 2000, "comma": 2}),
+        (("1.234", "3.456"), "decimal", {"point": 2, "comma": 2000}),
+        (("01/02/2024", "01/04/2024"), "dates", {"dmy": "2024-03-01", "mdy": "2024-01-02"}),
+    ],
+)
+def test_what_could_be_either(write, cells, option, thresholds):
+    path = write("x;y / {};a / {};b".format(*cells))
+    for choice, threshold in thresholds.items():
+        with pytest.raises(id3gen.InputError, match=f"'x'.*line 2.*--{option} {choice}"):
+            id3gen.train(path)
+        assert id3gen.train(path, **{option: choice}).nodes[0].split.threshold == threshold
+
+
+def test_gbk(write):
+    path = write("编号,天气,好\n".encode("gbk") + "".join(f"{n + 1},{'晴雨'[n % 2]},{'是否'[n % 2]}\n" for n in range(12)).encode("gbk"))
+    with pytest.raises(id3gen.InputError, match="--encoding gbk"):
+        id3gen.train(path)
+    assert list(id3gen.train(path, encoding="gbk", algorithm="id3").column) == ["天气"]
+
+
+def test_r_row_names(write):
+    model = id3gen.train(write('"x" "y"\n' + "".join(f'"{20010601 + n}" {n % 2}.5 "{"ab"[n % 2]}"\n' for n in range(12))))
+    assert list(model.column) == ["x"] and "row names" in model.summary()
+
+
+def test_late_surprises_in_a_large_file(write, monkeypatch):
+    monkeypatch.setattr(delimited, "table_from", None)
+    top = "x,note,y\n" + "1,,a\n2,,a\n" * 150_000
+    model = id3gen.train(write(top + "2.5,,b\n" * 9 + '1,"p,q",c\n' * 9), folds=0)
+    assert [model.predict({"x": x, "note": note}) for x, note in ((2, ""), (2.5, ""), (1, "p,q"))] == list("abc")
+    with pytest.raises(id3gen.InputError, match="line 300002"):
+        id3gen.train(write(top + "two,,b\n"))
+
+
+@pytest.mark.parametrize(
+    ("cells", "kept"),
+    [(["u", "NA", ""], {"NA", "u"}), (["u", "v", "NA"], {"u", "v"}), (["EU", "US", "NA"], {"EU", "NA", "US"}), (["u", "None", "?"], {"None", "u"})],
+)
+def test_a_marker_never_swallows_a_real_value(cells, kept):
+    model = id3gen.train({"c": cells, "y": list("abc")}, algorithm="id3")
+    assert set(model.columns[0].categories) == kept
+    assert [model.predict({"c": cell}) for cell in cells] == list("abc")
+
+
+def test_generated_code_accepts_the_training_files_spellings(write):
+    rows = [{" c ": c, "y": y} for c, y in ((" é", "a"), ("e\u0301", "a"), ("u", "b"), ("u", "b"), ("u", "b"), ("  ", "c"))]
+    model, generated = id3gen.train(write(" c ,y / " + " / ".join(",".join(row.values()) for row in rows)), algorithm="id3"), {}
+    exec(id3gen.compile(model), generated)
+    assert [generated["predict"](row) for row in rows] == [row["y"] for row in rows]
+
+
+def test_a_number_that_means_missing(write):
+    model = id3gen.train(write("x,y / 1.5,a / 1.5,a / 7.5,b / 999,a / 999.0,a"), missing=999)
+    assert [model.predict({"x": x}) for x in (999, "999", 998)] == list("aab")
+
+
+LEFT_OUT = {
+    "n": range(1, 41),
+    "customer_id": [n * 7919 % 10007 for n in range(40)],
+    "ref": [f"K-{n * 17}" for n in range(40)],
+    "name": [f"Person {n // 2}" for n in range(40)],
+    "contact": [f"p{n % 4}@example.com" for n in range(40)],
+    "comments": [f"came back after {n % 8} days" for n in range(40)],
+}
+KEPT = {"weight": [50 + n * 0.37 for n in range(40)], "price": [100_000 + n * n * 13 for n in range(40)], "year": range(1981, 2021)}
+
+
+@pytest.mark.parametrize("name", LEFT_OUT | KEPT)
+def test_identifiers_are_left_out_unless_named(name):
+    table = {name: list((LEFT_OUT | KEPT)[name]), "other": ["u"] * 40, "y": ["a"] * 20 + ["b"] * 20}
+    model = id3gen.train(table, algorithm="id3", folds=0)
+    assert (name in model.column, f"Left out '{name}'" in model.summary()) == (name in KEPT, name not in KEPT)
+    assert name in id3gen.train(table, algorithm="id3", folds=0, categorical=name).column
+
+
+def test_the_summary_names_what_may_mislead(write, run):
+    rows = " / ".join(f"{('Paris', 'paris', 'Rome')[n % 3]},{'pq'[n % 2]},{'ab'[n % 2] * (n > 1)}" for n in range(30))
+    summary = run("rules", write("city,leak,y / " + rows)).err
+    for part in ("Dropped 2 rows with no label", "'leak' alone gives the label away", "'Paris', 'paris' differ only in letter case"):
+        assert part in summary
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ("a,b,a ,y / 1,2,3,x", "columns 1 and 3 are both 'a'"),
+        (",".join(f"c{n}" for n in range(20_001)) + " / " + "," * 20_000 + "x", "limit is 20,000"),
+        ("x,y / " + " / ".join(f"u,k{n}" for n in range(1001)), "limit is 1,000"),
+        ("x,y / u,a / " + "v" * 100_001 + ",b", "limit of 100,000"),
+        ("x,y / u,a / " + "v" * 200_000 + ",b", "limit of 100,000"),
+    ],
+    ids=lambda text: text[:12],
+)
+def test_refusals(write, run, content, cause):
+    assert cause in run("rules", write(content), status=2).err
+
+
+def test_scoring_ignores_column_order_extras_and_header_case(write, run):
+    run("train", EXAMPLES / "loan.csv", "-o", "m.json")
+    path = write('OWNS_HOUSE,note,Has_Job\nYES," =1+1, ""x""\r",no\nno,007,no\n,,\n')
+    assert run("predict", "m.json", path).out == (
+        'OWNS_HOUSE,note,Has_Job,prediction\nYES," =1+1, ""x""\r",no,yes\nno,007,no,no\n,,,no\n'
+    )
+    assert "Did you mean 'has_jobs'" in run("predict", "m.json", write("owns_house,has_jobs / no,no"), status=2).err
+
+
+def test_scoring_uses_the_stored_kinds(write, run):
+    run("train", write("zip,y / 007,a / 7,b / 7,b / 7 b,b"), "-o", "m.json", "--algorithm", "id3")
+    assert run("predict", "m.json", write("zip / 007 / 7 b")).out == "zip,prediction\n007,a\n7 b,b\n"
+    run("train", write("x,y / 1.5,a / 2.5,b"), "-o", "m.json")
+    assert re.search("'x'.*'much'.*line 3", run("predict", "m.json", write("x / 1 / much / lots"), status=2).err)

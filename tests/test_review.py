@@ -1,0 +1,175 @@
+"""Rules, diffs, evaluations, diagrams and the report."""
+
+import html
+import json
+import os
+import random
+import re
+import subprocess
+from dataclasses import replace
+from pathlib import Path
+from xml.etree import ElementTree
+
+import pytest
+from conftest import EXAMPLES, module, program
+from samples import NAMES, balanced, checked, random_column, random_tree
+
+import id3gen
+from id3gen.model.columns import Column, Kind
+from id3gen.model.rules import rules
+from id3gen.model.tree import ABOVE, AT_MOST, Node, Split
+from id3gen.review.changes import find_changes, shared_columns
+from id3gen.review.diff import Diff
+from id3gen.review.layout import lay_out
+from id3gen.verify.probes import probe_rows
+
+AWKWARD = ["<script>alert(1)</script>", "a|b", '"q\'', "`x`", "**b**", "[l](u)", "&lt;", "\\N", "@team", "#1;", "_i_"]
+
+
+@pytest.fixture
+def awkward(run):
+    table = {"<b>|\"": AWKWARD, "<i>": [f"{text}!" for text in AWKWARD]}
+    id3gen.train(table, algorithm="id3", folds=0).save("m.json")
+    return "m.json"
+
+
+def test_bounds_are_merged_and_missing_values_placed():
+    ages = [20, 25, 35, 40, 40, 50, 50, 55, None]
+    model = id3gen.train({"age": ages, "y": list("aabbbcccb")}, algorithm="id3", numeric="age")
+    assert list(map(str, model.rules())) == ["if age <= 30 then a", "if 30 < age <= 45 (or missing) then b", "if age > 45 then c"]
+    assert model.rules()[1].fields()["conditions"] == [{"column": "age", "above": 30, "at_most": 45, "missing": True}]
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_each_row_meets_the_rule_of_its_leaf_and_no_other(seed):
+    tree = random_tree(seed)
+    by_leaf = rules(tree)
+    for row in map(tree.read, probe_rows(tree)):
+        met = [leaf for leaf, rule in by_leaf.items() if all(row[each.column] in each for each in rule.conditions)]
+        assert met == [leaf for leaf in [tree.leaf(row)] if leaf is not None]
+
+
+def test_a_rule_keeps_its_id_when_others_change():
+    before = id3gen.train({"c": list("uuuvvw"), "x": [1.5, 1.5, 2.5, 1.5, 2.5, 1.5], "y": list("aaabbc")}, algorithm="id3")
+    after = id3gen.train({"c": list("uuuuvvw"), "x": [1.5] * 5 + [2.5, 1.5], "y": list("aaaabdc")}, algorithm="id3")
+    kept = {rule.id for rule in before.rules()} & {rule.id for rule in after.rules()}
+    assert [rule.label for rule in after.rules() if rule.id in kept] == ["a", "c"]
+
+
+def assert_exact(old, new, rows):
+    changes, columns = find_changes(old, new), shared_columns(old, new)
+    for row in rows:
+        values = {name: column.read(row[name]) for name, column in columns.items()}
+        pair = old.predict(row), new.predict(row)
+        assert [(each.old, each.new) for each in changes if each.holds(values)] == [pair] * (pair[0] != pair[1])
+    return changes
+
+
+@pytest.mark.parametrize("seed", range(25))
+def test_regions_hold_exactly_the_rows_that_changed(seed):
+    rng = random.Random(seed)
+    columns = [random_column(rng, name) for name in rng.sample(NAMES, 3)]
+    old, new = (random_tree(seed + offset, 10, columns, list("abc")) for offset in (0, 1000))
+    rows = probe_rows(old) + probe_rows(new)
+    mixed = [{column.name: rng.choice(rows)[column.name] for column in columns} for _ in range(300)]
+    assert assert_exact(old, new, rows + mixed)
+
+
+def test_regions_where_a_column_is_read_differently():
+    table = {"x": [1, 2, 3, 3, 999], "y": list("abbbb")}
+    models = [id3gen.train(table, algorithm="id3", **each) for each in ({}, {"numeric": "x"})]
+    models.append(id3gen.train({"x": [1, 2, 2, 999], "y": list("abba")}, missing=999))
+    for old, new in ((0, 1), (1, 2), (2, 0)):
+        assert assert_exact(models[old], models[new], [{"x": x} for x in (0, 1, 1.5, 2, 3, 998, 999, None)])
+
+
+def test_other_shapes_that_always_agree_are_equal(run):
+    def both(first, second):
+        splits = [Node("a", 1, 1, 1.0, Split(name, ((AT_MOST,), (ABOVE,)), 0, 0, 5.0)) for name in (first, second)]
+        low, high = Node("a", 1, 1, 1.0), Node("b", 1, 1, 1.0)
+        return checked([splits[0], low, splits[1], low, high], [Column(name, Kind.NUMBER) for name in "pq"], "ab")
+
+    id3gen.Model.save(both("p", "q"), "old.json")
+    id3gen.Model.save(both("q", "p"), "new.json")
+    assert "equal" in run("diff", "old.json", "new.json").out
+
+
+def test_diff_with_data(run, write):
+    run("train", write("x,y / 1.5,a / 3.5,b / 5.5,b / 5.5,b"), "-o", "old.json")
+    run("train", write("x,y / 1.5,a / 3.5,a / 5.5,b / 5.5,b / 5.5,b"), "-o", "new.json")
+    result = json.loads(run("diff", "old.json", "new.json", "--data", "data.csv", "--format", "json", status=1).out)
+    assert (result["rows_changed"], result["accuracy_before"], result["accuracy_after"]) == (1, 0.8, 1)
+    assert [(each["text"], each["old"], each["new"], each["rows"]) for each in result["regions"]] == [("2.5 < x <= 4.5", "b", "a", 1)]
+
+
+def test_a_large_diff_fits_a_pull_request_comment():
+    old = balanced(1500)
+    new = replace(old, nodes=tuple(replace(node, label="abcde"[index % 4]) for index, node in enumerate(old.nodes)))
+    text = lay_out(Diff(old, new).blocks(), "markdown")
+    assert len(text) < 65_536 and "smaller regions not shown" in text
+
+
+def test_evaluate(run, write):
+    run("train", EXAMPLES / "loan.csv", "-o", "m.json")
+    data = write("has_job,owns_house,approve / no,yes,yes / no,yes,no / no,no,NO / no,no,no / yes,no,")
+    result = json.loads(run("evaluate", "m.json", data, "--format", "json").out)
+    assert [result[key] for key in ("rows", "unlabelled", "accuracy", "baseline")] == [4, 1, 0.75, 0.75]
+    assert result["classes"][1] == {"label": "yes", "rows": 1, "precision": 0.5, "recall": 1}
+    assert result["confusion"] == {"no": {"no": 2, "yes": 1}, "yes": {"no": 0, "yes": 1}}
+    assert [rule["text"] for rule in result["worse_rules"]] == ["if owns_house is yes then yes"]
+    assert re.search(r"yes +1 +50.0% +100.0%", run("evaluate", "m.json", data).out)
+
+
+def test_text_stays_text_in_markdown(run, awkward):
+    parser = module("markdown_it").MarkdownIt("commonmark").enable(["table", "strikethrough"])
+    page = ElementTree.fromstring(parser.render(run("rules", awkward, "--format", "markdown").out))
+    assert {element.tag for element in page.iter()} <= {"table", "thead", "tbody", "tr", "th", "td", "code"}
+    assert ["".join(row[3].itertext()) for row in page.find("tbody")] == list(map(str, id3gen.load(awkward).rules()))
+
+
+def test_text_stays_text_in_dot(run, awkward):
+    drawn = subprocess.check_output([program("dot"), "-Tsvg"], input=run("rules", awkward, "--format", "dot").out.encode())
+    shown = {element.text for element in ElementTree.fromstring(drawn).findall(".//{*}text")}
+    assert shown >= {'<b>|"', *(f"{text}!" for text in AWKWARD)}
+
+
+def test_text_stays_text_in_mermaid(run, awkward):
+    labels = re.findall(r'"([^"]*)"', run("rules", awkward, "--format", "mermaid").out)
+    parts = [part for label in labels for part in label.split("<br>")]
+    assert not re.search(r"[<>|`*&\[\]\\#;]", re.sub(r"#\d+;", "", "".join(parts)))
+    decoded = {re.sub(r"#(\d+);", lambda found: chr(int(found[1])), part) for part in parts}
+    assert decoded >= {'<b>|"', *(f"{text}!" for text in AWKWARD)}
+
+
+def test_a_model_draws_itself(awkward):
+    drawing = ElementTree.fromstring(id3gen.load(awkward)._repr_html_())
+    assert {element.text for element in drawing.iter()} >= {f"{text}!" for text in AWKWARD}
+
+
+def in_chromium(page, *arguments):
+    quiet = "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-component-update --disable-sync"
+    as_root = ["--no-sandbox"] * (hasattr(os, "geteuid") and os.geteuid() == 0)
+    command = [program("chromium"), *quiet.split(), *as_root, f"--user-data-dir={Path('profile').resolve()}", *arguments]
+    return subprocess.run([*command, Path(page).resolve().as_uri()], capture_output=True, text=True, timeout=90).stdout
+
+
+def test_the_report_is_self_contained_and_keeps_text_as_text(run, awkward):
+    run("report", awkward, "-o", "report.html")
+    assert not re.search(r'<script|<b>\||src=|href="[^#]|url\(|@import', Path("report.html").read_text())
+    document = in_chromium("report.html", "--dump-dom")
+    assert "<script" not in document and html.escape(AWKWARD[0]) in document
+
+
+def test_the_report_of_500_leaves_in_chinese_has_no_overlapping_text(run, write):
+    tree = balanced(500)
+    names = dict(zip("abcde", ["晴朗的天气", "下雨", "多云转阴", "雪", "雾"], strict=True))
+    nodes = tuple(replace(node, label=names[node.label]) for node in tree.nodes)
+    id3gen.Model.save(replace(tree, labels=tuple(names.values()), nodes=nodes), "m.json")
+    measure = """<script>
+    const frame = document.querySelector('.scroll svg'), edge = frame.getBoundingClientRect();
+    const boxes = [...frame.querySelectorAll('g > g > g text')].map(each => each.getBoundingClientRect());
+    const bad = boxes.filter((box, i) => box.right > edge.right || box.height < 12 || i && box.top < boxes[i - 1].bottom);
+    document.title = `${boxes.length} lines, ${bad.length} bad, ${document.body.scrollWidth <= innerWidth}`;
+    </script>"""
+    page = re.sub("<meta http-equiv.*", "", run("report", "m.json").out) + measure
+    assert "<title>999 lines, 0 bad, true</title>" in in_chromium(write(page, "measured.html"), "--dump-dom")

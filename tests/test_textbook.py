@@ -1,0 +1,98 @@
+"""The textbook algorithms, against published figures and a naive reference."""
+
+import json
+import math
+import random
+from collections import Counter
+
+import pytest
+from conftest import EXAMPLES
+
+import id3gen
+
+BITS = "a0,a1,a2,a3,label / 0,0,0,0,1 / 0,0,0,1,1 / 0,0,1,0,0 / 1,0,1,1,1 / 0,1,0,0,0 / 0,1,0,1,1 / 1,1,1,0,0 / 0,1,1,1,1 / 0,1,0,1,1"  # noqa: E501
+
+
+def test_loan_gains(run):
+    result = json.loads(run("gains", EXAMPLES / "loan.csv", "--format", "json").out)
+    assert result["entropy"] == pytest.approx(0.971, abs=0.001)
+    assert [each["name"] for each in result["columns"]] == ["owns_house", "credit", "has_job", "age"]
+    assert [each["gain"] for each in result["columns"]] == pytest.approx([0.420, 0.363, 0.324, 0.083], abs=0.001)
+
+
+def test_first_watermelon_gain_from_its_class_counts():
+    counts = {"green": (3, 3), "black": (4, 2), "white": (1, 4)}
+    rows = [(colour, label) for colour, pair in counts.items() for label, n in zip("yn", pair, strict=True) for _ in range(n)]
+    result = id3gen.gains(dict(zip(("colour", "good"), zip(*rows, strict=True), strict=True)))
+    assert (result["entropy"], result["columns"][0]["gain"]) == pytest.approx((0.998, 0.108), abs=0.001)
+
+
+@pytest.mark.parametrize("algorithm", ["compact", "id3"])
+def test_the_loan_tree(algorithm):
+    rules = id3gen.train(EXAMPLES / "loan.csv", algorithm=algorithm).rules()
+    found = {(tuple(c.column for c in rule.conditions), rule.label, rule.rows, rule.correct) for rule in rules}
+    both = ("owns_house", "has_job")
+    assert found == {(both[:1], "yes", 6, 6), (both, "yes", 3, 3), (both, "no", 6, 6)}
+
+
+def test_ranked_answers_only_what_it_has_seen(write):
+    model = id3gen.train(write(BITS), algorithm="ranked", unseen="abstain")
+    assert {tuple(c.column for c in rule.conditions) for rule in model.rules()} == {("a3", "a2", "a0", "a1")}
+    assert model.predict_table(write(BITS)) == list("110101011")
+    assert model.predict({"a0": 1, "a1": 0, "a2": 0, "a3": 0}) is None
+    assert model.predict({"a0": 1.0, "a1": 0, "a2": 1, "a3": "1"}) == "1"
+
+
+def test_ranked_cuts_a_number_once(write):
+    model = id3gen.train(write("c,x,y / u,1.5,a / u,2.5,a / u,7.5,b / v,1.5,c / v,2.5,c / w,8.5,c"), algorithm="ranked", unseen="abstain")
+    assert {node.split.threshold for node in model.nodes if node.split and node.split.column == "x"} == {5.0}
+    assert [model.predict({"c": "v", "x": x}) for x in (0, 9)] == ["c", None]
+
+
+def test_whole_numbers_are_codes_unless_named_numeric(write):
+    path = write("x,y / 1,a / 2,b / 3,b")
+    assert len(id3gen.train(path, algorithm="id3").rules()) == 3
+    assert len(id3gen.train(path, algorithm="id3", numeric="x").rules()) == 2
+
+
+def entropy(rows):
+    return -sum(n / len(rows) * math.log2(n / len(rows)) for n in Counter(row[-1] for row in rows).values())
+
+
+def partitions(rows, column):
+    values = sorted({row[column] for row in rows})
+    if isinstance(values[0], float):
+        return [[[r for r in rows if (r[column] <= cut) == side] for side in (True, False)] for cut in values[:-1]]
+    return [[[row for row in rows if row[column] == value] for value in values]] * (len(values) > 1)
+
+
+def naive_id3(rows, path=()):
+    """Each leaf as the columns on its path and its rows."""
+    best, best_gain = None, -1
+    for column in range(len(rows[0]) - 1) if entropy(rows) else ():
+        for parts in partitions(rows, column):
+            gain = entropy(rows) - sum(len(part) / len(rows) * entropy(part) for part in parts)
+            if gain > best_gain + 1e-9:
+                best, best_gain = (column, parts), gain
+    if not best:
+        return [(sorted(set(path)), sorted(rows))]
+    return [leaf for part in best[1] for leaf in naive_id3(part, (*path, f"c{best[0]}"))]
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_id3_agrees_with_the_naive_reference(seed):
+    rng = random.Random(seed)
+    domains = [rng.choice([["u", "v"], ["p", "q", "r", ""], [0.5, 1.5, 2.25, 7.5, 9.5]]) for _ in range(rng.randint(1, 5))]
+    rows = [(*map(rng.choice, domains), rng.choice("abc"[: 2 + seed % 2])) for _ in range(rng.randint(2, 70))]
+    names = [f"c{index}" for index in range(len(domains))]
+    model = id3gen.train(dict(zip([*names, "y"], zip(*rows, strict=True), strict=True)), algorithm="id3", folds=0)
+    members = {leaf: [] for leaf in model.leaves}
+    for row in rows:
+        members[model.leaf(model.read(dict(zip(names, row, strict=False))))].append(row)
+    columns = [sorted(condition.column for condition in rule.conditions) for rule in model.rules()]
+    assert sorted(zip(columns, map(sorted, members.values()), strict=True)) == sorted(naive_id3(rows))
+
+
+def test_id3_goes_through_zero_gain(write):
+    path = write("p,q,y / 0,0,a / 0,1,b / 1,0,b / 1,1,a")
+    assert id3gen.train(path, algorithm="id3").predict_table(path) == list("abba")
