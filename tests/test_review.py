@@ -29,7 +29,7 @@ AWKWARD = ["<script>alert(1)</script>", "a|b", '"q\'', "`x`", "**b**", "[l](u)",
 @pytest.fixture
 def awkward(run):
     table = {"<b>|\"": AWKWARD, "<i>": [f"{text}!" for text in AWKWARD]}
-    id3gen.train(table, algorithm="id3", folds=0).save("m.json")
+    id3gen.train(table, algorithm="id3", folds=0, categorical=list(table)).save("m.json")
     return "m.json"
 
 

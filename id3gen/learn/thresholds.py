@@ -13,8 +13,9 @@ def short_threshold(low: float, high: float, whole: bool) -> float:
     """A number with `low <= it < high`, in the middle half of the gap where that has room."""
     top = high - 1 if whole and high - 1 >= low else high
     quarter = top / 4 - low / 4
-    margin = float(math.floor(quarter)) if whole else quarter * (1 - 1e-9)
-    start, stop, middle = low + margin, top - margin, low / 2 + top / 2
+    margin = float(math.floor(quarter)) if whole else quarter * (1 + 1e-9)
+    start, stop, middle = low + margin, top - margin, low / 2 + high / 2
+    middle = float(math.floor(middle)) if whole else middle
     if start <= 0 <= stop and high > 0:
         return 0.0
     first = -math.floor(math.log10(max(abs(low), abs(high))))

@@ -3,6 +3,7 @@
 import codecs
 import gzip
 import io
+import signal
 import sys
 import zlib
 from collections.abc import Iterator
@@ -30,6 +31,9 @@ class TextFile:
 
     def _open(self) -> IO[bytes] | gzip.GzipFile:
         if self._held is None and (str(self.path) == "-" or not self.path.is_file()):
+            if sys.platform != "win32":
+                # Polars makes waiting reads resume after Ctrl-C, which would leave no way to stop this one.
+                signal.siginterrupt(signal.SIGINT, True)
             self._held = sys.stdin.buffer.read() if str(self.path) == "-" else self.path.read_bytes()
         if self._held is not None:
             return io.BytesIO(self._held)
