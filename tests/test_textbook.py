@@ -35,6 +35,14 @@ def test_the_loan_tree(algorithm):
     assert found == {(both[:1], "yes", 6, 6), (both, "yes", 3, 3), (both, "no", 6, 6)}
 
 
+def test_the_default_fits_a_tiny_table_that_a_few_rules_explain():
+    rows = [(sky, wind, wet) for sky in ("sun", "cloud", "rain") for wind in "uv" for wet in "pq"]
+    labels = ["go" if sky == "cloud" or (wet == "p" if sky == "sun" else wind == "u") else "stay" for sky, wind, wet in rows]
+    table = dict(zip(("sky", "wind", "wet"), zip(*rows, strict=True), strict=True)) | {"y": labels}
+    model = id3gen.train(table)
+    assert (model.predict_table(table), len(model.rules())) == (labels, 5)
+
+
 def test_ranked_answers_only_what_it_has_seen(write):
     model = id3gen.train(write(BITS), algorithm="ranked", unseen="abstain")
     assert {tuple(c.column for c in rule.conditions) for rule in model.rules()} == {("a3", "a2", "a0", "a1")}

@@ -1,5 +1,7 @@
 """The default algorithm: grow greedily, prune, then try rival cuts by the trees that they lead to."""
 
+from dataclasses import replace
+
 from id3gen.learn.graph import Node
 from id3gen.learn.grow import STUCK_DEPTH, Grower
 from id3gen.learn.prune import Pruner, count_leaves
@@ -8,6 +10,7 @@ _SEARCH_WORK = 5_000_000
 _RIVALS = 4
 _RIVALS_WHEN_STUCK = 40
 _STUCK_ROWS = 100
+_TINY_ROWS = 30
 
 
 def _stuck(node: Node, unit: float) -> bool:
@@ -44,6 +47,13 @@ def search(grower: Grower, pruner: Pruner, root: Node, round_work: float) -> Non
 def grow_compact(grower: Grower, pruner: Pruner, root: Node, max_rules: int | None) -> None:
     grower.grow([root])
     greedy_work = max(grower.work, 1)
+    if grower.rows <= _TINY_ROWS:
+        # So few rows allow no statistics, and are usually a specification: keep a short exact tree.
+        exact = replace(pruner, pessimistic=False, leaf_price=0.01)
+        exact.settle(root)
+        search(grower, exact, root, greedy_work)
+        if not root.errors and count_leaves(root) <= min(grower.rows / 2, max_rules or grower.rows):
+            return
     pruner.measure_noise(root)
     search(grower, pruner, root, greedy_work)
     if max_rules and count_leaves(root) > max_rules:

@@ -81,8 +81,8 @@ def retrain(old: Tree, fresh: Node, grower: Grower, pruner: Pruner, abstain: boo
         node.cost, node.errors = leaf_cost, errors
         untenable = index is not None and old.nodes[index].split is not None
         if cut:
-            rivalling = math.log2(min(cut.feature.bins, node.counts.sum() + 1))
-            node.cost = sum(child.cost for child in cut.children) + pruner.luck(rivalling)
+            # A kept cut was not picked from rivals on these rows, so it pays for no bits of its own.
+            node.cost = sum(child.cost for child in cut.children) + pruner.luck(0)
             node.errors = sum(child.errors for child in cut.children)
             untenable = node.errors >= errors - 1e-6 or not _still_fits(node, cut, grower)
         if node in rivals:
