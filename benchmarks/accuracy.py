@@ -43,7 +43,9 @@ def plot(path, points, curve):
     axes.plot(rules, accuracies, ".-", color="#0072b2")
     labelled = points | {f"--max-rules {most}": point for most, point in curve.items()}
     for name, (accuracy, size) in labelled.items():
-        axes.annotate(name, (size, accuracy), (5, -10 if name == "c50" else 4), textcoords="offset points", fontsize=8)
+        axes.annotate(
+            name, (size, accuracy), (5, -10 if name == "c50" else 4), textcoords="offset points", fontsize=8
+        )
         if name in points:
             axes.plot(size, accuracy, "o", color="#0072b2" if name == "id3gen" else "#777")
     axes.set(xscale="log", xlabel="rules (geometric mean)", ylabel="held-out accuracy, %", xlim=(4, 70))
@@ -60,10 +62,20 @@ if __name__ == "__main__":
         ours[name] = measure(data, name)
         print(f"{name:20} {100 * ours[name][0]:6.2f}% {ours[name][1]:7.1f} rules", flush=True)
     points = {"id3gen": overall(ours.values())}
-    for (peer,), rows in pl.read_csv(data / "peers.csv").filter(pl.col("dataset").is_in(list(ours))).group_by("peer", maintain_order=True):
+    for (peer,), rows in (
+        pl.read_csv(data / "peers.csv")
+        .filter(pl.col("dataset").is_in(list(ours)))
+        .group_by("peer", maintain_order=True)
+    ):
         points[peer] = overall(rows.select("accuracy", "leaves").rows())
-    curve = {most: overall([measure(data, name, max_rules=most) for name in ours]) for most in (6, 12, 24) if sys.argv[2:]}
-    for name, (accuracy, rules) in (points | {f"--max-rules {most}": each for most, each in curve.items()}).items():
+    curve = {
+        most: overall([measure(data, name, max_rules=most) for name in ours])
+        for most in (6, 12, 24)
+        if sys.argv[2:]
+    }
+    for name, (accuracy, rules) in (
+        points | {f"--max-rules {most}": each for most, each in curve.items()}
+    ).items():
         print(f"ALL {name:16} {accuracy:6.2f}% {rules:7.1f} rules")
     if curve:
         plot(sys.argv[2], points, curve)

@@ -18,7 +18,9 @@ import id3gen
 
 
 def output(*command, given=""):
-    return subprocess.run(list(map(str, command)), input=given, stdout=subprocess.PIPE, text=True, check=True).stdout
+    return subprocess.run(
+        list(map(str, command)), input=given, stdout=subprocess.PIPE, text=True, check=True
+    ).stdout
 
 
 def last_cells(text):
@@ -45,7 +47,9 @@ def differences(path, algorithm, folder):
     strict = ["-std=c99", "-Wall", "-Wextra", "-Werror", "-pedantic"]
     output("cc", *strict, "-xc", "-", "-o", program, given=id3gen.compile(model, "c", main=True))
     for data in (path, disturbed(path, model, folder)):
-        expected = last_cells(output(sys.executable, "-m", "id3gen", "predict", folder / "model.json", data))[1:]
+        expected = last_cells(output(sys.executable, "-m", "id3gen", "predict", folder / "model.json", data))[
+            1:
+        ]
         connection = duckdb.connect()
         connection.execute("CREATE TABLE data AS FROM read_csv(?, sample_size = -1)", [str(data)])
         for answers in (

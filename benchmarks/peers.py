@@ -19,7 +19,11 @@ def scikit_learn(train):
 
     def matrix(frame):
         frame, texts = coded(frame, train)
-        ones = [(pl.col(name) == value).alias(f"{name}={value}") for name in texts for value in frame[name].dtype.categories]
+        ones = [
+            (pl.col(name) == value).alias(f"{name}={value}")
+            for name in texts
+            for value in frame[name].dtype.categories
+        ]
         return frame.select(*ones, pl.exclude(*texts, "label")).cast(pl.Float32).to_numpy()
 
     tree = DecisionTreeClassifier(criterion="entropy", min_samples_leaf=50, random_state=0)
@@ -45,8 +49,12 @@ def lightgbm(train):
 
     frame, texts = coded(train, train)
     matrix = frame.drop("label").select(pl.all().to_physical().cast(pl.Float32)).to_numpy()
-    data = lightgbm.Dataset(matrix, (frame["label"].to_physical() == 0).to_numpy(), categorical_feature=list(range(len(texts))))
-    lightgbm.train({"objective": "binary", "num_leaves": 256, "num_threads": 2, "verbose": -1}, data, num_boost_round=1)
+    data = lightgbm.Dataset(
+        matrix, (frame["label"].to_physical() == 0).to_numpy(), categorical_feature=list(range(len(texts)))
+    )
+    lightgbm.train(
+        {"objective": "binary", "num_leaves": 256, "num_threads": 2, "verbose": -1}, data, num_boost_round=1
+    )
 
 
 PEERS = {"scikit-learn": scikit_learn, "ydf": ydf_cart, "lightgbm": lightgbm}

@@ -26,7 +26,10 @@ def measure(train, test, seed):
 
 def show(name, results):
     means = [mean(column) for column in zip(*results, strict=True)]
-    print("{:16} ids kept {:7.2%} (fresh {:7.2%})  accuracy {:.2%} (fresh {:.2%})".format(name, *means), flush=True)
+    print(
+        "{:16} ids kept {:7.2%} (fresh {:7.2%})  accuracy {:.2%} (fresh {:.2%})".format(name, *means),
+        flush=True,
+    )
     return means
 
 

@@ -11,6 +11,7 @@ from id3gen import emit
 from id3gen.errors import InputError, counted, quoted
 from id3gen.files import write_files
 from id3gen.model import storage
+from id3gen.model.columns import Value
 from id3gen.model.rules import Rule, rules
 from id3gen.model.tree import Tree
 from id3gen.options import (
@@ -43,14 +44,20 @@ class Model(Tree):
     def save(self, path: str | os.PathLike[str]) -> None:
         write_files({Path(path): storage.dumps(self)})
 
+    def read(self, row: Mapping[str, Any]) -> dict[str, Value]:
+        if hasattr(type(row), "columns"):
+            raise InputError("predict() takes one row. For a frame, use predict_table().")
+        return super().read(row)
+
     def predict_table(self, data: Any, **options: Any) -> list[str | None]:
         """The label for each row of a file or frame."""
         refuse_unknown(options, FileOptions)
         return list(map(self.label, read_for([self], data, pick(FileOptions, options)).leaves(self)))
 
     def summary(self) -> str:
+        size = f"{counted(self.nodes[0].rows, 'row')}, {counted(len(self.leaves), 'rule')}"
         lines = [
-            f"Target {quoted(self.target)}: {counted(self.nodes[0].rows, 'row')}, {counted(len(self.leaves), 'rule')}.",
+            f"Target {quoted(self.target)}: {size}.",
             *[f"Held-out accuracy {self.held_out}."] * bool(self.held_out),
             *self.notes,
         ]
@@ -104,10 +111,8 @@ def _learner(
             learning,
             report,
         )
-        database = relation.database
-        found.schema.notes.append(
-            f"The engine answered {database.queries:,} queries with {counted(database.values_returned, 'value')}."
-        )
+        queries, values = relation.database.queries, relation.database.values_returned
+        found.schema.notes.append(f"The engine answered {queries:,} queries with {values:,} values.")
 
 
 def train(
@@ -139,9 +144,8 @@ def train(
     notes = [*learner.schema.notes, *warnings(tree, entropy, learner.options.balance)]
     if old:
         before = {rule.id for rule in rules(old).values()}
-        notes.append(
-            f"Kept {sum(rule.id in before for rule in rules(tree).values()):,} of the old model's {counted(len(before), 'rule')}."
-        )
+        same = sum(rule.id in before for rule in rules(tree).values())
+        notes.append(f"Kept {same:,} of the old model's {counted(len(before), 'rule')}.")
         notes += [
             "The held-out figure is for a fresh tree, since the old one may have seen these rows."
         ] * bool(tree.held_out)

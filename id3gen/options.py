@@ -95,7 +95,7 @@ class EngineOptions(Options):
 
 @dataclass(frozen=True)
 class CodeOptions(Options):
-    name: str | None = _option(None, "The prefix of C symbols, or the name of the SQL view.", "NAME")
+    name: str | None = _option(None, "The prefix of symbols, or the name of the SQL view.", "NAME")
     outputs: Sequence[str] = _option(
         ("label",), "Any of label, probability and rule, comma-separated.", "LIST"
     )

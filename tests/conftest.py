@@ -84,7 +84,9 @@ def write(tmp_path):
 
     def file(content, name="data.csv"):
         if isinstance(content, str):
-            content = (content if "\n" in content or "\r" in content else content.replace(" / ", "\n") + "\n").encode()
+            content = (
+                content if "\n" in content or "\r" in content else content.replace(" / ", "\n") + "\n"
+            ).encode()
         (tmp_path / name).write_bytes(content)
         return tmp_path / name
 

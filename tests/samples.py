@@ -10,13 +10,15 @@ from id3gen.model.columns import MARKERS, Column, Kind
 from id3gen.model.tree import ABOVE, AT_MOST, Node, Split, Tree
 
 NAMES = [
-    "Body Mass (g)", "owner's", "order", "天气", "prediction", "a|b", 'say "hi"', "back`tick", "class", "x*/y",
-    "100%", "row", "m²", "µ", "μ", "a.b", "--x", "trail\\", "what??!", "errno", "clean", "2nd", "<script>", "{x}",
+    "Body Mass (g)", "owner's", "order", "天气", "prediction", "a|b", 'say "hi"', "back`tick", "class",
+    "x*/y", "100%", "row", "m²", "µ", "μ", "a.b", "--x", "trail\\", "what??!", "errno", "clean",
+    "2nd", "<script>", "{x}",
 ]  # fmt: skip
 TEXTS = [
-    "a", "A", "a ", " a", "A+", "A-", "á", "a\u0301", "ß", "ss", "晴", "雨", "😀", "😁", "O'Hare", "O''Hare",
-    "C:\\temp\\", "*/", "/*", "??!", "${x}", "<=50K", '"', '"""', "a\nb", "a\rb", "a\tb", "\x1b[31m", "a\u200bb",
-    "a\u202eb", "007", "7", "%s", "%", "--", "{0}", "missing", "unseen", "None", "a,b", "\\n", "encoding: latin-1",
+    "a", "A", "a ", " a", "A+", "A-", "á", "a\u0301", "ß", "ss", "晴", "雨", "😀", "😁", "O'Hare",
+    "O''Hare", "C:\\temp\\", "*/", "/*", "??!", "${x}", "<=50K", '"', '"""', "a\nb", "a\rb", "a\tb",
+    "\x1b[31m", "a\u200bb", "a\u202eb", "007", "7", "%s", "%", "--", "{0}", "missing", "unseen",
+    "None", "a,b", "\\n", "encoding: latin-1",
 ]  # fmt: skip
 THRESHOLDS = [
     0.0, 0.1, -0.1, 0.02245, 1 / 3, 2.5, -3.0, 42.4, 1700000030.0, 2.0**53, 1e22, 1e-7, 1.5e100, -7e-100,
@@ -25,7 +27,9 @@ THRESHOLDS = [
 
 
 def random_column(rng, name, kind=None):
-    kind = kind or rng.choice([Kind.NUMBER, Kind.NUMBER, Kind.CATEGORY, Kind.CATEGORY, Kind.BOOLEAN, Kind.DATE])
+    kind = kind or rng.choice(
+        [Kind.NUMBER, Kind.NUMBER, Kind.CATEGORY, Kind.CATEGORY, Kind.BOOLEAN, Kind.DATE]
+    )
     if kind is Kind.BOOLEAN:
         return Column(name, kind, categories=rng.choice([("no", "yes"), ("FALSE", "TRUE"), ("f", "t")]))
     if kind is Kind.CATEGORY:
@@ -35,7 +39,9 @@ def random_column(rng, name, kind=None):
             missing = (*(marker for marker in MARKERS if marker != "NA"), " ")
             column = replace(column, categories=(*column.categories, "NA"), missing=missing)
         return column
-    return Column(name, kind, missing=(*MARKERS, "999") if kind is Kind.NUMBER and rng.random() < 0.2 else MARKERS)
+    return Column(
+        name, kind, missing=(*MARKERS, "999") if kind is Kind.NUMBER and rng.random() < 0.2 else MARKERS
+    )
 
 
 def random_split(rng, column):
@@ -109,7 +115,10 @@ def random_table(seed, rows=300, noise=0.1, blanks=0.05):
     table = {"Body Mass (g)": [], "owner's": [], "order": [], "天气": [], "since": [], "label": []}
     for _ in range(rows):
         mass, owner, order = round(rng.gauss(50, 15), 1), rng.choice(["yes", "no"]), rng.randrange(4)
-        sky, since = rng.choice(["晴", "雨", "O'Hare", "a\\", "A", "a"]), date(2020, 1, 1) + timedelta(rng.randrange(900))
+        sky, since = (
+            rng.choice(["晴", "雨", "O'Hare", "a\\", "A", "a"]),
+            date(2020, 1, 1) + timedelta(rng.randrange(900)),
+        )
         label = "high" if mass > 60 else "mid" if sky in ("晴", "a") and owner == "yes" else "low"
         label = "mid" if since.year == 2022 and order > 1 else label
         cells = [None if rng.random() < blanks else cell for cell in (mass, owner, order, sky, since)]
@@ -120,7 +129,9 @@ def random_table(seed, rows=300, noise=0.1, blanks=0.05):
 
 
 def as_csv(table):
-    rows = ([("" if cell is None else str(cell)) for cell in row] for row in zip(*table.values(), strict=True))
+    rows = (
+        [("" if cell is None else str(cell)) for cell in row] for row in zip(*table.values(), strict=True)
+    )
     return csv_text.line(table) + "".join(map(csv_text.line, rows))
 
 

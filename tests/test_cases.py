@@ -30,7 +30,9 @@ def expect(request, write):
                 assert model.predict({name: value}) == label
             for label in {label for _, label in expected}:
                 rows = [{name: value} if model.columns else {} for value, each in expected if each == label]
-                assert {got for _, got in runner.run(Job(model, CodeOptions(), rows, database=opened))} == {(label,)}
+                assert {got for _, got in runner.run(Job(model, CodeOptions(), rows, database=opened))} == {
+                    (label,)
+                }
             return model
 
         yield answers
@@ -51,7 +53,9 @@ def test_missing_is_a_real_test(expect):
 
 
 def test_an_infinite_cell(expect):
-    model = expect("x,y / -inf,c / 1.5,a / 2.5,a / inf,b", [(math.inf, "b"), (-math.inf, "c"), (2.5, "a"), ("inf", "b")])
+    model = expect(
+        "x,y / -inf,c / 1.5,a / 2.5,a / inf,b", [(math.inf, "b"), (-math.inf, "c"), (2.5, "a"), ("inf", "b")]
+    )
     for lang in ("python", "c"):
         assert not re.search(r"\binf\b", id3gen.compile(model, lang))
 
@@ -109,8 +113,25 @@ def imported(values):
 def test_an_all_text_table(write, dialect):
     model = id3gen.train(write("x,y / 9,a / 100,b / ,b"))
     query = id3gen.compile(model, "sql", dialect=dialect)
-    assert [row[-1] for row in imported(["9", "100", "", " 9 ", "9e0", "+.5"]).execute(query)] == list("abbaaa")
-    junk = ["NA", "abc", "9 kg", "1,5", "1.2.3", "10-20", "-", ".", "--5", "E5", "5E", "1 234", "2024-01-05", "0x1"]
+    assert [row[-1] for row in imported(["9", "100", "", " 9 ", "9e0", "+.5"]).execute(query)] == list(
+        "abbaaa"
+    )
+    junk = [
+        "NA",
+        "abc",
+        "9 kg",
+        "1,5",
+        "1.2.3",
+        "10-20",
+        "-",
+        ".",
+        "--5",
+        "E5",
+        "5E",
+        "1 234",
+        "2024-01-05",
+        "0x1",
+    ]
     assert {row[-1] for row in imported(junk).execute(query)} == {"b"}
 
 
@@ -120,7 +141,11 @@ def test_duckdb_reads_yes_and_no_as_boolean(write, dialect):
     connection = module("duckdb").connect()
     connection.execute("CREATE TABLE data AS FROM read_csv(?)", [str(path)])
     query = id3gen.compile(id3gen.train(path, algorithm="id3"), "sql", dialect=dialect)
-    assert connection.execute(query).fetchall() == [(True, "a", "a"), *[(False, "b", "b")] * 2, (None, "c", "c")]
+    assert connection.execute(query).fetchall() == [
+        (True, "a", "a"),
+        *[(False, "b", "b")] * 2,
+        (None, "c", "c"),
+    ]
 
 
 @pytest.mark.parametrize("form", ["select", "case"])

@@ -85,8 +85,15 @@ def test_a_model_file_of_version_1_opens_whole(tmp_path):
     saved = Path(__file__).parent / "models" / "version-1.json"
     model = id3gen.load(saved)
     assert json.loads(storage.dumps(model)) == json.loads(saved.read_bytes())
-    rows = [("4.000,5", "5 Jan 2024", " Nîmes", True), ("12,5", "2023-02-01", "Nîmes", "no"), (None, "5 May 2024", "Lyon", 0)]
-    assert [model.predict(dict(zip(model.column, row, strict=True))) for row in [(c, a, s, m) for a, s, c, m in rows]] == ["high", "mid", "new"]
+    rows = [
+        ("4.000,5", "5 Jan 2024", " Nîmes", True),
+        ("12,5", "2023-02-01", "Nîmes", "no"),
+        (None, "5 May 2024", "Lyon", 0),
+    ]
+    assert [
+        model.predict(dict(zip(model.column, row, strict=True)))
+        for row in [(c, a, s, m) for a, s, c, m in rows]
+    ] == ["high", "mid", "new"]
 
 
 def test_a_saved_model_gives_the_same_code(run):
@@ -103,7 +110,10 @@ def test_check(run):
     assert run("compile", LOAN, "-o", "loan.c", "--check").out == ""
     edited = Path("loan.h").read_text().replace("LOAN_LABEL_NO,", "LOAN_LABEL_NEVER,")
     Path("loan.h").write_text(edited)
-    assert "-    LOAN_LABEL_NEVER,\n+    LOAN_LABEL_NO,\n" in run("compile", LOAN, "-o", "loan.c", "--check", status=1).out
+    assert (
+        "-    LOAN_LABEL_NEVER,\n+    LOAN_LABEL_NO,\n"
+        in run("compile", LOAN, "-o", "loan.c", "--check", status=1).out
+    )
     assert Path("loan.h").read_text() == edited
 
 
@@ -130,7 +140,8 @@ def test_a_saved_model_needs_neither_numpy_nor_polars(run):
     run("train", LOAN, "-o", "m.json")
     script = (
         "import sys, id3gen.cli as cli\n"
-        "for words in ['--help', 'rules m.json', *(f'compile m.json --lang {lang}' for lang in ('python', 'sql', 'c'))]:\n"
+        "compiling = [f'compile m.json --lang {lang}' for lang in ('python', 'sql', 'c')]\n"
+        "for words in ['--help', 'rules m.json', *compiling]:\n"
         "    assert cli.run(words.split()) == 0\n"
         "print({'numpy', 'polars'} & set(sys.modules))"
     )
@@ -152,7 +163,12 @@ def on_a_terminal(*arguments, interrupt_at=None):
     need("a pseudo-terminal", hasattr(os, "openpty"))
     ours, theirs = os.openpty()
     command = [sys.executable, "-m", "id3gen", *map(str, arguments)]
-    process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=theirs, stderr=theirs, env={**os.environ, "TERM": "xterm"},
+    process = subprocess.Popen(
+        command,
+        stdin=subprocess.PIPE,
+        stdout=theirs,
+        stderr=theirs,
+        env={**os.environ, "TERM": "xterm"},
         # A test run in the background inherits an ignored SIGINT.
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     )
@@ -178,7 +194,17 @@ def test_slow_work_shows_progress_and_can_be_interrupted(tmp_path):
 def test_control_characters_never_reach_the_terminal(run, write):
     data = write("c\x07,y / \x1b]0;x,\x9b1 / u,b")
     run("train", data, "-o", "m.json")
-    for words in ("rules", "rules --format json", "rules --format markdown", "rules --format dot", "gains", "train", "compile --lang python", "compile --lang c", "rules --target z"):
+    for words in (
+        "rules",
+        "rules --format json",
+        "rules --format markdown",
+        "rules --format dot",
+        "gains",
+        "train",
+        "compile --lang python",
+        "compile --lang c",
+        "rules --target z",
+    ):
         ran = run(*words.split(), data, status=None)
         assert not re.search("[\x07\x1b\x9b]", ran.out + ran.err)
     assert "\x1b]0;x" in run("predict", "m.json", data).out

@@ -49,7 +49,9 @@ def test_a_tree_300_deep(agrees):
 
 def test_a_tree_of_5000_leaves(agrees):
     cells = range(16, 1024, 32)
-    rows = [{"x": float(x), "y": float(y), "z": float(z)} for x in cells for y in cells[::2] for z in cells[::2]]
+    rows = [
+        {"x": float(x), "y": float(y), "z": float(z)} for x in cells for y in cells[::2] for z in cells[::2]
+    ]
     rows += [{**row, name: None} for row in rows[::97] for name in row]
     assert agrees(balanced(5000), rows).leaves_reached == 5000
 
@@ -83,7 +85,9 @@ def test_a_table_of_every_kind(agrees, write, options):
     ids=lambda cells: cells[2],
 )
 def test_numbers_and_dates_as_the_training_file_spelled_them(agrees, write, cells):
-    model = id3gen.train(write("x;y / " + " / ".join(map(";".join, zip(cells, "abcd", strict=True)))), algorithm="id3")
+    model = id3gen.train(
+        write("x;y / " + " / ".join(map(";".join, zip(cells, "abcd", strict=True)))), algorithm="id3"
+    )
     assert model.columns[0].kind.ordered
     assert [model.predict({"x": cell}) for cell in cells] == list("abcd")
     if agrees.portable and "1.200" in cells:

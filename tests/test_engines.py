@@ -14,18 +14,29 @@ from id3gen.engines import survey
 from id3gen.engines.databases import Database
 from id3gen.model import storage
 
-TYPES = {pl.Float64: "DOUBLE PRECISION", pl.Float32: "REAL", pl.Int64: "BIGINT", pl.Date: "DATE", pl.String: "TEXT", pl.Boolean: "BOOLEAN"}
+TYPES = {
+    pl.Float64: "DOUBLE PRECISION",
+    pl.Float32: "REAL",
+    pl.Int64: "BIGINT",
+    pl.Date: "DATE",
+    pl.String: "TEXT",
+    pl.Boolean: "BOOLEAN",
+}
 TABLE = 'id3gen "test" 表'
 
 
 @contextmanager
 def stored(engine, frame, tmp_path):
     """The arguments of `train` for the frame's rows in an engine."""
-    columns = ", ".join('"{}" {}'.format(name.replace('"', '""'), TYPES[kind]) for name, kind in frame.schema.items())
+    columns = ", ".join(
+        '"{}" {}'.format(name.replace('"', '""'), TYPES[kind]) for name, kind in frame.schema.items()
+    )
     table = '"' + TABLE.replace('"', '""') + '"'
     if engine == "spark":
         with database(engine) as opened:
-            schema = ", ".join(f"`{n}` {TYPES[t].replace('TEXT', 'STRING').split()[0]}" for n, t in frame.schema.items())
+            schema = ", ".join(
+                f"`{n}` {TYPES[t].replace('TEXT', 'STRING').split()[0]}" for n, t in frame.schema.items()
+            )
             spark_frame = opened.connection.createDataFrame(frame.rows(), schema).coalesce(1).cache()
             yield {"data": spark_frame}
             assert not opened.connection.catalog.listTables()
@@ -41,7 +52,9 @@ def stored(engine, frame, tmp_path):
     else:
         frame.write_parquet(tmp_path / "rows.parquet")
         with module("duckdb").connect(tmp_path / "test.duckdb") as connection:
-            connection.execute(f"CREATE TABLE {table} AS FROM read_parquet(?)", [str(tmp_path / "rows.parquet")])
+            connection.execute(
+                f"CREATE TABLE {table} AS FROM read_parquet(?)", [str(tmp_path / "rows.parquet")]
+            )
         yield {"db": f"duckdb:///{tmp_path / 'test.duckdb'}", "table": TABLE}
 
 
@@ -62,7 +75,16 @@ def large_frame(rows=24_000):
     y = np.where(rng.random(rows) < 0.05, "a", np.where((x > 0.3) ^ (z > 1200) & (c != "u"), "a", "b"))
     x[:50], x[50:400] = np.inf, np.nan
     day = pl.Series(z + 15_000).cast(pl.Date).shuffle(0)
-    columns = {"id": range(rows), "x": x, "z": z, "c": c, "day": day, "f": rng.random(rows, np.float32), "b": x > 1, "w": rng.random(rows)}
+    columns = {
+        "id": range(rows),
+        "x": x,
+        "z": z,
+        "c": c,
+        "day": day,
+        "f": rng.random(rows, np.float32),
+        "b": x > 1,
+        "w": rng.random(rows),
+    }
     return pl.DataFrame(columns | {"y": np.where(rng.random(rows) < 0.01, "", y)})
 
 
@@ -78,13 +100,17 @@ def test_binned_numbers_weights_and_ids(engine, tmp_path, monkeypatch):
     assert model.notes[:3] == expected.notes[:3]
 
 
-@pytest.mark.parametrize("options", [{"algorithm": "ranked"}, {"balance": True, "max_rules": 4}, {"previous": True}], ids=str)
+@pytest.mark.parametrize(
+    "options", [{"algorithm": "ranked"}, {"balance": True, "max_rules": 4}, {"previous": True}], ids=str
+)
 def test_other_options(options, tmp_path):
     frame = pl.DataFrame(random_table(1, 200))
     if "previous" in options:
         options = {"previous": id3gen.train(random_table(2, 200))}
     with stored("duckdb", frame, tmp_path) as source:
-        assert texts(id3gen.train(**source, **options, folds=0, fetch_rows=0)) == texts(id3gen.train(frame, **options, folds=0))
+        assert texts(id3gen.train(**source, **options, folds=0, fetch_rows=0)) == texts(
+            id3gen.train(frame, **options, folds=0)
+        )
 
 
 def test_files_and_folders(write, tmp_path):
@@ -95,8 +121,13 @@ def test_files_and_folders(write, tmp_path):
     for number, part in enumerate(frame.iter_slices(120)):
         part.write_parquet(folder / f"{number}.parquet")
     expected = texts(id3gen.train(frame, folds=0))
-    for source in (folder, write("A title\n" + as_csv(table).replace(",,", ",NA,").replace(",", ";").replace(".", ","))):
-        assert texts(id3gen.train(source, engine="duckdb", fetch_rows=100, folds=0)) == texts(id3gen.train(source, folds=0))
+    for source in (
+        folder,
+        write("A title\n" + as_csv(table).replace(",,", ",NA,").replace(",", ";").replace(".", ",")),
+    ):
+        assert texts(id3gen.train(source, engine="duckdb", fetch_rows=100, folds=0)) == texts(
+            id3gen.train(source, folds=0)
+        )
     assert texts(id3gen.train(folder, folds=0)) == expected
 
 
@@ -115,7 +146,9 @@ def test_the_commands_and_what_they_leave_out(run, tmp_path):
         where = ["--db", source["db"].replace("postgres@", "postgres:hunter2@"), "--table", TABLE]
         code, model = run("compile", *where, "--lang", "sql"), run("train", *where, "-o", "m.json")
         assert "Body Mass (g)" in run("gains", *where).out and "passed" in run("verify", "m.json", *where).out
-    assert "--db URL" in code.out and "hunter2" not in code.out + code.err + model.err + storage.dumps(id3gen.load("m.json"))
+    assert "--db URL" in code.out and "hunter2" not in code.out + code.err + model.err + storage.dumps(
+        id3gen.load("m.json")
+    )
 
 
 def during_the_third_count(monkeypatch, action):
@@ -132,10 +165,17 @@ def during_the_third_count(monkeypatch, action):
 
 def test_one_snapshot_and_a_lost_connection(run, tmp_path, monkeypatch):
     frame = pl.DataFrame(random_table(6))
-    with stored("postgres", frame, tmp_path) as source, module("psycopg").connect(source["db"], autocommit=True) as other:
+    with (
+        stored("postgres", frame, tmp_path) as source,
+        module("psycopg").connect(source["db"], autocommit=True) as other,
+    ):
         with monkeypatch.context() as patch:
-            during_the_third_count(patch, lambda pid: other.execute("SELECT pg_terminate_backend(%s, 5000)", [pid]))
-            ran = run("train", "--db", source["db"], "--table", TABLE, "--fetch-rows", 0, "-o", "m.json", status=2)
+            during_the_third_count(
+                patch, lambda pid: other.execute("SELECT pg_terminate_backend(%s, 5000)", [pid])
+            )
+            ran = run(
+                "train", "--db", source["db"], "--table", TABLE, "--fetch-rows", 0, "-o", "m.json", status=2
+            )
         assert "PostgreSQL failed" in ran.err and not (tmp_path / "m.json").exists()
         during_the_third_count(monkeypatch, lambda pid: other.execute('DELETE FROM "id3gen ""test"" 表"'))
         assert texts(id3gen.train(**source, fetch_rows=0, folds=0)) == texts(id3gen.train(frame, folds=0))

@@ -24,7 +24,9 @@ def test_scikit_learns_checks(classifier):
 def test_grid_search_on_text_and_blanks(classifier):
     frame = module("pandas").DataFrame(random_table(0, 400))
     labels = frame.pop("label")
-    search = module("sklearn.model_selection").GridSearchCV(classifier(), {"max_rules": [1, 12]}, cv=3, error_score="raise")
+    search = module("sklearn.model_selection").GridSearchCV(
+        classifier(), {"max_rules": [1, 12]}, cv=3, error_score="raise"
+    )
     best = search.fit(frame, labels).best_estimator_
     assert search.best_params_ == {"max_rules": 12} and search.best_score_ > 0.75
     generated = {}

@@ -16,11 +16,45 @@ from id3gen.read import delimited
 from id3gen.verify.probes import probe_rows
 
 SCRAPS = [
-    *(text.encode() for text in [*TEXTS, *',;\t"\n\r ', "1e999", "NaN", "1,5", "31/02/2024", "Total", "\ufeff", "−", "9" * 400]),
+    *(
+        text.encode()
+        for text in [
+            *TEXTS,
+            *',;\t"\n\r ',
+            "1e999",
+            "NaN",
+            "1,5",
+            "31/02/2024",
+            "Total",
+            "\ufeff",
+            "−",
+            "9" * 400,
+        ]
+    ),
     b"\0",
     b"\xff",
 ]
-VALUES = [None, True, -1, 0, 1, 2**70, 10**400, 0.5, "", "<=", "\ud800", "number", "date", "a\0", [], [[]], [""], {}, {"a": 1}]
+VALUES = [
+    None,
+    True,
+    -1,
+    0,
+    1,
+    2**70,
+    10**400,
+    0.5,
+    "",
+    "<=",
+    "\ud800",
+    "number",
+    "date",
+    "a\0",
+    [],
+    [[]],
+    [""],
+    {},
+    {"a": 1},
+]
 
 
 def damaged(rng, content):
@@ -42,11 +76,17 @@ def compile_everywhere(model):
 def test_tables(seed, write, monkeypatch):
     monkeypatch.setattr(delimited, "BULK_CHARACTERS", [0, 10**9][seed % 2])
     rng, endings = random.Random(seed), Counter()
-    samples = [as_csv(random_table(seed, 14)).encode(), (EXAMPLES / "loan.csv").read_bytes(), b"x;y\n1,5;a\n2;b\n"]
+    samples = [
+        as_csv(random_table(seed, 14)).encode(),
+        (EXAMPLES / "loan.csv").read_bytes(),
+        b"x;y\n1,5;a\n2;b\n",
+    ]
     for _ in range(100):
         path = write(damaged(rng, rng.choice(samples)))
         try:
-            model = id3gen.train(path, algorithm=rng.choice(["compact", "id3", "ranked"]), folds=rng.choice([0, 2]))
+            model = id3gen.train(
+                path, algorithm=rng.choice(["compact", "id3", "ranked"]), folds=rng.choice([0, 2])
+            )
         except id3gen.InputError:
             endings["refused"] += 1
             continue

@@ -39,11 +39,23 @@ def test_it_builds_clean_and_needs_no_library(run, write, compiler):
 
 def test_two_models_link_into_one_program(run, write):
     run("compile", EXAMPLES / "loan.csv", "-o", "loan.c")
-    run("compile", EXAMPLES / "loan.csv", "-o", "other.c", "--name", "other", "--target", "has_job", "--algorithm", "id3")
+    run(
+        "compile",
+        EXAMPLES / "loan.csv",
+        "-o",
+        "other.c",
+        "--name",
+        "other",
+        "--target",
+        "has_job",
+        "--algorithm",
+        "id3",
+    )
     write(
         '#include <stdio.h>\n#include "loan.h"\n#include "other.h"\nstatic other_row blank;\n'
         'int main(void) { loan_row row = {loan_has_job_from_text("YES"), LOAN_OWNS_HOUSE_NO};\n'
-        'return printf("%s %s", loan_label_text(loan_predict(&row)), other_label_text(other_predict(&blank))) < 0; }\n',
+        'return printf("%s %s", loan_label_text(loan_predict(&row)),\n'
+        "other_label_text(other_predict(&blank))) < 0; }\n",
         "both.c",
     )
     build("cc", "both.c", "loan.c", "other.c", "-o", "both")
@@ -61,7 +73,12 @@ def test_main_reads_csv_and_names_what_is_wrong(run):
     expected = id3gen.train(SENSOR).predict_table(SENSOR)
     assert score("\ufeff" + text.replace("\n", "\r\n") + "\r\n").stdout.decode().split() == expected
     head = text.split("\n")[0]
-    for bad, cause in ((text.replace("mode", "node"), b"mode"), (head + "\n1,x,1,run,ok", b"vibration_mg"), (head + "\n1.5,1,1,run,ok", b"whole"), (head + "\n1,1", b"cells")):
+    for bad, cause in (
+        (text.replace("mode", "node"), b"mode"),
+        (head + "\n1,x,1,run,ok", b"vibration_mg"),
+        (head + "\n1.5,1,1,run,ok", b"whole"),
+        (head + "\n1,1", b"cells"),
+    ):
         assert score(bad).returncode == 2 and cause in score(bad).stderr
 
 
@@ -70,17 +87,34 @@ def test_fast_math_does_not_compile_unless_there_are_no_floats(run):
     assert "-ffast-math" in build("cc", "-ffast-math", "-c", "penguins.c", works=False)
     run("compile", SENSOR, "-o", "sensor.c", "--numbers", "int", "--outputs", "label,probability")
     build("cc", "-ffast-math", "-c", "sensor.c")
-    assert not re.search(r"\b(float|double)\b|\d\.\d", Path("sensor.c").read_text() + Path("sensor.h").read_text())
+    assert not re.search(
+        r"\b(float|double)\b|\d\.\d", Path("sensor.c").read_text() + Path("sensor.h").read_text()
+    )
 
 
 @pytest.mark.parametrize(("table", "numbers"), [(PENGUINS, "float"), (SENSOR, "float"), (SENSOR, "int")])
 def test_narrow_numbers_stay_exact(run, table, numbers):
-    run("verify", table, "--algorithm", "id3", "--numbers", numbers, "--data", table, "--outputs", "label,probability")
+    run(
+        "verify",
+        table,
+        "--algorithm",
+        "id3",
+        "--numbers",
+        numbers,
+        "--data",
+        table,
+        "--outputs",
+        "label,probability",
+    )
 
 
 @pytest.mark.parametrize(
     ("table", "numbers"),
-    [("when,y / 1700000010.5,a / 1700000060,b", "float"), ("when,y / 0.5,a / 2,b", "int"), ("when,y / 3e9,a / 4e9,b", "int")],
+    [
+        ("when,y / 1700000010.5,a / 1700000060,b", "float"),
+        ("when,y / 0.5,a / 2,b", "int"),
+        ("when,y / 3e9,a / 4e9,b", "int"),
+    ],
 )
 def test_narrow_numbers_refuse_and_name_the_column(run, write, table, numbers):
     assert "'when'" in run("compile", write(table), "--lang", "c", "--numbers", numbers, status=2).err
@@ -88,7 +122,15 @@ def test_narrow_numbers_refuse_and_name_the_column(run, write, table, numbers):
 
 def test_float_thresholds_round_down():
     rng = np.random.default_rng(0)
-    for number in [0.0, 0.1, -0.1, 1e-50, -1e-50, 42.5, *(rng.normal(size=300) * 10.0 ** rng.integers(-30, 30, 300))]:
+    for number in [
+        0.0,
+        0.1,
+        -0.1,
+        1e-50,
+        -1e-50,
+        42.5,
+        *(rng.normal(size=300) * 10.0 ** rng.integers(-30, 30, 300)),
+    ]:
         low, high = c_text.floats_around(float(number))
         assert low <= number < high == np.nextafter(np.float32(low), np.float32(np.inf))
         assert np.float32(c_text.float_literal(low)[:-1]) == low
@@ -121,22 +163,39 @@ def test_on_an_atmega328p(run, write, table, numbers):
     for row in map(model.read, probe_rows(model)):
         # The floats on each side of a probe, which are the nearest inputs that the chip can hold.
         for side in (0, 1):
-            held = {name: c_text.floats_around(max(min(v, 1e9), -1e9))[side] if isinstance(v, float) else v for name, v in row.items()}
-            rows.append({n: v // 1 if numbers == "int" and isinstance(v, float) else v for n, v in held.items()})
+            held = {
+                name: c_text.floats_around(max(min(v, 1e9), -1e9))[side] if isinstance(v, float) else v
+                for name, v in row.items()
+            }
+            rows.append(
+                {n: v // 1 if numbers == "int" and isinstance(v, float) else v for n, v in held.items()}
+            )
     for row in rows:
         fields = []
         for column in model.columns:
             value = row[column.name]
             if column.kind is Kind.NUMBER:
-                fields.append("MODEL_MISSING" if value is None else str(int(value)) if numbers == "int" else value.hex())
+                fields.append(
+                    "MODEL_MISSING" if value is None else str(int(value)) if numbers == "int" else value.hex()
+                )
             else:
-                fields.append(f"MODEL_{column.name}_{'missing' if value is None else value if value in column.categories else 'unseen'}".upper())
+                member = "missing" if value is None else value if value in column.categories else "unseen"
+                fields.append(f"MODEL_{column.name}_{member}".upper())
         initialisers.append("{" + ", ".join(fields) + "}")
     write(FIRMWARE % ",\n".join(initialisers), "firmware.c")
     build(*AVR, "firmware.c", "model.c", "-o", "firmware.elf")
-    ran = subprocess.run([simulator, "-m", "atmega328p", "-f", "16000000", "firmware.elf"], capture_output=True, text=True, timeout=60)
-    assert [model.labels[int(each)] for each in re.findall(r"<(\d)>", ran.stdout + ran.stderr)] == list(map(model.predict, rows))
-    _, data, bss = subprocess.check_output([program("avr-size"), "firmware.elf"], text=True).split("\n")[1].split()[:3]
+    ran = subprocess.run(
+        [simulator, "-m", "atmega328p", "-f", "16000000", "firmware.elf"],
+        capture_output=True,
+        text=True,
+        timeout=60,
+    )
+    assert [model.labels[int(each)] for each in re.findall(r"<(\d)>", ran.stdout + ran.stderr)] == list(
+        map(model.predict, rows)
+    )
+    _, data, bss = (
+        subprocess.check_output([program("avr-size"), "firmware.elf"], text=True).split("\n")[1].split()[:3]
+    )
     assert (data, bss) == ("0", "0")
 
 

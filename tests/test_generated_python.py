@@ -14,9 +14,22 @@ def test_it_passes_ruff_and_mypy(tmp_path, write):
     module("ruff"), module("mypy")
     models = [random_tree(seed, splits=seed % 12) for seed in range(24)]
     models.append(id3gen.load(Path(__file__).parent / "models" / "version-1.json"))
-    models.append(id3gen.train(write("l,isnan,day,y / 1.5,1.5,25/12/23,a / ,1.5,25/12/23,b / 1.5,,25/12/23,c / 1.5,1.5,25/12/99,d"), algorithm="id3", dates="dmy"))
+    models.append(
+        id3gen.train(
+            write(
+                "l,isnan,day,y / 1.5,1.5,25/12/23,a / ,1.5,25/12/23,b / 1.5,,25/12/23,c / 1.5,1.5,25/12/99,d"
+            ),
+            algorithm="id3",
+            dates="dmy",
+        )
+    )
     for number, model in enumerate(models):
-        write(id3gen.compile(model, outputs=["label", "label,probability,rule", "probability"][number % 3]), f"m{number}.py")
+        write(
+            id3gen.compile(model, outputs=["label", "label,probability,rule", "probability"][number % 3]),
+            f"m{number}.py",
+        )
     for command in (["ruff", "check", "--isolated"], ["mypy", "--strict"]):
-        ran = subprocess.run([sys.executable, "-m", *command, "."], cwd=tmp_path, capture_output=True, text=True)
+        ran = subprocess.run(
+            [sys.executable, "-m", *command, "."], cwd=tmp_path, capture_output=True, text=True
+        )
         assert ran.returncode == 0, ran.stdout

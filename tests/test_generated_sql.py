@@ -21,7 +21,9 @@ def cut_at(threshold, kind=Kind.NUMBER):
     """Says low, high or, for a missing value, gap."""
     leaf = {label: Node(label, 1, 1, 1.0) for label in ("low", "high", "gap")}
     splits = Split("x", ((AT_MOST,), ()), 1, 0), Split("x", ((AT_MOST,), (ABOVE,)), 0, 0, threshold)
-    return checked([*(replace(leaf["low"], split=split) for split in splits), *leaf.values()], [Column("x", kind)], leaf)
+    return checked(
+        [*(replace(leaf["low"], split=split) for split in splits), *leaf.values()], [Column("x", kind)], leaf
+    )
 
 
 def answers(opened, tree, dialect, kind, values):
@@ -33,15 +35,31 @@ def answers(opened, tree, dialect, kind, values):
 @pytest.mark.parametrize(("dialect", "engine"), SQL_TARGETS)
 def test_a_number_is_a_double_whatever_its_column(dialect, engine):
     with database(engine) as opened:
-        assert answers(opened, cut_at(2.0**53), dialect, "BIGINT", [2**53 + 1, 2**53 + 2, None]) == ["low", "high", "gap"]
+        assert answers(opened, cut_at(2.0**53), dialect, "BIGINT", [2**53 + 1, 2**53 + 2, None]) == [
+            "low",
+            "high",
+            "gap",
+        ]
         misread = cut_at(0.022454)
-        assert answers(opened, misread, dialect, "FLOAT8" if engine != "spark" else "DOUBLE", [0.022454, 0.022454000000000002]) == ["low", "high"]
+        assert answers(
+            opened,
+            misread,
+            dialect,
+            "FLOAT8" if engine != "spark" else "DOUBLE",
+            [0.022454, 0.022454000000000002],
+        ) == ["low", "high"]
         if engine != "sqlite":
             assert answers(opened, cut_at(0.1), dialect, "FLOAT4", [0.1, 0.09]) == ["high", "low"]
         if engine != "spark":
-            assert answers(opened, cut_at(0.1), dialect, "DECIMAL(9, 4)", ["0.1", "0.1001"]) == ["low", "high"]
+            assert answers(opened, cut_at(0.1), dialect, "DECIMAL(9, 4)", ["0.1", "0.1001"]) == [
+                "low",
+                "high",
+            ]
             stamps = ["2024-01-05 10:00:00", "2024-01-06 00:00:00"]
-            assert answers(opened, cut_at("2024-01-05", Kind.DATE), dialect, "TIMESTAMP", stamps) == ["low", "high"]
+            assert answers(opened, cut_at("2024-01-05", Kind.DATE), dialect, "TIMESTAMP", stamps) == [
+                "low",
+                "high",
+            ]
 
 
 @pytest.mark.parametrize("junk", ["12 kg", "5d"])
@@ -56,7 +74,14 @@ def test_junk_raises_where_it_can_and_is_otherwise_missing(dialect, engine, tree
             assert answers(opened, tree, dialect, "TEXT", [junk]) == ["gap"]
 
 
-@pytest.mark.parametrize(("engine", "kind"), [("sqlite", "TEXT COLLATE NOCASE"), ("mysql", "VARCHAR(9) CHARACTER SET latin1"), ("mariadb", "VARCHAR(9) CHARACTER SET latin1")])
+@pytest.mark.parametrize(
+    ("engine", "kind"),
+    [
+        ("sqlite", "TEXT COLLATE NOCASE"),
+        ("mysql", "VARCHAR(9) CHARACTER SET latin1"),
+        ("mariadb", "VARCHAR(9) CHARACTER SET latin1"),
+    ],
+)
 def test_matching_is_exact_under_a_lax_collation(engine, kind):
     tree = id3gen.train({"x": ["é", "a"], "y": ["accent", "plain"]}, unseen="abstain")
     with database(engine) as opened:
@@ -69,7 +94,11 @@ def test_matching_is_exact_under_a_lax_collation(engine, kind):
 @pytest.mark.parametrize("form", ["select", "case"])
 def test_the_default_sql_fails_loudly_elsewhere(engine, splits, form):
     code = id3gen.compile(random_tree(0, splits, columns=[Column("x", Kind.NUMBER)]), "sql", form=form)
-    with database(engine) as opened, opened.temporary_table("sample", [("x", "DOUBLE")], [(1.0,)]), pytest.raises(EngineError):
+    with (
+        database(engine) as opened,
+        opened.temporary_table("sample", [("x", "DOUBLE")], [(1.0,)]),
+        pytest.raises(EngineError),
+    ):
         opened.rows(code if form == "select" else f"SELECT\n{code}FROM sample")
 
 
@@ -85,7 +114,16 @@ def test_a_view_of_a_deep_tree_can_be_queried(dialect, engine):
         table, view = opened.speller.name("id3gen.test"), opened.speller.name("id3gen view")
         opened.execute(f"CREATE TABLE {table} AS SELECT 1.0 AS x, 1.0 AS y, 1.0 AS z")
         try:
-            opened.execute(id3gen.compile(balanced(2000), "sql", dialect=dialect, form="view", table='"id3gen.test"', name="id3gen view"))
+            opened.execute(
+                id3gen.compile(
+                    balanced(2000),
+                    "sql",
+                    dialect=dialect,
+                    form="view",
+                    table='"id3gen.test"',
+                    name="id3gen view",
+                )
+            )
             expected = balanced(2000).predict(dict.fromkeys("xyz", 1))
             assert opened.rows(f"SELECT prediction FROM (SELECT * FROM {view}) AS v") == [(expected,)]
         finally:

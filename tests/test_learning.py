@@ -87,7 +87,9 @@ def test_a_threshold_is_exact_although_numbers_are_binned():
 
 def test_missing_values_learn_their_branch():
     for label in "ab":
-        model = id3gen.train({"x": [1.5] * 30 + [9.5] * 10 + [None] * 10, "y": ["a"] * 30 + ["b"] * 10 + [label] * 10})
+        model = id3gen.train(
+            {"x": [1.5] * 30 + [9.5] * 10 + [None] * 10, "y": ["a"] * 30 + ["b"] * 10 + [label] * 10}
+        )
         assert (len(model.rules()), model.predict({"x": None})) == (2, label)
 
 
@@ -109,8 +111,13 @@ def test_limits(algorithm):
         assert len(rules) <= most and sum(rule.rows for rule in rules) == 500
         errors.append(sum(rule.rows - rule.correct for rule in rules))
     assert errors == sorted(errors, reverse=True) and errors[-1] < errors[0]
-    assert min(rule.rows for rule in id3gen.train(table, algorithm=algorithm, min_rows=30, folds=0).rules()) >= 30
-    assert sum(bool(n.split) for n in id3gen.train(table, algorithm=algorithm, max_depth=1, folds=0).nodes) == 1
+    assert (
+        min(rule.rows for rule in id3gen.train(table, algorithm=algorithm, min_rows=30, folds=0).rules())
+        >= 30
+    )
+    assert (
+        sum(bool(n.split) for n in id3gen.train(table, algorithm=algorithm, max_depth=1, folds=0).nodes) == 1
+    )
 
 
 @pytest.mark.parametrize("options", [{}, {"algorithm": "id3"}, {"weight": "w"}, {"balance": True}], ids=str)
@@ -131,13 +138,17 @@ def test_whole_weights_are_repeated_rows():
     table, weights = random_table(4, 200), [1 + place % 4 for place in range(200)]
     weighted = id3gen.train({"w": weights} | table, weight="w", folds=0)
     repeated = id3gen.train(rows_of(table, np.repeat(range(200), weights)), folds=0)
-    assert [(str(r), r.probability) for r in weighted.rules()] == [(str(r), r.probability) for r in repeated.rules()]
+    assert [(str(r), r.probability) for r in weighted.rules()] == [
+        (str(r), r.probability) for r in repeated.rules()
+    ]
     assert sum(rule.rows for rule in weighted.rules()) == 200
 
 
 def test_other_weights_are_relative():
     table, weights = random_table(4, 200), np.random.default_rng(0).random(200) + 0.5
-    small, large = (id3gen.train({"w": weights * scale} | table, weight="w", folds=0) for scale in (2**-20, 2**12))
+    small, large = (
+        id3gen.train({"w": weights * scale} | table, weight="w", folds=0) for scale in (2**-20, 2**12)
+    )
     assert texts(small) == texts(large) and len(small.rules()) > 2
 
 
@@ -145,7 +156,10 @@ def test_balance_finds_a_rare_class():
     rng = np.random.default_rng(0)
     x = rng.random(3000)
     table = {"x": x, "y": np.where(rng.random(3000) < 0.2 * (x > 0.8), "rare", "usual")}
-    assert "never predicts 'rare'" in id3gen.train(table).summary() and "--balance" in id3gen.train(table).summary()
+    assert (
+        "never predicts 'rare'" in id3gen.train(table).summary()
+        and "--balance" in id3gen.train(table).summary()
+    )
     assert [id3gen.train(table, balance=True).predict({"x": x}) for x in (0.1, 0.9)] == ["usual", "rare"]
 
 

@@ -28,7 +28,15 @@ ROWS = [
     for n in range(90)
 ]
 for row in ROWS:
-    row.append("high" if row[1] and float(row[1]) > 3500 else "mid" if row[0] == "Nîmes" else "new" if row[2] > "2024" and row[3] == "no" else "low")
+    row.append(
+        "high"
+        if row[1] and float(row[1]) > 3500
+        else "mid"
+        if row[0] == "Nîmes"
+        else "new"
+        if row[2] > "2024" and row[3] == "no"
+        else "low"
+    )
 
 
 def saved(rows=ROWS, header=HEADER, separator=",", end="\n", **changes):
@@ -75,15 +83,30 @@ SAME = {
     "padded notes": "Report,,,,\nExported by,Accounts,,,\n,,,,\n" + CLEAN,
     "comments": "# made by a tool, version 2, a, b, c\n" + CLEAN,
     "sep line": "sep=;\n" + saved(separator=";"),
-    **{f"marker {each}": saved(amount=lambda text, each=each: text or each) for each in ("NA", "?", "n/a", "#N/A", "-")},
+    **{
+        f"marker {each}": saved(amount=lambda text, each=each: text or each)
+        for each in ("NA", "?", "n/a", "#N/A", "-")
+    },
     "decimal comma": saved(separator=";", amount=grouped("", ",")),
     "thousands points": saved(separator=";", amount=grouped(".", ",")),
     "thousands spaces": saved(separator=";", amount=grouped("\u202f", ",")),
     "thousands commas": saved(every=quoting, amount=grouped(",", ".")),
     "currency": saved(amount=lambda text: text and "$" + text),
     "decomposed": unicodedata.normalize("NFD", CLEAN),
-    **{each: saved(separator=";", since=dated(each)) for each in ("%d/%m/%Y", "%m/%d/%Y", "%d.%m.%Y", "%Y/%m/%d", "%d %b %Y", "%B %d, %Y", "%m/%d/%y", "%Y-%m-%dT09:30:00")},
-}  # fmt: skip
+    **{
+        each: saved(separator=";", since=dated(each))
+        for each in (
+            "%d/%m/%Y",
+            "%m/%d/%Y",
+            "%d.%m.%Y",
+            "%Y/%m/%d",
+            "%d %b %Y",
+            "%B %d, %Y",
+            "%m/%d/%y",
+            "%Y-%m-%dT09:30:00",
+        )
+    },
+}
 
 
 @pytest.fixture(scope="module")
@@ -110,7 +133,13 @@ def test_other_containers(clean, write, tmp_path, monkeypatch):
     frame = pl.read_csv(CLEAN.encode(), try_parse_dates=True)
     frame.write_parquet(tmp_path / "data.parquet")
     monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(CLEAN.encode())))
-    for source in (write(gzip.compress(CLEAN.encode()), "data.csv.gz"), "-", tmp_path / "data.parquet", frame, frame.lazy()):
+    for source in (
+        write(gzip.compress(CLEAN.encode()), "data.csv.gz"),
+        "-",
+        tmp_path / "data.parquet",
+        frame,
+        frame.lazy(),
+    ):
         assert texts(id3gen.train(source, folds=0)) == texts(clean)
 
 
@@ -144,14 +173,26 @@ AMBIGUOUS = {
     "no header": (saved(header=[]), "no header: line 1", "--no-header"),
     "units": (inserted(2, ",EUR,,,"), "Line 2 is a row of units", "--skip-lines 2"),
     "totals": (inserted(92, "Total,1,,,"), "Line 92 is a row of totals", "--skip-lines 92"),
-    "repeated": (inserted(40, "Part two,,,,\n" + ",".join(HEADER)), "Line 41 is a repeated header", "--skip-lines 40,41"),
-    "word": (CLEAN.replace(",,", ",ask Jo,", 1), "'amount' holds numbers, but also 'ask Jo' (line 7)", "--missing 'ask Jo'"),
+    "repeated": (
+        inserted(40, "Part two,,,,\n" + ",".join(HEADER)),
+        "Line 41 is a repeated header",
+        "--skip-lines 40,41",
+    ),
+    "word": (
+        CLEAN.replace(",,", ",ask Jo,", 1),
+        "'amount' holds numbers, but also 'ask Jo' (line 7)",
+        "--missing 'ask Jo'",
+    ),
     "short row": (inserted(50, "a,1"), "line 50 has 2 cells", "--skip-lines 50"),
     "long row": (inserted(50, "a,1,2,3,4,5"), "line 50 has 6 cells", "--skip-lines 50"),
     "open quote": (inserted(50, '"a,1,2,3,4'), "Line 50 has a quote", "--skip-lines 50"),
     "cp1252": (CLEAN.encode("cp1252"), "not UTF-8", "--encoding cp1252"),
-    "utf-16 without a mark": (saved(every=lambda t: t.encode("ascii", "ignore").decode()).encode("utf-16-le"), "NUL", "--encoding utf-16le"),
-}  # fmt: skip
+    "utf-16 without a mark": (
+        saved(every=lambda t: t.encode("ascii", "ignore").decode()).encode("utf-16-le"),
+        "NUL",
+        "--encoding utf-16le",
+    ),
+}
 
 
 @pytest.mark.parametrize("fast", [False, True], ids=["careful", "bulk"])
@@ -162,7 +203,9 @@ def test_the_message_names_the_cause_and_its_advice_works(clean, write, run, mon
     message = run("train", write(content), status=2).err
     assert cause in message and advice in message
     model = storage.loads(run("train", "data.csv", *shlex.split(advice)).out)
-    assert [(node.label, node.rows) for node in model.nodes] == [(node.label, node.rows) for node in clean.nodes]
+    assert [(node.label, node.rows) for node in model.nodes] == [
+        (node.label, node.rows) for node in clean.nodes
+    ]
 
 
 @pytest.mark.parametrize(
@@ -182,14 +225,19 @@ def test_what_could_be_either(write, cells, option, thresholds):
 
 
 def test_gbk(write):
-    path = write("编号,天气,好\n".encode("gbk") + "".join(f"{n + 1},{'晴雨'[n % 2]},{'是否'[n % 2]}\n" for n in range(12)).encode("gbk"))
+    path = write(
+        "编号,天气,好\n".encode("gbk")
+        + "".join(f"{n + 1},{'晴雨'[n % 2]},{'是否'[n % 2]}\n" for n in range(12)).encode("gbk")
+    )
     with pytest.raises(id3gen.InputError, match="--encoding gbk"):
         id3gen.train(path)
     assert list(id3gen.train(path, encoding="gbk", algorithm="id3").column) == ["天气"]
 
 
 def test_r_row_names(write):
-    model = id3gen.train(write('"x" "y"\n' + "".join(f'"{20010601 + n}" {n % 2}.5 "{"ab"[n % 2]}"\n' for n in range(12))))
+    model = id3gen.train(
+        write('"x" "y"\n' + "".join(f'"{20010601 + n}" {n % 2}.5 "{"ab"[n % 2]}"\n' for n in range(12)))
+    )
     assert list(model.column) == ["x"] and "row names" in model.summary()
 
 
@@ -197,14 +245,21 @@ def test_late_surprises_in_a_large_file(write, monkeypatch):
     monkeypatch.setattr(delimited, "table_from", None)
     top = "x,note,y\n" + "1,,a\n2,,a\n" * 150_000
     model = id3gen.train(write(top + "2.5,,b\n" * 9 + '1,"p,q",c\n' * 9), folds=0)
-    assert [model.predict({"x": x, "note": note}) for x, note in ((2, ""), (2.5, ""), (1, "p,q"))] == list("abc")
+    assert [model.predict({"x": x, "note": note}) for x, note in ((2, ""), (2.5, ""), (1, "p,q"))] == list(
+        "abc"
+    )
     with pytest.raises(id3gen.InputError, match="line 300002"):
         id3gen.train(write(top + "two,,b\n"))
 
 
 @pytest.mark.parametrize(
     ("cells", "kept"),
-    [(["u", "NA", ""], {"NA", "u"}), (["u", "v", "NA"], {"u", "v"}), (["EU", "US", "NA"], {"EU", "NA", "US"}), (["u", "None", "?"], {"None", "u"})],
+    [
+        (["u", "NA", ""], {"NA", "u"}),
+        (["u", "v", "NA"], {"u", "v"}),
+        (["EU", "US", "NA"], {"EU", "NA", "US"}),
+        (["u", "None", "?"], {"None", "u"}),
+    ],
 )
 def test_a_marker_never_swallows_a_real_value(cells, kept):
     model = id3gen.train({"c": cells, "y": list("abc")}, algorithm="id3")
@@ -213,8 +268,14 @@ def test_a_marker_never_swallows_a_real_value(cells, kept):
 
 
 def test_generated_code_accepts_the_training_files_spellings(write):
-    rows = [{" c ": c, "y": y} for c, y in ((" é", "a"), ("e\u0301", "a"), ("u", "b"), ("u", "b"), ("u", "b"), ("  ", "c"))]
-    model, generated = id3gen.train(write(" c ,y / " + " / ".join(",".join(row.values()) for row in rows)), algorithm="id3"), {}
+    rows = [
+        {" c ": c, "y": y}
+        for c, y in ((" é", "a"), ("e\u0301", "a"), ("u", "b"), ("u", "b"), ("u", "b"), ("  ", "c"))
+    ]
+    model, generated = (
+        id3gen.train(write(" c ,y / " + " / ".join(",".join(row.values()) for row in rows)), algorithm="id3"),
+        {},
+    )
     exec(id3gen.compile(model), generated)
     assert [generated["predict"](row) for row in rows] == [row["y"] for row in rows]
 
@@ -232,7 +293,11 @@ LEFT_OUT = {
     "contact": [f"p{n % 4}@example.com" for n in range(40)],
     "comments": [f"came back after {n % 8} days" for n in range(40)],
 }
-KEPT = {"weight": [50 + n * 0.37 for n in range(40)], "price": [100_000 + n * n * 13 for n in range(40)], "year": range(1981, 2021)}
+KEPT = {
+    "weight": [50 + n * 0.37 for n in range(40)],
+    "price": [100_000 + n * n * 13 for n in range(40)],
+    "year": range(1981, 2021),
+}
 
 
 @pytest.mark.parametrize("name", LEFT_OUT | KEPT)
@@ -244,9 +309,15 @@ def test_identifiers_are_left_out_unless_named(name):
 
 
 def test_the_summary_names_what_may_mislead(write, run):
-    rows = " / ".join(f"{('Paris', 'paris', 'Rome')[n % 3]},{'pq'[n % 2]},{'ab'[n % 2] * (n > 1)}" for n in range(30))
+    rows = " / ".join(
+        f"{('Paris', 'paris', 'Rome')[n % 3]},{'pq'[n % 2]},{'ab'[n % 2] * (n > 1)}" for n in range(30)
+    )
     summary = run("rules", write("city,leak,y / " + rows)).err
-    for part in ("Dropped 2 rows with no label", "'leak' alone gives the label away", "'Paris', 'paris' differ only in letter case"):
+    for part in (
+        "Dropped 2 rows with no label",
+        "'leak' alone gives the label away",
+        "'Paris', 'paris' differ only in letter case",
+    ):
         assert part in summary
 
 
@@ -271,11 +342,16 @@ def test_scoring_ignores_column_order_extras_and_header_case(write, run):
     assert run("predict", "m.json", path).out == (
         'OWNS_HOUSE,note,Has_Job,prediction\nYES," =1+1, ""x""\r",no,yes\nno,007,no,no\n,,,no\n'
     )
-    assert "Did you mean 'has_jobs'" in run("predict", "m.json", write("owns_house,has_jobs / no,no"), status=2).err
+    assert (
+        "Did you mean 'has_jobs'"
+        in run("predict", "m.json", write("owns_house,has_jobs / no,no"), status=2).err
+    )
 
 
 def test_scoring_uses_the_stored_kinds(write, run):
     run("train", write("zip,y / 007,a / 7,b / 7,b / 7 b,b"), "-o", "m.json", "--algorithm", "id3")
     assert run("predict", "m.json", write("zip / 007 / 7 b")).out == "zip,prediction\n007,a\n7 b,b\n"
     run("train", write("x,y / 1.5,a / 2.5,b"), "-o", "m.json")
-    assert re.search("'x'.*'much'.*line 3", run("predict", "m.json", write("x / 1 / much / lots"), status=2).err)
+    assert re.search(
+        "'x'.*'much'.*line 3", run("predict", "m.json", write("x / 1 / much / lots"), status=2).err
+    )

@@ -23,12 +23,24 @@ from id3gen.review.diff import Diff
 from id3gen.review.layout import lay_out
 from id3gen.verify.probes import probe_rows
 
-AWKWARD = ["<script>alert(1)</script>", "a|b", '"q\'', "`x`", "**b**", "[l](u)", "&lt;", "\\N", "@team", "#1;", "_i_"]
+AWKWARD = [
+    "<script>alert(1)</script>",
+    "a|b",
+    "\"q'",
+    "`x`",
+    "**b**",
+    "[l](u)",
+    "&lt;",
+    "\\N",
+    "@team",
+    "#1;",
+    "_i_",
+]
 
 
 @pytest.fixture
 def awkward(run):
-    table = {"<b>|\"": AWKWARD, "<i>": [f"{text}!" for text in AWKWARD]}
+    table = {'<b>|"': AWKWARD, "<i>": [f"{text}!" for text in AWKWARD]}
     id3gen.train(table, algorithm="id3", folds=0, categorical=list(table)).save("m.json")
     return "m.json"
 
@@ -36,8 +48,14 @@ def awkward(run):
 def test_bounds_are_merged_and_missing_values_placed():
     ages = [20, 25, 35, 40, 40, 50, 50, 55, None]
     model = id3gen.train({"age": ages, "y": list("aabbbcccb")}, algorithm="id3", numeric="age")
-    assert list(map(str, model.rules())) == ["if age <= 30 then a", "if 30 < age <= 45 (or missing) then b", "if age > 45 then c"]
-    assert model.rules()[1].fields()["conditions"] == [{"column": "age", "above": 30, "at_most": 45, "missing": True}]
+    assert list(map(str, model.rules())) == [
+        "if age <= 30 then a",
+        "if 30 < age <= 45 (or missing) then b",
+        "if age > 45 then c",
+    ]
+    assert model.rules()[1].fields()["conditions"] == [
+        {"column": "age", "above": 30, "at_most": 45, "missing": True}
+    ]
 
 
 @pytest.mark.parametrize("seed", range(10))
@@ -45,13 +63,21 @@ def test_each_row_meets_the_rule_of_its_leaf_and_no_other(seed):
     tree = random_tree(seed)
     by_leaf = rules(tree)
     for row in map(tree.read, probe_rows(tree)):
-        met = [leaf for leaf, rule in by_leaf.items() if all(row[each.column] in each for each in rule.conditions)]
+        met = [
+            leaf
+            for leaf, rule in by_leaf.items()
+            if all(row[each.column] in each for each in rule.conditions)
+        ]
         assert met == [leaf for leaf in [tree.leaf(row)] if leaf is not None]
 
 
 def test_a_rule_keeps_its_id_when_others_change():
-    before = id3gen.train({"c": list("uuuvvw"), "x": [1.5, 1.5, 2.5, 1.5, 2.5, 1.5], "y": list("aaabbc")}, algorithm="id3")
-    after = id3gen.train({"c": list("uuuuvvw"), "x": [1.5] * 5 + [2.5, 1.5], "y": list("aaaabdc")}, algorithm="id3")
+    before = id3gen.train(
+        {"c": list("uuuvvw"), "x": [1.5, 1.5, 2.5, 1.5, 2.5, 1.5], "y": list("aaabbc")}, algorithm="id3"
+    )
+    after = id3gen.train(
+        {"c": list("uuuuvvw"), "x": [1.5] * 5 + [2.5, 1.5], "y": list("aaaabdc")}, algorithm="id3"
+    )
     kept = {rule.id for rule in before.rules()} & {rule.id for rule in after.rules()}
     assert [rule.label for rule in after.rules() if rule.id in kept] == ["a", "c"]
 
@@ -61,7 +87,9 @@ def assert_exact(old, new, rows):
     for row in rows:
         values = {name: column.read(row[name]) for name, column in columns.items()}
         pair = old.predict(row), new.predict(row)
-        assert [(each.old, each.new) for each in changes if each.holds(values)] == [pair] * (pair[0] != pair[1])
+        assert [(each.old, each.new) for each in changes if each.holds(values)] == [pair] * (
+            pair[0] != pair[1]
+        )
     return changes
 
 
@@ -85,9 +113,13 @@ def test_regions_where_a_column_is_read_differently():
 
 def test_other_shapes_that_always_agree_are_equal(run):
     def both(first, second):
-        splits = [Node("a", 1, 1, 1.0, Split(name, ((AT_MOST,), (ABOVE,)), 0, 0, 5.0)) for name in (first, second)]
+        splits = [
+            Node("a", 1, 1, 1.0, Split(name, ((AT_MOST,), (ABOVE,)), 0, 0, 5.0)) for name in (first, second)
+        ]
         low, high = Node("a", 1, 1, 1.0), Node("b", 1, 1, 1.0)
-        return checked([splits[0], low, splits[1], low, high], [Column(name, Kind.NUMBER) for name in "pq"], "ab")
+        return checked(
+            [splits[0], low, splits[1], low, high], [Column(name, Kind.NUMBER) for name in "pq"], "ab"
+        )
 
     id3gen.Model.save(both("p", "q"), "old.json")
     id3gen.Model.save(both("q", "p"), "new.json")
@@ -97,14 +129,20 @@ def test_other_shapes_that_always_agree_are_equal(run):
 def test_diff_with_data(run, write):
     run("train", write("x,y / 1.5,a / 3.5,b / 5.5,b / 5.5,b"), "-o", "old.json")
     run("train", write("x,y / 1.5,a / 3.5,a / 5.5,b / 5.5,b / 5.5,b"), "-o", "new.json")
-    result = json.loads(run("diff", "old.json", "new.json", "--data", "data.csv", "--format", "json", status=1).out)
+    result = json.loads(
+        run("diff", "old.json", "new.json", "--data", "data.csv", "--format", "json", status=1).out
+    )
     assert (result["rows_changed"], result["accuracy_before"], result["accuracy_after"]) == (1, 0.8, 1)
-    assert [(each["text"], each["old"], each["new"], each["rows"]) for each in result["regions"]] == [("2.5 < x <= 4.5", "b", "a", 1)]
+    assert [(each["text"], each["old"], each["new"], each["rows"]) for each in result["regions"]] == [
+        ("2.5 < x <= 4.5", "b", "a", 1)
+    ]
 
 
 def test_a_large_diff_fits_a_pull_request_comment():
     old = balanced(1500)
-    new = replace(old, nodes=tuple(replace(node, label="abcde"[index % 4]) for index, node in enumerate(old.nodes)))
+    new = replace(
+        old, nodes=tuple(replace(node, label="abcde"[index % 4]) for index, node in enumerate(old.nodes))
+    )
     text = lay_out(Diff(old, new).blocks(), "markdown")
     assert len(text) < 65_536 and "smaller regions not shown" in text
 
@@ -124,11 +162,15 @@ def test_text_stays_text_in_markdown(run, awkward):
     parser = module("markdown_it").MarkdownIt("commonmark").enable(["table", "strikethrough"])
     page = ElementTree.fromstring(parser.render(run("rules", awkward, "--format", "markdown").out))
     assert {element.tag for element in page.iter()} <= {"table", "thead", "tbody", "tr", "th", "td", "code"}
-    assert ["".join(row[3].itertext()) for row in page.find("tbody")] == list(map(str, id3gen.load(awkward).rules()))
+    assert ["".join(row[3].itertext()) for row in page.find("tbody")] == list(
+        map(str, id3gen.load(awkward).rules())
+    )
 
 
 def test_text_stays_text_in_dot(run, awkward):
-    drawn = subprocess.check_output([program("dot"), "-Tsvg"], input=run("rules", awkward, "--format", "dot").out.encode())
+    drawn = subprocess.check_output(
+        [program("dot"), "-Tsvg"], input=run("rules", awkward, "--format", "dot").out.encode()
+    )
     shown = {element.text for element in ElementTree.fromstring(drawn).findall(".//{*}text")}
     assert shown >= {'<b>|"', *(f"{text}!" for text in AWKWARD)}
 
@@ -147,10 +189,19 @@ def test_a_model_draws_itself(awkward):
 
 
 def in_chromium(page, *arguments):
-    quiet = "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-component-update --disable-sync"
+    quiet = "--headless --disable-gpu --disable-quic --no-first-run "
+    quiet += "--disable-background-networking --disable-component-update --disable-sync"
     as_root = ["--no-sandbox"] * (hasattr(os, "geteuid") and os.geteuid() == 0)
-    command = [program("chromium"), *quiet.split(), *as_root, f"--user-data-dir={Path('profile').resolve()}", *arguments]
-    return subprocess.run([*command, Path(page).resolve().as_uri()], capture_output=True, text=True, timeout=90).stdout
+    command = [
+        program("chromium"),
+        *quiet.split(),
+        *as_root,
+        f"--user-data-dir={Path('profile').resolve()}",
+        *arguments,
+    ]
+    return subprocess.run(
+        [*command, Path(page).resolve().as_uri()], capture_output=True, text=True, timeout=90
+    ).stdout
 
 
 def test_the_report_is_self_contained_and_keeps_text_as_text(run, awkward):
@@ -168,7 +219,8 @@ def test_the_report_of_500_leaves_in_chinese_has_no_overlapping_text(run, write)
     measure = """<script>
     const frame = document.querySelector('.scroll svg'), edge = frame.getBoundingClientRect();
     const boxes = [...frame.querySelectorAll('g > g > g text')].map(each => each.getBoundingClientRect());
-    const bad = boxes.filter((box, i) => box.right > edge.right || box.height < 12 || i && box.top < boxes[i - 1].bottom);
+    const bad = boxes.filter((box, i) => box.right > edge.right || box.height < 12
+        || i && box.top < boxes[i - 1].bottom);
     document.title = `${boxes.length} lines, ${bad.length} bad, ${document.body.scrollWidth <= innerWidth}`;
     </script>"""
     page = re.sub("<meta http-equiv.*", "", run("report", "m.json").out) + measure

@@ -17,12 +17,19 @@ def test_loan_gains(run):
     result = json.loads(run("gains", EXAMPLES / "loan.csv", "--format", "json").out)
     assert result["entropy"] == pytest.approx(0.971, abs=0.001)
     assert [each["name"] for each in result["columns"]] == ["owns_house", "credit", "has_job", "age"]
-    assert [each["gain"] for each in result["columns"]] == pytest.approx([0.420, 0.363, 0.324, 0.083], abs=0.001)
+    assert [each["gain"] for each in result["columns"]] == pytest.approx(
+        [0.420, 0.363, 0.324, 0.083], abs=0.001
+    )
 
 
 def test_first_watermelon_gain_from_its_class_counts():
     counts = {"green": (3, 3), "black": (4, 2), "white": (1, 4)}
-    rows = [(colour, label) for colour, pair in counts.items() for label, n in zip("yn", pair, strict=True) for _ in range(n)]
+    rows = [
+        (colour, label)
+        for colour, pair in counts.items()
+        for label, n in zip("yn", pair, strict=True)
+        for _ in range(n)
+    ]
     result = id3gen.gains(dict(zip(("colour", "good"), zip(*rows, strict=True), strict=True)))
     assert (result["entropy"], result["columns"][0]["gain"]) == pytest.approx((0.998, 0.108), abs=0.001)
 
@@ -30,14 +37,19 @@ def test_first_watermelon_gain_from_its_class_counts():
 @pytest.mark.parametrize("algorithm", ["compact", "id3"])
 def test_the_loan_tree(algorithm):
     rules = id3gen.train(EXAMPLES / "loan.csv", algorithm=algorithm).rules()
-    found = {(tuple(c.column for c in rule.conditions), rule.label, rule.rows, rule.correct) for rule in rules}
+    found = {
+        (tuple(c.column for c in rule.conditions), rule.label, rule.rows, rule.correct) for rule in rules
+    }
     both = ("owns_house", "has_job")
     assert found == {(both[:1], "yes", 6, 6), (both, "yes", 3, 3), (both, "no", 6, 6)}
 
 
 def test_the_default_fits_a_tiny_table_that_a_few_rules_explain():
     rows = [(sky, wind, wet) for sky in ("sun", "cloud", "rain") for wind in "uv" for wet in "pq"]
-    labels = ["go" if sky == "cloud" or (wet == "p" if sky == "sun" else wind == "u") else "stay" for sky, wind, wet in rows]
+    labels = [
+        "go" if sky == "cloud" or (wet == "p" if sky == "sun" else wind == "u") else "stay"
+        for sky, wind, wet in rows
+    ]
     table = dict(zip(("sky", "wind", "wet"), zip(*rows, strict=True), strict=True)) | {"y": labels}
     model = id3gen.train(table)
     assert (model.predict_table(table), len(model.rules())) == (labels, 5)
@@ -52,7 +64,11 @@ def test_ranked_answers_only_what_it_has_seen(write):
 
 
 def test_ranked_cuts_a_number_once(write):
-    model = id3gen.train(write("c,x,y / u,1.5,a / u,2.5,a / u,7.5,b / v,1.5,c / v,2.5,c / w,8.5,c"), algorithm="ranked", unseen="abstain")
+    model = id3gen.train(
+        write("c,x,y / u,1.5,a / u,2.5,a / u,7.5,b / v,1.5,c / v,2.5,c / w,8.5,c"),
+        algorithm="ranked",
+        unseen="abstain",
+    )
     assert {node.split.threshold for node in model.nodes if node.split and node.split.column == "x"} == {5.0}
     assert [model.predict({"c": "v", "x": x}) for x in (0, 9)] == ["c", None]
 
@@ -70,7 +86,9 @@ def entropy(rows):
 def partitions(rows, column):
     values = sorted({row[column] for row in rows})
     if isinstance(values[0], float):
-        return [[[r for r in rows if (r[column] <= cut) == side] for side in (True, False)] for cut in values[:-1]]
+        return [
+            [[r for r in rows if (r[column] <= cut) == side] for side in (True, False)] for cut in values[:-1]
+        ]
     return [[[row for row in rows if row[column] == value] for value in values]] * (len(values) > 1)
 
 
@@ -90,10 +108,15 @@ def naive_id3(rows, path=()):
 @pytest.mark.parametrize("seed", range(60))
 def test_id3_agrees_with_the_naive_reference(seed):
     rng = random.Random(seed)
-    domains = [rng.choice([["u", "v"], ["p", "q", "r", ""], [0.5, 1.5, 2.25, 7.5, 9.5]]) for _ in range(rng.randint(1, 5))]
+    domains = [
+        rng.choice([["u", "v"], ["p", "q", "r", ""], [0.5, 1.5, 2.25, 7.5, 9.5]])
+        for _ in range(rng.randint(1, 5))
+    ]
     rows = [(*map(rng.choice, domains), rng.choice("abc"[: 2 + seed % 2])) for _ in range(rng.randint(2, 70))]
     names = [f"c{index}" for index in range(len(domains))]
-    model = id3gen.train(dict(zip([*names, "y"], zip(*rows, strict=True), strict=True)), algorithm="id3", folds=0)
+    model = id3gen.train(
+        dict(zip([*names, "y"], zip(*rows, strict=True), strict=True)), algorithm="id3", folds=0
+    )
     members = {leaf: [] for leaf in model.leaves}
     for row in rows:
         members[model.leaf(model.read(dict(zip(names, row, strict=False))))].append(row)

@@ -18,15 +18,27 @@ from id3gen.verify.probes import probe_rows
 
 TABLE = "x,y / " + " / ".join(["1.5,a"] * 2 + ["3.5,b"] * 5 + [",a"] * 2)
 FAULTS = {
-    "flipped comparison": {"py": ("x <= 2.5", "x >= 2.5"), "sql": ('"x" <= 2.5', '"x" >= 2.5'), "c": ("> 2.5", "< 2.5")},
-    "strict comparison": {"py": ("x <= 2.5", "x < 2.5"), "sql": ('"x" <= 2.5', '"x" < 2.5'), "c": ("> 2.5", ">= 2.5")},
+    "flipped comparison": {
+        "py": ("x <= 2.5", "x >= 2.5"),
+        "sql": ('"x" <= 2.5', '"x" >= 2.5'),
+        "c": ("> 2.5", "< 2.5"),
+    },
+    "strict comparison": {
+        "py": ("x <= 2.5", "x < 2.5"),
+        "sql": ('"x" <= 2.5', '"x" < 2.5'),
+        "c": ("> 2.5", ">= 2.5"),
+    },
     "shifted threshold": dict.fromkeys(("py", "sql", "c"), (" 2.5", " 2.5000000000000004")),
     "dropped missing branch": {
         "py": ("isnan(x) or ", ""),
         "sql": ('clean."x" IS NULL OR ', ""),
         "c": ("!(row->x > 2.5)", "row->x <= 2.5"),
     },
-    "wrong label": {"py": ('return "a"', 'return "b"'), "sql": ("THEN 'a'", "THEN 'b'"), "c": ("return DATA_LABEL_A;", "return DATA_LABEL_B;")},
+    "wrong label": {
+        "py": ('return "a"', 'return "b"'),
+        "sql": ("THEN 'a'", "THEN 'b'"),
+        "c": ("return DATA_LABEL_A;", "return DATA_LABEL_B;"),
+    },
 }
 
 
@@ -51,11 +63,16 @@ def test_every_threshold_that_matters_is_guarded(write):
     assert len(tests) > 10
     for found in tests:
         faulty = code[: found.start(1)] + {"<=": "<", ">": ">="}[found[1]] + code[found.end(1) :]
-        assert check(Job(model, CodeOptions(), rows, write(faulty, "faulty.py")), "python", "").status == "FAILED"
+        assert (
+            check(Job(model, CodeOptions(), rows, write(faulty, "faulty.py")), "python", "").status
+            == "FAILED"
+        )
 
 
 def test_by_default_it_runs_python_sqlite_and_c(run):
-    results = json.loads(run("verify", EXAMPLES / "loan.csv", "--data", EXAMPLES / "loan.csv", "--format", "json").out)
+    results = json.loads(
+        run("verify", EXAMPLES / "loan.csv", "--data", EXAMPLES / "loan.csv", "--format", "json").out
+    )
     assert [(each["target"], each["status"], each["leaves_reached"]) for each in results] == [
         (target, "passed", 3) for target in ("python", "sql (portable, on sqlite)", "c")
     ]
@@ -89,7 +106,10 @@ def test_the_users_own_table(run, write, tmp_path, engine):
     connection.close()
     before, url = path.read_bytes(), f"{engine}:///{path}"
     assert re.search(r"passed +3 +2 of 2", run("verify", "m.json", "--db", url, "--table", "good").out)
-    assert "but the model needs the text '0" in run("verify", "m.json", "--db", url, "--table", "bad", status=1).out
+    assert (
+        "but the model needs the text '0"
+        in run("verify", "m.json", "--db", url, "--table", "bad", status=1).out
+    )
     assert "absent" in run("verify", "m.json", "--db", url, "--table", "absent", status=1).out
     assert path.read_bytes() == before
 
@@ -98,6 +118,11 @@ def test_the_users_own_table(run, write, tmp_path, engine):
 @pytest.mark.parametrize("engine", ["postgres", "mariadb"])
 def test_a_password_is_never_printed(run, engine, password):
     url = re.sub(r"://\w+@", lambda _: f"://nobody:{password}@", url_of(engine))
-    for arguments in (["verify", EXAMPLES / "loan.csv", "--db", url], ["train", "--db", url, "--table", "t"], ["train", url], ["diff", "a", "b", url]):
+    for arguments in (
+        ["verify", EXAMPLES / "loan.csv", "--db", url],
+        ["train", "--db", url, "--table", "t"],
+        ["train", url],
+        ["diff", "a", "b", url],
+    ):
         ran = run(*arguments, status=2)
         assert "hun" not in ran.out + ran.err and "ter/2" not in ran.err

@@ -3,6 +3,7 @@
 import gc
 import os
 import sys
+from collections.abc import Callable
 
 import typer
 
@@ -11,25 +12,17 @@ from id3gen.cli.console import tell
 from id3gen.cli.parameters import register
 from id3gen.errors import InputError
 
-app = typer.Typer(
-    help="Learn a decision tree from a table, and compile it to readable Python, SQL or C.",
-    add_completion=False,
-    pretty_exceptions_enable=False,
-    rich_markup_mode=None,
-    context_settings={"help_option_names": ["-h", "--help"]},
-)
-for command in (
-    learning.compile_code,
-    learning.train,
-    learning.predict,
-    reviewing.evaluate,
-    reviewing.gains,
-    reviewing.rules,
-    reviewing.diff,
-    checking.verify,
-    reviewing.report,
-):
-    register(app, command)
+COMMANDS: dict[str, Callable[..., int | None]] = {
+    "compile": learning.compile_code,
+    "train": learning.train,
+    "predict": learning.predict,
+    "evaluate": reviewing.evaluate,
+    "gains": reviewing.gains,
+    "rules": reviewing.rules,
+    "diff": reviewing.diff,
+    "verify": checking.verify,
+    "report": reviewing.report,
+}
 
 
 def _show_version(asked: bool) -> None:
@@ -40,21 +33,33 @@ def _show_version(asked: bool) -> None:
         raise typer.Exit
 
 
-@app.callback()
-def _options(
+def _top_level(
     version: bool = typer.Option(
         False, "--version", callback=_show_version, is_eager=True, help="Print the version."
     ),
 ) -> None:
-    pass
+    """Learn a decision tree from a table, and compile it to readable Python, SQL or C."""
+
+
+def _app(first_word: str) -> typer.Typer:
+    app = typer.Typer(
+        callback=_top_level,
+        add_completion=False,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    # Declaring hundreds of options takes time, so only the command that is asked for gets them.
+    for name in [first_word] if first_word in COMMANDS else COMMANDS:
+        register(app, name, COMMANDS[name])
+    return app
 
 
 def run(arguments: list[str]) -> int:
     """The exit status: 0 for success, 1 where a check found a difference, 2 for bad input."""
     try:
-        return app(arguments or ["--help"], prog_name="id3gen", standalone_mode=False) or (
-            0 if arguments else 2
-        )
+        words = arguments or ["--help"]
+        return _app(words[0])(words, prog_name="id3gen", standalone_mode=False) or (0 if arguments else 2)
     except (KeyboardInterrupt, typer.Abort):
         return 130
     except InputError as error:
@@ -73,7 +78,7 @@ def run(arguments: list[str]) -> int:
 def main() -> None:
     # The learner does no linear algebra, and starting BLAS's threads is a third of NumPy's import time.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    # Learning makes many small objects and little garbage; collecting as often as usual costs a tenth of its time.
+    # Learning makes many small objects and little garbage, so collecting often only costs time.
     gc.set_threshold(200_000)
     status = run(sys.argv[1:])
     gc.freeze()

@@ -77,7 +77,7 @@ def _parameter(option: Field[Any]) -> inspect.Parameter:
     return inspect.Parameter(option.name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=annotation)
 
 
-def register(app: typer.Typer, command: Callable[..., int | None]) -> None:
+def register(app: typer.Typer, name: str, command: Callable[..., int | None]) -> None:
     *own, _ = inspect.signature(command).parameters.values()
     shared = {option.name: _parameter(option) for group in _GROUPS[command] for option in fields(group)}
 
@@ -88,7 +88,7 @@ def register(app: typer.Typer, command: Callable[..., int | None]) -> None:
 
     call.__signature__ = inspect.Signature([*own, *shared.values()])  # type: ignore[attr-defined]
     call.__annotations__ = {each.name: each.annotation for each in (*own, *shared.values())}
-    app.command(command.__name__.partition("_")[0], help=command.__doc__)(call)
+    app.command(name, help=command.__doc__)(call)
 
 
 def training_options(options: Mapping[str, Any]) -> dict[str, Any]:

@@ -51,7 +51,9 @@ def filled(items: Iterable[str], joiner: str, depth: int) -> list[str]:
     return [line.rstrip(" ") for line in lines]
 
 
-def bracketed(opening: str, items: Sequence[str], closing: str, depth: int, *, last_comma: bool = False) -> str:
+def bracketed(
+    opening: str, items: Sequence[str], closing: str, depth: int, *, last_comma: bool = False
+) -> str:
     """A comma-separated list after `opening`: on its line if that fits, or else as an indented block."""
     line = opening + ", ".join(items) + closing
     if 4 * depth + len(line) <= LINE_WIDTH - 10 or len(items) < 3:

@@ -114,7 +114,7 @@ DIALECTS = {
         names_ignore_case=False,
         name_bytes=63,
     ),
-    # https://dev.mysql.com/doc/refman/8.4/en/type-conversion.html: junk text converts to 0, with only a warning.
+    # https://dev.mysql.com/doc/refman/8.4/en/type-conversion.html: junk text converts to 0.
     # MariaDB has no LATERAL; JSON_TABLE is the one lateral form that both have.
     "mysql": Dialect(
         title="MySQL 8 and MariaDB 10.6 or later",
@@ -132,7 +132,8 @@ DIALECTS = {
         name=sql_text.doubling("`"),
         concat=("CONCAT(", ", ", ")"),
     ),
-    # https://spark.apache.org/docs/latest/sql-ref-datatypes.html: NaN equals itself. Its casts accept Java's `5d`.
+    # https://spark.apache.org/docs/latest/sql-ref-datatypes.html: NaN equals itself.
+    # Its casts also accept Java's spellings, such as `5d`.
     "spark": Dialect(
         title="Spark SQL",
         number=(

@@ -136,6 +136,7 @@ def emit(tree: Tree, options: CodeOptions, command: str, file_name: str) -> dict
         header=Code("\n".join(lines)),
         readings=[_reading(column, names[column.name]) for column in plan.columns],
         steps=steps,
+        alias=options.name and Code(Names().variable(f"{options.name}_predict")),
         fields=[(Code(output), kind) for output, kind in types.items()] if len(types) > 1 else [],
         returns=Code(
             ("Prediction" if len(types) > 1 else types[options.outputs[0]]) + " | None" * plan.abstains

@@ -1,17 +1,18 @@
 """A SQL query, view or CASE expression."""
 
 import re
+from dataclasses import replace
 from typing import Any
 
 from id3gen.emit.code import Code, indent, render
-from id3gen.emit.dialects import Dialect, dialect_named
+from id3gen.emit.dialects import PORTABLE, Dialect, dialect_named
 from id3gen.emit.header import header, outputs_in_words
 from id3gen.emit.names import Names
 from id3gen.emit.sql_values import BREAK, Speller, on_one_line
 from id3gen.emit.steps import Plan, Step
 from id3gen.errors import InputError, listed
-from id3gen.model.columns import Column, Kind
-from id3gen.model.conditions import Among
+from id3gen.model.columns import FALSE_WORDS, MARKERS, TRUE_WORDS, Column, Kind
+from id3gen.model.conditions import Among, Condition
 from id3gen.model.tree import Tree, output_names, unused_name
 from id3gen.options import CodeOptions
 
@@ -91,7 +92,22 @@ class _Query:
     def read(self, column: Column) -> str:
         shared = self.dialect.shares_text and not self.inline
         text = f"{self.cell}.{self.alias[column.name]}" if shared else None
-        return self.speller.read(column, self.value(column), text, gaps=column.name in self.gaps)
+        read = self.speller.read(column, self.value(column), text, gaps=column.name in self.gaps)
+        as_bytes = self.dialect.binding == "json" and not self.inline
+        return read if column.kind.ordered or as_bytes else self.dialect.exact.format(read)
+
+    def test(self, condition: Condition, column: Column, depth: int, enclosed: bool) -> str:
+        value = f"{self.clean}.{self.alias[column.name]}"
+        plain = column.name not in self.gaps and not column.spellings and column.missing == MARKERS
+        if self.inline and column.kind is Kind.BOOLEAN and plain and isinstance(condition, Among):
+            words = dict(zip(column.categories, (FALSE_WORDS, TRUE_WORDS), strict=True))
+            condition = replace(
+                condition, values=frozenset(w for each in condition.values for w in words[each])
+            )
+            value = self.dialect.exact.format(f"LOWER({self.speller.text_of(column, self.value(column))})")
+        elif self.inline:
+            value = on_one_line(self.read(column))
+        return self.speller.test(condition, value, depth, enclosed=enclosed)
 
     def inputs(self, columns: list[Column], depth: int) -> list[dict[str, Any]]:
         def laid_out(sql: str, depth: int) -> Code:
@@ -109,12 +125,6 @@ class _Query:
         ]
 
     def steps(self, plan: Plan, depth: int) -> list[dict[str, Any]]:
-        values = {
-            column.name: on_one_line(self.read(column))
-            if self.inline
-            else f"{self.clean}.{self.alias[column.name]}"
-            for column in plan.columns
-        }
         steps = list(plan.steps(self.dialect.max_nesting - 1 - _INLINE_NESTING * self.inline))
         answers = [
             answer for step in steps for answer in (step.answer or {}).values() if isinstance(answer, str)
@@ -125,7 +135,7 @@ class _Query:
         def spelled(step: Step) -> dict[str, Any]:
             here = depth + step.depth + 1
             tests = [
-                self.speller.test(each, values[each.column], here, enclosed=len(step.conditions) > 1)
+                self.test(each, plan.tree.column[each.column], here, len(step.conditions) > 1)
                 for each in step.conditions
             ]
             answer = next(iter(step.answer.values())) if step.answer else None
@@ -161,7 +171,7 @@ def emit(tree: Tree, options: CodeOptions, command: str, file_name: str) -> dict
             {"name": Code(query.speller.name(name)), "steps": steps, "inputs": query.inputs(plan.columns, 3)}
         )
     gives = outputs_in_words(options.outputs)
-    usage = f"For {dialect.title}. "
+    usage = f"For {dialect.title}{'; with --dialect it is shorter and faster' * (dialect is PORTABLE)}. "
     usage += f"Gives {gives}." if query.inline else f"Gives the table's columns, then {', '.join(names)}."
     usage += " NULL is for a value not seen in training." * any(plan.abstains for plan in query.plans)
     if query.columns:

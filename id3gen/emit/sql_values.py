@@ -89,7 +89,7 @@ class Speller:
         if column.kind is Kind.BOOLEAN:
             for words, category in zip((TRUE_WORDS, FALSE_WORDS), reversed(column.categories), strict=True):
                 arms.append(f"WHEN {self._is_any(f'LOWER({text})', words)} THEN {self.string(category)}")
-        return self.dialect.exact.format(case([*arms, f"ELSE {text}"]) if arms else text)
+        return case([*arms, f"ELSE {text}"]) if arms else text
 
     def _arms(self, arms: Sequence[str], column: Column, value: str, text: str) -> str:
         markers = dict.fromkeys([*(_plain(column, each) for each in column.missing), "nan", "-nan"])
@@ -111,8 +111,8 @@ class Speller:
         drops_points = any(old == "." for old, _ in column.replacements)
         if drops_points and not dialect.is_text:
             raise InputError(
-                f"Column {quoted(column.name)} has points as thousands separators, and portable SQL cannot tell "
-                "that text from a number. Name the engine with --dialect."
+                f"Column {quoted(column.name)} has points as thousands separators, and portable SQL "
+                "cannot tell that text from a number. Name the engine with --dialect."
             )
         if drops_points or (column.replacements and dialect.rounds_in_text):
             as_text = dialect.text.format(value)

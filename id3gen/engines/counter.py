@@ -35,6 +35,11 @@ def _bin(value: str, edges: Sequence[float], first: int) -> str:
     return f"CASE WHEN {value} <= {number(edges[half - 1])} THEN {low} ELSE {high} END"
 
 
+def _binned(feature: Feature) -> str:
+    value = f"f{feature.index}"
+    return f"CASE WHEN {value} IS NOT NULL THEN {_bin(value, feature.edges.tolist(), 1)} END"
+
+
 class EngineCounter:
     def __init__(
         self, relation: Relation, survey: Survey, features: Features, fetch_rows: int, fold: str = ""
@@ -67,7 +72,7 @@ class EngineCounter:
         return node
 
     def _routed(self, nodes: Sequence[Node]) -> str:
-        """The rows of the nodes, each with its node's number."""
+        """All rows, each with the number of its node, or NULL."""
         flavour, speller = self.relation.flavour, self.relation.database.speller
         root, trees = layers(nodes)
         cases = [route(root, layer, self.survey.code_of_text, speller) for layer in trees]
@@ -75,6 +80,9 @@ class EngineCounter:
         inputs = "".join(f", f{feature.index}" for feature in self.features)
         rows = f"({self.survey.rows}{flavour.fence}) AS u{self._fold}"
         return f"(SELECT {node} AS node, label, w{inputs} FROM {rows}{flavour.fence}) AS r"
+
+    def _rows_of(self, nodes: Sequence[Node]) -> str:
+        return f"{self._routed(nodes)} WHERE node IS NOT NULL"
 
     def _is_local(self, node: Node | None) -> bool:
         while node and self._fetched and node not in self._fetched:
@@ -92,7 +100,7 @@ class EngineCounter:
         inputs = "".join(f", f{feature.index}" for feature in self.features)
         pieces = []
         for batch in self.relation.database.batches(
-            f"SELECT node, label, w{inputs} FROM {self._routed(nodes)} WHERE node IS NOT NULL"
+            f"SELECT node, label, w{inputs} FROM {self._rows_of(nodes)}"
         ):
             node, label, weight, *cells = zip(*batch, strict=True)
             read = [
@@ -131,19 +139,9 @@ class EngineCounter:
 
     def _count(self, nodes: list[Node]) -> Counts:
         features = self.features
-        columns = [
-            (f"f{each.index}", not each.ordered)
-            if each.exact
-            else (
-                f"CASE WHEN f{each.index} IS NOT NULL THEN {_bin(f'f{each.index}', each.edges.tolist(), 1)} END",
-                False,
-            )
-            for each in features
-        ]
+        columns = [(f"f{each.index}" if each.exact else _binned(each), not each.ordered) for each in features]
         keys, sums = [], []
-        for batch in self.relation.grouped(
-            f"{self._routed(nodes)} WHERE node IS NOT NULL", ["node", "label"], columns, self.total
-        ):
+        for batch in self.relation.grouped(self._rows_of(nodes), ["node", "label"], columns, self.total):
             node, label, place, numbers, texts, total = zip(*batch, strict=True)
             places, values, slots = np.array(place), finite(numbers), np.empty(len(batch), int)
             for feature in (features[index] for index in np.unique(places)):
@@ -170,28 +168,30 @@ class EngineCounter:
         for places in (np.flatnonzero(local), np.flatnonzero(~local)):
             if len(places):
                 zoom = self._local.zoom if self._local and local[places[0]] else self._zoom
-                owners, *rest = zoom([windows[place] for place in places])
+                owners, *rest = zoom([windows[place] for place in places.tolist()])
                 parts.append((places[owners], *rest))
         return Zoomed(*map(np.concatenate, zip(*parts, strict=True)))
 
     def _zoom(self, windows: Sequence[Window]) -> Zoomed:
-        def bound(value: float, open_ended: bool) -> str:
-            return f"CAST({'NULL' if open_ended else repr(repr(float(value)))} AS {self.relation.flavour.double})"
+        def bound(value: float) -> str:
+            # The largest double also stands for infinity, so a window that ends there has no end.
+            spelled = "NULL" if value == -np.inf or value >= LARGEST else f"'{float(value)!r}'"
+            return f"CAST({spelled} AS {self.relation.flavour.double})"
 
         nodes = {node: index for index, node in enumerate(dict.fromkeys(window.node for window in windows))}
         listed = ", ".join(
-            f"({index}, {nodes[node]}, {feature.index}, {bound(above, above == -np.inf)}, {bound(at_most, at_most >= LARGEST)})"
+            f"({index}, {nodes[node]}, {feature.index}, {bound(above)}, {bound(at_most)})"
             for index, (node, feature, above, at_most) in enumerate(windows)
         )
-        value = (
-            "CASE x.place "
-            + "".join(f"WHEN {i} THEN f{i} " for i in sorted({w.feature.index for w in windows}))
-            + "END"
+        places = sorted({window.feature.index for window in windows})
+        value = f"CASE x.place {' '.join(f'WHEN {place} THEN f{place}' for place in places)} END"
+        joined = (
+            f"SELECT x.id, x.low, x.high, label, w, {value} AS v FROM {self._routed(list(nodes))} "
+            f"JOIN (VALUES {listed}) AS x(id, node, place, low, high) ON r.node = x.node"
         )
         rows = self.relation.database.batches(
-            f"SELECT id, label, v, {self.total} FROM (SELECT x.id, x.low, x.high, label, w, {value} AS v "
-            f"FROM {self._routed(list(nodes))} JOIN (VALUES {listed}) AS x(id, node, place, low, high) ON r.node = x.node) AS z "
-            "WHERE v IS NOT NULL AND (low IS NULL OR v > low) AND (high IS NULL OR v <= high) GROUP BY id, label, v"
+            f"SELECT id, label, v, {self.total} FROM ({joined}) AS z WHERE v IS NOT NULL "
+            "AND (low IS NULL OR v > low) AND (high IS NULL OR v <= high) GROUP BY id, label, v"
         )
         owners, labels, values, weights = np.concatenate(list(map(finite, rows))).T
         return Zoomed(owners.astype(int), values, labels.astype(int), weights)
@@ -201,7 +201,7 @@ class EngineCounter:
 
     def _totals(self, nodes: Sequence[Node], total: str) -> list[Array]:
         result = np.zeros((len(nodes), self.classes))
-        sql = f"SELECT node, label, {total} FROM {self._routed(nodes)} WHERE node IS NOT NULL GROUP BY node, label"
+        sql = f"SELECT node, label, {total} FROM {self._rows_of(nodes)} GROUP BY node, label"
         for node, label, weight in self.relation.database.rows(sql):
             result[node, label] = weight
         return list(result)

@@ -46,8 +46,9 @@ class Relation:
     def grouped(
         self, rows: str, keys: Sequence[str], columns: Sequence[tuple[str, bool]], total: str
     ) -> Iterator[list[Row]]:
-        """Totals of `rows` by the keys and each column in turn. `columns` are expressions, and whether each is text.
+        """Totals of `rows` by the keys and each column in turn.
 
+        `columns` are expressions, and whether each is text.
         A result row is the keys, the column's place, its number or NULL, its text or NULL, and the total.
         """
         for start in range(0, len(columns), _SETS_IN_A_QUERY):

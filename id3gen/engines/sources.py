@@ -73,8 +73,8 @@ def open_file(source: Any, options: FileOptions) -> Iterator[Relation]:
         # Parsing text once, into a scratch file, is faster than on every pass, and the rows cannot change.
         database.execute(
             f"CREATE TABLE cells AS FROM read_csv({string(pattern)}, auto_detect = false, header = false, "
-            f"delim = {string(shape.separator)}, quote = '\"', escape = '\"', skip = {shape.layout.first_line - 1}, "
-            f"columns = {{{columns}}})"
+            f"delim = {string(shape.separator)}, quote = '\"', escape = '\"', "
+            f"skip = {shape.layout.first_line - 1}, columns = {{{columns}}})"
         )
         if not headers[-1].strip() and not database.rows(
             f"FROM cells WHERE TRIM(c{len(headers) - 1}) <> '' LIMIT 1"

@@ -76,7 +76,8 @@ class _Surveyor:
         )
         small = [index for index, size in zip(indexes, sizes, strict=True) if size <= MOST_LISTED]
         pairs: dict[int, list[tuple[str, int]]] = {index: [] for index in small}
-        rows = f"(SELECT 1 AS w, {''.join(f'{relation.text(i)} AS c{i}, ' for i in small)}0 AS z FROM {self.source}) AS c"
+        texts = "".join(f", {relation.text(index)} AS c{index}" for index in small)
+        rows = f"(SELECT 1 AS w{texts} FROM {self.source}) AS c"
         for batch in relation.grouped(rows, [], [(f"c{index}", True) for index in small], "COUNT(*)"):
             for place, _, text, count in batch:
                 pairs[small[place]].append((text, count))
@@ -85,7 +86,10 @@ class _Surveyor:
             index for index in indexes if index not in pairs and len(tallies[index].counts) == MOST_LISTED
         }
 
-    def ordered(self, index: int, column: Column) -> str:
+    def value(self, index: int, column: Column) -> str:
+        """A category's raw text, a number, or a day number."""
+        if not column.kind.ordered:
+            return self.relation.text(index)
         value = on_one_line(self.database.speller.read(column, self.relation.values[index]))
         if column.kind is Kind.DATE:
             value = f"CAST({self.flavour.day_number.format(value)} AS {self.flavour.double})"
@@ -93,24 +97,24 @@ class _Surveyor:
 
     def quantiles(self, index: int, sampled: Profile, rows: int) -> tuple[Profile, Span]:
         """The same bin edges as the learner would choose from all of the values."""
-        values = f"SELECT {self.ordered(index, sampled.column)} AS v FROM {self.source}{self.flavour.fence}"
+        values = f"SELECT {self.value(index, sampled.column)} AS v FROM {self.source}{self.flavour.fence}"
         counted = f"SELECT v, COUNT(*) AS n FROM ({values}) AS a WHERE v IS NOT NULL GROUP BY v"
         ((present,),) = self.database.rows(f"SELECT COUNT(v) FROM ({values}) AS a")
-        running = f"SELECT v, n, (CAST(SUM(n) OVER (ORDER BY v ROWS UNBOUNDED PRECEDING) AS BIGINT) - 1) * {BINS} AS r FROM ({counted}) AS b"
+        rank = "CAST(SUM(n) OVER (ORDER BY v ROWS UNBOUNDED PRECEDING) AS BIGINT) - 1"
+        running = f"SELECT v, n, ({rank}) * {BINS} AS r FROM ({counted}) AS b"
         fractions = "MAX(CASE WHEN ABS(v) > 1e16 THEN 0 WHEN v = FLOOR(v) THEN 0 ELSE 1 END)"
         found = self.database.rows(
-            f"SELECT MAX(v), SUM(n), COUNT(*), MIN(v), {fractions} FROM ({running}) AS c GROUP BY r - r % {present}"
+            f"SELECT MAX(v), SUM(n), COUNT(*), MIN(v), {fractions} "
+            f"FROM ({running}) AS c GROUP BY r - r % {present}"
         )
         edges, counts, distinct, lows, fractional = np.array(sorted(found), float).T
         column = replace(sampled.column, whole=sampled.column.kind is Kind.NUMBER and not fractional.any())
-        profile = Profile(
-            column, np.empty(0), np.array([rows - present, *counts]), finite(edges), False
-        )
+        profile = Profile(column, np.empty(0), np.array([rows - present, *counts]), finite(edges), False)
         return profile, Span(lows[0], edges[-1], int(distinct.sum()), present)
 
     def weights(self, index: int, notes: list[str], rows: int) -> tuple[str, float, int]:
         """The weight of a row, the weight that counts as one row, and the rows that have any."""
-        name, weight = self.names[index], self.ordered(index, Column(self.names[index], Kind.NUMBER))
+        name, weight = self.names[index], self.value(index, Column(self.names[index], Kind.NUMBER))
         weights = f"(SELECT {weight} AS w FROM {self.source}) AS a"
         ((fit, positive, smallest, largest, fractional),) = self.database.rows(
             "SELECT COUNT(*), COUNT(NULLIF(w, 0)), MIN(NULLIF(w, 0)), MAX(w), "
@@ -143,7 +147,7 @@ def survey(relation: Relation, file: FileOptions, columns: ColumnOptions, *, tex
     target = profile_target(tally, file, roles)
     if relation.separator and tally.name in target.column.categories:
         raise InputError(
-            f"The file seems to have a repeated header: {quoted(tally.name)} is also a label. Remove that line."
+            f"The file repeats its header: {quoted(tally.name)} is also a label. Remove that line."
         )
     notes += case_notes(tally, target) + dropped_note(
         int(target.counts[0]), f"no label in {quoted(tally.name)}"
@@ -152,7 +156,8 @@ def survey(relation: Relation, file: FileOptions, columns: ColumnOptions, *, tex
     known = {
         text: code - 1 for text, code in zip(tally.texts, target.code_of_text.tolist(), strict=True) if code
     }
-    label = f"CASE {label_text} {' '.join(f'WHEN {string(text)} THEN {code}' for text, code in known.items())} END"
+    arms = " ".join(f"WHEN {string(text)} THEN {code}" for text, code in known.items())
+    label = f"CASE {label_text} {arms} END"
     surveyor.filters = [f"{label_text} IN ({', '.join(map(string, known))})"]
     weight, unit = "1", None
     if roles.weight is not None:
@@ -182,7 +187,7 @@ def survey(relation: Relation, file: FileOptions, columns: ColumnOptions, *, tex
             input_notes.append(left_out_note(surveyor.names[index], reason))
             del profiles[index]
     inputs = "".join(
-        f", {surveyor.ordered(index, each.column) if each.column.kind.ordered else relation.text(index)} AS f{place}"
+        f", {surveyor.value(index, each.column)} AS f{place}"
         for place, (index, each) in enumerate(profiles.items())
     )
     others = [

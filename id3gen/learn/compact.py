@@ -50,6 +50,10 @@ def grow_compact(grower: Grower, pruner: Pruner, root: Node, max_rules: int | No
     if grower.rows <= _TINY_ROWS:
         # So few rows allow no statistics, and are usually a specification: keep a short exact tree.
         exact = replace(pruner, pessimistic=False, leaf_price=0.01)
+        top = grower.splittable([root])
+        for _ in range(2):
+            grower.grow(grower.add_cuts(top, _RIVALS))
+            top = grower.splittable([child for node in top for cut in node.cuts for child in cut.children])
         exact.settle(root)
         search(grower, exact, root, greedy_work)
         if not root.errors and count_leaves(root) <= min(grower.rows / 2, max_rules or grower.rows):

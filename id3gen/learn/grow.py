@@ -1,16 +1,19 @@
 """Growing nodes a level at a time, so that passes over the data follow depth and not size."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 
 from id3gen.cores import on_two_cores
 from id3gen.errors import InputError
 from id3gen.learn.counts import BATCH_CELLS, Counter, Counts, Window, count_level
-from id3gen.learn.gain import TIE, Scale, Scan, first_best_of_each, two_way_gain
+from id3gen.learn.gain import TIE, Scale, first_least, two_way_bits
 from id3gen.learn.graph import Cut, Node
+from id3gen.learn.scan import Scan
 from id3gen.limits import MAX_NODES
+from id3gen.read.raw import Array
 
 _NODE_WORK = 1500
 """What a node costs besides its count table, in table cells."""
@@ -34,21 +37,25 @@ class Grower:
     """Table cells scored so far. Search is bounded by this and never by the clock."""
     nodes: int = 0
 
+    def _patience(self, depths: Array, sizes: Array) -> Array:
+        """How many cuts in a row, just above a node, may have gained less than they cost."""
+        if self.rows > _LARGE_TABLE:
+            return depths <= STUCK_DEPTH
+        return np.where(sizes > _LARGE_NODE, 1, _PATIENCE)
+
     def splittable(self, nodes: Sequence[Node]) -> list[Node]:
         if not nodes or not self.counter.features:
             return []
         counts = np.array([node.counts for node in nodes]).T
-        mixed = (np.count_nonzero(counts, axis=0) > 1) & (counts.sum(axis=0) >= 2 * self.scale.least)
+        depths = np.array([node.depth for node in nodes])
+        fit = (np.count_nonzero(counts, axis=0) > 1) & (counts.sum(axis=0) >= 2 * self.scale.least)
+        if self.max_depth is not None:
+            fit &= depths < self.max_depth
         if not self.textbook:
             rows = self.scale.rows(counts)
-            size = rows.sum(axis=0)
-            mixed &= size - rows.max(axis=0) > 0.5
-            patience = np.where(size > _LARGE_NODE, 1, _PATIENCE)
-            if self.rows > _LARGE_TABLE:
-                patience = np.array([node.depth <= STUCK_DEPTH for node in nodes])
-            mixed &= np.array([node.idle for node in nodes]) <= patience
-        deep = np.inf if self.max_depth is None else self.max_depth
-        return [node for node, go in zip(nodes, mixed.tolist(), strict=True) if go and node.depth < deep]
+            fit &= rows.sum(axis=0) - rows.max(axis=0) > 0.5
+            fit &= np.array([node.idle for node in nodes]) <= self._patience(depths, rows.sum(axis=0))
+        return list(compress(nodes, fit.tolist()))
 
     def grow(self, nodes: Sequence[Node]) -> None:
         """Grow each node greedily to its full size."""
@@ -69,26 +76,29 @@ class Grower:
         large = bool(nodes) and len(nodes) * len(nodes[0].counts) * features.slots > 4 * BATCH_CELLS
         for counts, scan in on_two_cores(scanned, tables, large):
             self.work += counts.table.size + _NODE_WORK * len(counts.nodes)
-            weight += counts.table.sum()
-            scores = scan.scores()
-            for index, node in enumerate(counts.nodes):
-                for cut in node.cuts:
-                    scores[index, cut.feature.index] = -np.inf
-            everyone = np.arange(len(scores))
-            for _ in range(min(wanted, len(features))):
-                top = scores.max(axis=1)
-                columns = np.argmax(scores >= top[:, None] - TIE, axis=1)
-                telling = (
-                    scan.surplus[everyone, columns] > np.log2(len(features)) + len(counts.table) - 1
-                ).tolist()
-                scores[everyone, columns] = -np.inf
-                for index in np.flatnonzero(top > -np.inf).tolist():
-                    node = counts.nodes[index]
-                    cut, branches = scan.cut(index, features[columns[index]], node.counts)
-                    added.append((node, node.add(cut, branches, 0 if telling[index] else node.idle + 1)))
+            weight += scan.totals.sum() * len(features)
+            added += self._best_cuts(counts.nodes, scan, min(wanted, len(features)))
         self.work += int(weight / self.scale.unit) // _ROW_CELLS_PER_WORK
         self._sharpen([(node, cut) for node, cut in added if not cut.feature.exact and cut.low < np.inf])
         return self.children_of([cut for _, cut in added])
+
+    def _best_cuts(self, nodes: Sequence[Node], scan: Scan, wanted: int) -> Iterator[tuple[Node, Cut]]:
+        features, scores, everyone = self.counter.features, scan.scores(), np.arange(len(nodes))
+        for index, node in enumerate(nodes):
+            for cut in node.cuts:
+                scores[index, cut.feature.index] = -np.inf
+        last_level = np.array([self.rows > _LARGE_TABLE and node.depth >= STUCK_DEPTH for node in nodes])
+        for _ in range(wanted):
+            top = scores.max(axis=1)
+            columns = np.argmax(scores >= top[:, None] - TIE, axis=1)
+            scores[everyone, columns] = -np.inf
+            telling = scan.surplus[everyone, columns] > np.log2(len(features)) + len(scan.totals) - 1
+            # Nothing will grow below such a cut, so pruning would remove it unless it changes a label.
+            useless = last_level & ~telling & ~scan.changes_label(columns) & (not self.textbook)
+            for index in np.flatnonzero((top > -np.inf) & ~useless).tolist():
+                node = nodes[index]
+                cut, branches = scan.cut(index, features[columns[index]], node.counts)
+                yield node, node.add(cut, branches, 0 if telling[index] else node.idle + 1)
 
     def children_of(self, cuts: Sequence[Cut]) -> list[Node]:
         children = [child for cut in cuts for child in cut.children]
@@ -114,16 +124,22 @@ class Grower:
         new = np.append(True, (owner[1:] != owner[:-1]) | (values[1:] != values[:-1]))
         owner, values, classes = owner[new], values[new], len(cuts[0][0].counts)
         cells = found.labels[order].astype(int) * len(values) + np.cumsum(new) - 1
-        left = np.bincount(cells, found.weights[order], classes * len(values)).reshape(classes, -1).cumsum(axis=1)
+        left = (
+            np.bincount(cells, found.weights[order], classes * len(values))
+            .reshape(classes, -1)
+            .cumsum(axis=1)
+        )
         starts = np.searchsorted(owner, np.arange(len(cuts)))
         # The running sum is anchored at the cut between the bins, whose left side is known.
         below = values <= np.array([cut.low for _, cut in cuts])[owner]
         anchors = starts + np.add.reduceat(below.astype(int), starts) - 1
         left += (np.array([cut.children[0].counts for _, cut in cuts]).T - left[:, anchors])[:, owner]
         whole = np.array([node.counts for node, _ in cuts]).T[:, owner]
-        gain = two_way_gain(left, whole, 0.0, self.scale)
-        gain[starts - 1] = -np.inf
-        best = first_best_of_each(gain, starts, TIE * self.scale.rows(whole).sum(axis=0))
+        remaining = two_way_bits(left, whole, self.scale)
+        remaining[starts - 1] = np.inf
+        best = first_least(remaining, starts, TIE * self.scale.rows(whole[:, starts]).sum(axis=0))
         sides = zip(left[:, best].T.copy(), (whole[:, best] - left[:, best]).T.copy(), strict=True)
-        for (_, cut), low, high, counts in zip(cuts, values[best].tolist(), values[best + 1].tolist(), sides, strict=True):
+        for (_, cut), low, high, counts in zip(
+            cuts, values[best].tolist(), values[best + 1].tolist(), sides, strict=True
+        ):
             cut.low, cut.high, (cut.children[0].counts, cut.children[1].counts) = low, high, counts

@@ -23,7 +23,10 @@ def _shared_out(work: Callable[[Item], Result], items: Sequence[Item], sizes: Se
     """Items of many rows go to both cores. For small ones, passing the interpreter's lock costs more."""
     large = [item for item, size in zip(items, sizes, strict=True) if size >= _THREADED_ROWS]
     results = iter(list(on_two_cores(work, large, len(large) > 1)))
-    return [next(results) if size >= _THREADED_ROWS else work(item) for item, size in zip(items, sizes, strict=True)]
+    return [
+        next(results) if size >= _THREADED_ROWS else work(item)
+        for item, size in zip(items, sizes, strict=True)
+    ]
 
 
 class MemoryCounter:
@@ -128,7 +131,9 @@ class MemoryCounter:
         row_sets = dict(zip(nodes, self._rows(nodes), strict=True))
         dense = max(self.width, 8000) / columns
         large = [node for node in nodes if len(row_sets[node]) >= dense]
-        tables = _shared_out(self._count_large, [node.rows for node in large], [5 * len(node.rows) for node in large])
+        tables = _shared_out(
+            self._count_large, [node.rows for node in large], [5 * len(node.rows) for node in large]
+        )
         yield from batches(list(zip(large, tables, strict=True)))
         batch, cells = [], 0
         for node in nodes:
@@ -179,7 +184,12 @@ class MemoryCounter:
         rows, values = zip(*_shared_out(inside, windows, sizes), strict=True)
         owners, chosen = np.arange(len(windows)).repeat(list(map(len, rows))), np.concatenate(rows)
         weights = self._weights(chosen)
-        return Zoomed(owners, np.concatenate(values), self.labels[chosen], np.ones(len(chosen)) if weights is None else weights)
+        return Zoomed(
+            owners,
+            np.concatenate(values),
+            self.labels[chosen],
+            np.ones(len(chosen)) if weights is None else weights,
+        )
 
     def totals(self, nodes: Sequence[Node], *, weighted: bool = True) -> list[Array]:
         return [

@@ -5,9 +5,10 @@ from dataclasses import replace
 import numpy as np
 
 from id3gen.learn.counts import count_level
-from id3gen.learn.gain import TIE, Scan, bits
+from id3gen.learn.gain import TIE, bits
 from id3gen.learn.graph import Cut, Node
 from id3gen.learn.grow import Grower
+from id3gen.learn.scan import Scan
 
 
 def root_gains(grower: Grower, root: Node) -> tuple[float, list[tuple[int, float]], Scan | None]:

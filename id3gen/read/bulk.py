@@ -22,7 +22,9 @@ def read_regular(name: str, texts: Iterable[str], separator: str, layout: Layout
         if piece.endswith((b"\n\n", b"\n\r\n")):
             piece = piece.rstrip(b"\r\n")
         try:
-            frame = pl.read_csv(piece, has_header=False, separator=separator, schema=as_text, empty_string_is_null=False)
+            frame = pl.read_csv(
+                piece, has_header=False, separator=separator, schema=as_text, empty_string_is_null=False
+            )
         except pl.exceptions.PolarsError:
             return None
         lines = _count(piece, "\n") + (not piece.endswith(b"\n"))
@@ -43,7 +45,11 @@ def read_regular(name: str, texts: Iterable[str], separator: str, layout: Layout
         codes = np.concatenate([codes[index] for codes, _ in pieces])
         column = RawColumn(names[index], layout.headers[index], dictionaries[index].texts(codes), codes)
         joined = column.texts.str.join().item()
-        inside = column.texts.str.count_matches(separator, literal=True).to_numpy()[codes].sum() if separator in joined else 0
+        inside = (
+            column.texts.str.count_matches(separator, literal=True).to_numpy()[codes].sum()
+            if separator in joined
+            else 0
+        )
         return column, -1 if '"' in joined else int(inside)
 
     columns, inside = zip(*on_two_cores(finish, range(len(names)), True), strict=True)

@@ -43,9 +43,13 @@ class TextFile:
         encoding = webencodings.Encoding(self.encoding, codecs.lookup(self.encoding))
         try:
             with self._open() as file:
-                yield from webencodings.iter_decode(iter(lambda: file.read(_PIECE_BYTES), b""), encoding, "strict")[0]
+                yield from webencodings.iter_decode(
+                    iter(lambda: file.read(_PIECE_BYTES), b""), encoding, "strict"
+                )[0]
         except (OSError, EOFError, zlib.error) as error:
-            raise InputError(f"Cannot read {self.title}: {getattr(error, 'strerror', None) or error}.") from error
+            raise InputError(
+                f"Cannot read {self.title}: {getattr(error, 'strerror', None) or error}."
+            ) from error
         except UnicodeError:
             raise InputError(
                 f"{self.title} is not {self.encoding} text. Name its encoding, for example "

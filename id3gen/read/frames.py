@@ -67,8 +67,8 @@ def read_frame(frame: Any, name: str = "data") -> RawTable:
 
 def read_parquet(path: Path, name: str) -> RawTable:
     try:
-        frame = (
-            pl.read_parquet(sorted(path.rglob("*.parquet")) or path, glob=False, hive_partitioning=path.is_dir())
+        frame = pl.read_parquet(
+            sorted(path.rglob("*.parquet")) or path, glob=False, hive_partitioning=path.is_dir()
         )
     except (OSError, pl.exceptions.PolarsError, pl.exceptions.PanicException) as error:
         raise InputError(f"Cannot read {path} as Parquet: {str(error).splitlines()[0]}") from error

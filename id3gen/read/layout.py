@@ -156,8 +156,8 @@ def _fitted(records: Iterable[Record], layout: Layout) -> Iterator[Record]:
             if len(cells) < named or record.filled[-1] >= width:
                 raise InputError(
                     f"Ragged rows: line {record.line} has {counted(len(cells), 'cell')}, but the table has "
-                    f"{counted(named, 'column')}. Mend that line, leave it out with --skip-lines {record.line}, "
-                    "or set --separator."
+                    f"{counted(named, 'column')}. Mend that line, leave it out with "
+                    f"--skip-lines {record.line}, or set --separator."
                 )
             record = Record(record.line, (cells + [""] * width)[:width])
         yield record

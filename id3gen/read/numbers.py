@@ -98,7 +98,9 @@ def _decorations(texts: pl.Series) -> list[tuple[str, str]]:
 
 
 def _pattern(decimal: str, thousands: str) -> str:
-    whole = rf"([0-9]+|[1-9][0-9]{{0,2}}([{thousands} '’][0-9]{{3}})+|[1-9][0-9]?([{thousands}][0-9]{{2}})+[{thousands}][0-9]{{3}})"
+    in_threes = rf"[1-9][0-9]{{0,2}}([{thousands} '’][0-9]{{3}})+"
+    indian = rf"[1-9][0-9]?([{thousands}][0-9]{{2}})+[{thousands}][0-9]{{3}}"
+    whole = f"([0-9]+|{in_threes}|{indian})"
     return rf"^[-+]?(({whole}([{decimal}][0-9]*)?|[{decimal}][0-9]+)([eE][-+]?[0-9]+)?|(?i:inf|infinity))$"
 
 
@@ -123,8 +125,9 @@ def read_numbers(tally: Tally, present: Array, decimal: DecimalMark) -> Reading:
         style = settled or style
         if not settled:
             doubt = InputError(
-                f"In column {quoted(tally.name)}, {tally.example(int(either[0]))} could have a decimal mark or "
-                "a thousands separator. Say which mark is decimal: --decimal point or --decimal comma."
+                f"In column {quoted(tally.name)}, {tally.example(int(either[0]))} could have a decimal "
+                "mark or a thousands separator. Say which mark is decimal: "
+                "--decimal point or --decimal comma."
             )
     mark, thousands = _MARKS[style]
     fitting = texts.filter(fits[style])

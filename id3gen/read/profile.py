@@ -55,8 +55,8 @@ def refuse_words(tally: Tally, words: Array, kind: Kind, way_out: str = "") -> N
     advice = " ".join(f"--missing {shlex.quote(tally.texts[index].strip()[:80])}" for index in found[:5])
     raise InputError(
         f"Column {quoted(tally.name)} holds {kind}s, but also {', '.join(map(tally.example, found[:3]))}: "
-        f"{counted(int(tally.counts[words].sum()), 'such cell')} in all. Mend that, or count it as missing with "
-        f"{advice}{way_out}."
+        f"{counted(int(tally.counts[words].sum()), 'such cell')} in all. "
+        f"Mend that, or count it as missing with {advice}{way_out}."
     )
 
 

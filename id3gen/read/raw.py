@@ -100,7 +100,9 @@ class RawTable:
         """Also drops the column's texts that no row holds any more."""
         counts = np.zeros(len(column.texts), int)
         for start in range(0, len(column.codes), _CHUNK_ROWS + len(counts)):
-            counts += np.bincount(column.codes[start : start + _CHUNK_ROWS + len(counts)], minlength=len(counts))
+            counts += np.bincount(
+                column.codes[start : start + _CHUNK_ROWS + len(counts)], minlength=len(counts)
+            )
         if not counts.all():
             column.codes = narrow(np.cumsum(counts > 0) - 1, len(counts)).take(column.codes)
             column.texts, counts = column.texts.filter(counts > 0), counts[counts > 0]

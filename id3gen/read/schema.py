@@ -1,6 +1,7 @@
 """The role and kind of every column: what is predicted, from what, and what is left out."""
 
 import shlex
+import unicodedata
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
@@ -113,7 +114,15 @@ def profile_inputs(
         unnamed = index == 0 and has_header and tally.header.strip() in ("", "Unnamed: 0")
         if unnamed and not forced and len(tally.counts) == tally.counts.sum() >= FEWEST_ROWS:
             return LeftOut("row names")
-        return profile(tally, options, decimal, forced=forced, codes=codes, alone=len(tallies) == 1, sampled=index in sampled)
+        return profile(
+            tally,
+            options,
+            decimal,
+            forced=forced,
+            codes=codes,
+            alone=len(tallies) == 1,
+            sampled=index in sampled,
+        )
 
     profiles, notes = {}, []
     large = sum(len(tally.counts) for tally in tallies.values()) > 50_000
@@ -127,20 +136,20 @@ def profile_inputs(
 
 
 def case_notes(tally: Tally, result: Profile) -> list[str]:
+    """A note on categories that are probably one, typed in two ways."""
     column = result.column
     if column.kind.ordered:
         return []
     texts = {text.strip() for text in tally.texts} if column.kind is Kind.BOOLEAN else column.categories
     alike = defaultdict(list)
     for text in sorted(texts):
-        alike[text.casefold()].append(text)
-    clash = next((group for group in alike.values() if len(group) > 1), None)
+        alike[unicodedata.normalize("NFKC", text).casefold().removesuffix(".")].append(text)
+    clash = next((group for key, group in alike.items() if key and len(group) > 1), None)
+    if not clash:
+        return []
+    how = "letter case" if len(set(map(str.casefold, clash))) == 1 else "letter form or a full stop"
     outcome = "read as one" if column.kind is Kind.BOOLEAN else "kept apart"
-    return (
-        [f"In {quoted(column.name)}, {listed(clash)} differ only in letter case and are {outcome}."]
-        if clash
-        else []
-    )
+    return [f"In {quoted(column.name)}, {listed(clash)} differ only in {how} and are {outcome}."]
 
 
 def left_out_note(name: str, reason: str) -> str:

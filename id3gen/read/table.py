@@ -78,12 +78,17 @@ def read_table(source: Any, file: FileOptions, columns: ColumnOptions, *, codes:
         weights = np.ceil(weights * scale)
         notes += note
     large = raw.rows > 100_000
-    tallies = dict(zip(roles.inputs, on_two_cores(raw.tally, [raw.columns[i] for i in roles.inputs], large), strict=True))
+    tallies = dict(
+        zip(roles.inputs, on_two_cores(raw.tally, [raw.columns[i] for i in roles.inputs], large), strict=True)
+    )
     profiles, input_notes = profile_inputs(
         tallies, roles, file, separator=raw.separator, codes=codes, has_header=raw.has_header
     )
+
     def recoded(index: int) -> Array:
-        return look_up(narrow(profiles[index].code_of_text, len(profiles[index].counts)), raw.columns[index].codes)
+        return look_up(
+            narrow(profiles[index].code_of_text, len(profiles[index].counts)), raw.columns[index].codes
+        )
 
     cells = list(on_two_cores(recoded, profiles, large))
     schema = Schema(raw.name, target.column, list(profiles.values()), raw.rows, names, notes + input_notes)

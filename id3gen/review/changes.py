@@ -52,8 +52,9 @@ def shared_columns(old: Tree, new: Tree) -> dict[str, Column]:
                 or not all(map(NUMBER.fullmatch, codes.categories))
             ):
                 raise InputError(
-                    f"Column {quoted(name)} is a {first.kind} in the old model and a {second.kind} in the new one, "
-                    "so their regions cannot be compared. Train both with the same --categorical or --numeric."
+                    f"Column {quoted(name)} is a {first.kind} in the old model and a {second.kind} in "
+                    "the new one, so their regions cannot be compared. "
+                    "Train both with the same --categorical or --numeric."
                 )
             columns[name] = replace(number, missing=missing)
     return columns

@@ -114,13 +114,12 @@ class Diff:
                 if self.equal
                 else "The models read the data differently."
             )
-        counts = self._rule_counts()
-        blocks: list[Block] = [
-            f"{verdict} Rules: {counts['before']:,} before, {counts['after']:,} after, {counts['kept']:,} kept."
-        ]
+        counts = "{before:,} before, {after:,} after, {kept:,} kept".format(**self._rule_counts())
+        blocks: list[Block] = [f"{verdict} Rules: {counts}."]
         if self.rows is not None:
             changed = self.flips.total()
-            line = f"On the data, {changed:,} of {counted(self.rows, 'row')} change ({percent(changed, self.rows)})."
+            share = percent(changed, self.rows)
+            line = f"On the data, {changed:,} of {counted(self.rows, 'row')} change ({share})."
             if self.labelled:
                 line += " Accuracy: {} before, {} after.".format(
                     *(percent(each, self.labelled) for each in self.correct)

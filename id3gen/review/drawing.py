@@ -77,7 +77,7 @@ def overview(tree: Tree) -> dict[str, object]:
         if branch.depth <= _OVERVIEW_DEPTH and size >= 1:
             deepest = max(deepest, branch.depth)
             caption = branch.condition or "all rows"
-            room = int((size - 8) / 6.5 * len(caption) / width(caption))
+            room = int((size - 8) / 7.3 * len(caption) / width(caption))
             boxes.append(
                 {
                     "index": Code(branch.index),

@@ -21,7 +21,8 @@ def warnings(tree: Tree, entropy: float, balanced: bool) -> list[str]:
         )
     if set(telling) & set(tree.column):
         notes.append(
-            f"Column {listed(telling)} alone gives the label away. If that is not known at prediction time, --ignore it."
+            f"Column {listed(telling)} alone gives the label away. "
+            "If that is not known at prediction time, --ignore it."
         )
     advice = "" if balanced else " If rare classes matter, try --balance."
     if len(leaves) == 1 or (

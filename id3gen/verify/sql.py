@@ -102,7 +102,8 @@ def _check_type(column: Column, values: set[Any]) -> None:
     for value in unseen:
         if not isinstance(value, str) and value in as_numbers:
             raise Broken(
-                f"column {quoted(column.name)} holds the number {value}, but the model needs the text {quoted(as_numbers[value])}"
+                f"column {quoted(column.name)} holds the number {value}, "
+                f"but the model needs the text {quoted(as_numbers[value])}"
             )
     if column.categories and unseen and len(unseen) == len(present):
         raise Broken(
