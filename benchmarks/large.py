@@ -5,9 +5,11 @@ of 64 leaves, with 10% of the labels redrawn.
 """
 
 import sys
+import time
+from collections import Counter
 from pathlib import Path
 
-from timing import ID3GEN, once
+from timing import once
 
 PART_ROWS = 1_000_000
 
@@ -40,17 +42,40 @@ def write_part(path, seed):
     pl.DataFrame(table | {"label": pl.Series(["low", "mid", "high"]).gather(label)}).write_parquet(path)
 
 
+def train(data):
+    """Also counts what comes back, as the bytes of CSV text; the time that takes is left out."""
+    import id3gen
+    from id3gen.engines.databases import Database
+
+    batches, sizes, overhead = Database.batches, Counter(), []
+
+    def measured(database, sql):
+        for batch in batches(database, sql):
+            start = time.perf_counter()
+            size = sum(len(str(value)) + 1 if value is not None else 1 for row in batch for value in row)
+            sizes["counts" if "GROUP BY" in sql else "fetched rows"] += size / 1e6
+            overhead.append(time.perf_counter() - start)
+            yield batch
+
+    Database.batches, start = measured, time.perf_counter()
+    model = id3gen.train(data, engine="duckdb", folds=0)
+    seconds = time.perf_counter() - start - sum(overhead)
+    returned = ", ".join(f"{size:.1f} MB of {kind}" for kind, size in sizes.items())
+    print(f"{seconds:.0f} s, {returned}\n{model.summary()}", file=sys.stderr)
+
+
 if __name__ == "__main__":
-    folder = Path(sys.argv[1])
-    if sys.argv[2:]:
-        write_part(folder, int(sys.argv[2]))
-        sys.exit()
-    for parts in (3, 30):
-        data = folder / f"{parts}-million"
-        data.mkdir(parents=True, exist_ok=True)
-        for part in range(parts):
-            # In a process of its own: a child's peak memory is never reported below its parent's size.
-            if not (data / f"{part}.parquet").exists():
-                once(sys.executable, __file__, data / f"{part}.parquet", part)
-        seconds, megabytes, summary = once(*ID3GEN, "train", data, "--engine", "duckdb", "--folds", 0)
-        print(f"{parts} million rows: {seconds:.0f} s, {megabytes:.0f} MB\n{summary}", flush=True)
+    # Each step has a process of its own, so that the peak memory is the training's alone.
+    match sys.argv[1:]:
+        case [path, "write", seed]:
+            write_part(path, int(seed))
+        case [path, "train"]:
+            train(path)
+        case [path]:
+            for parts in (3, 30):
+                data = Path(path, f"{parts}-million")
+                data.mkdir(parents=True, exist_ok=True)
+                for part in range(parts):
+                    once(sys.executable, __file__, data / f"{part}.parquet", "write", part)
+                _, megabytes, summary = once(sys.executable, __file__, data, "train")
+                print(f"{parts} million rows: peak {megabytes:.0f} MB, {summary}", flush=True)

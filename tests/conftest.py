@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from id3gen import cli
-from id3gen.engines.databases import connect, local_spark
+from id3gen.engines.connections import connect, local_spark
 
 ROOT = Path(__file__).parent.parent
 EXAMPLES = ROOT / "examples"

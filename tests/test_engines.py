@@ -1,5 +1,6 @@
 """Training inside an engine gives the rules of training in memory."""
 
+import os
 import re
 from contextlib import contextmanager
 
@@ -22,7 +23,8 @@ TYPES = {
     pl.String: "TEXT",
     pl.Boolean: "BOOLEAN",
 }
-TABLE = 'id3gen "test" 表'
+TABLE = f'id3gen "test" 表 {os.getpid()}'
+QUOTED_TABLE = '"' + TABLE.replace('"', '""') + '"'
 
 
 @contextmanager
@@ -31,7 +33,6 @@ def stored(engine, frame, tmp_path):
     columns = ", ".join(
         '"{}" {}'.format(name.replace('"', '""'), TYPES[kind]) for name, kind in frame.schema.items()
     )
-    table = '"' + TABLE.replace('"', '""') + '"'
     if engine == "spark":
         with database(engine) as opened:
             schema = ", ".join(
@@ -42,18 +43,18 @@ def stored(engine, frame, tmp_path):
             assert not opened.connection.catalog.listTables()
     elif engine == "postgres":
         with module("psycopg").connect(url_of(engine), autocommit=True) as connection:
-            connection.execute(f"CREATE TABLE {table} ({columns})")
+            connection.execute(f"CREATE TABLE {QUOTED_TABLE} ({columns})")
             try:
-                with connection.cursor().copy(f"COPY {table} FROM STDIN CSV HEADER") as copy:
+                with connection.cursor().copy(f"COPY {QUOTED_TABLE} FROM STDIN CSV HEADER") as copy:
                     copy.write(frame.write_csv())
                 yield {"db": url_of(engine), "table": TABLE}
             finally:
-                connection.execute(f"DROP TABLE {table}")
+                connection.execute(f"DROP TABLE {QUOTED_TABLE}")
     else:
         frame.write_parquet(tmp_path / "rows.parquet")
         with module("duckdb").connect(tmp_path / "test.duckdb") as connection:
             connection.execute(
-                f"CREATE TABLE {table} AS FROM read_parquet(?)", [str(tmp_path / "rows.parquet")]
+                f"CREATE TABLE {QUOTED_TABLE} AS FROM read_parquet(?)", [str(tmp_path / "rows.parquet")]
             )
         yield {"db": f"duckdb:///{tmp_path / 'test.duckdb'}", "table": TABLE}
 
@@ -177,5 +178,5 @@ def test_one_snapshot_and_a_lost_connection(run, tmp_path, monkeypatch):
                 "train", "--db", source["db"], "--table", TABLE, "--fetch-rows", 0, "-o", "m.json", status=2
             )
         assert "PostgreSQL failed" in ran.err and not (tmp_path / "m.json").exists()
-        during_the_third_count(monkeypatch, lambda pid: other.execute('DELETE FROM "id3gen ""test"" 表"'))
+        during_the_third_count(monkeypatch, lambda pid: other.execute(f"DELETE FROM {QUOTED_TABLE}"))
         assert texts(id3gen.train(**source, fetch_rows=0, folds=0)) == texts(id3gen.train(frame, folds=0))

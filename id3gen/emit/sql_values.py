@@ -61,7 +61,9 @@ class Speller:
     def _replaced(self, column: Column, value: str) -> str:
         text = (self.dialect.ordered_text or self.dialect.text).format(value)
         for old, new in column.replacements:
-            text = f"REPLACE({text}, {self.string(old)}, {self.string(new)})"
+            # A REPLACE for each month would nest deeper than SQLite parses.
+            if not _is_month_name(column, old, new):
+                text = f"REPLACE({text}, {self.string(old)}, {self.string(new)})"
         return text
 
     def read(self, column: Column, value: str, text: str | None = None, *, gaps: bool = True) -> str:
@@ -126,24 +128,25 @@ class Speller:
         return result
 
     def _iso(self, column: Column, text: str) -> str:
-        """Other date formats rearranged to ISO: one arm for each width of day and month."""
-        arms = []
+        """Other date formats rearranged to ISO: an arm for each width of the day and spelling of the month."""
+        names = {
+            old.lower(): int(new) for old, new in column.replacements if _is_month_name(column, old, new)
+        }
         opening, joiner, closing = self.dialect.concat
-        for date_format, (day, month) in product(column.date_formats, product((2, 1), repeat=2)):
-            widths, mask, parts = {"Y": 4, "y": 2, "M": month, "D": day}, "", {}
+        arms = [f"WHEN {text} LIKE '____-__-__%' THEN {text}"]
+        for date_format, month, day in product(column.date_formats, [*names, "__", "_"], ("__", "_")):
+            masks, mask, parts = {"Y": "____", "y": "__", "M": month, "D": day}, "", {}
             for letter in date_format:
-                if letter in widths:
-                    part = f"SUBSTRING({text}, {len(mask) + 1}, {widths[letter]})"
+                if own := masks.get(letter):
+                    part = f"SUBSTRING({text}, {len(mask) + 1}, {len(own)})"
                     century = f"CASE WHEN {part} < '{FIRST_SHORT_YEAR}' THEN '20' ELSE '19' END"
-                    parts[letter.upper()] = (
-                        [century] * (letter == "y") + ["'0'"] * (widths[letter] == 1) + [part]
-                    )
-                mask += "_" * widths[letter] if letter in widths else letter
+                    padding = [century] * (letter == "y") + ["'0'"] * (own == "_")
+                    parts[letter.upper()] = [f"'{names[own]:02}'"] if own in names else [*padding, part]
+                mask += own or letter
             iso = joiner.join([*parts["Y"], "'-'", *parts["M"], "'-'", *parts["D"]])
-            alone = f"SUBSTRING({text}, 1, {len(mask)}) NOT LIKE '% '"
-            fits = f"SUBSTRING({text}, {len(mask) + 1}, 1) IN ('', ' ', 't') AND {alone}"
-            arms.append(f"WHEN {text} LIKE '{mask}%' AND {fits}{BREAK}    THEN {opening}{iso}{closing}")
-        return case([f"WHEN {text} LIKE '____-__-__%' THEN {text}", *arms, f"ELSE {text}"])
+            fits = " OR ".join(f"{text} LIKE '{mask}{rest}'" for rest in ("", " _%:%", "t%"))
+            arms.append(f"WHEN {fits}{BREAK}    THEN {opening}{iso}{closing}")
+        return case([*arms, f"ELSE {text}"])
 
     def test(self, condition: Condition, value: str, depth: int = 0, *, enclosed: bool = False) -> str:
         """NULL fails every comparison, so the branch that takes missing values says so."""
@@ -163,6 +166,10 @@ class Speller:
         if not condition.missing:
             return test
         return f"({value} IS NULL OR {test})" if enclosed else f"{value} IS NULL OR {test}"
+
+
+def _is_month_name(column: Column, old: str, new: str) -> bool:
+    return column.kind is Kind.DATE and bool(re.fullmatch("[A-Za-z]+ [0-9]{1,2}", f"{old} {new}"))
 
 
 def _plain(column: Column, text: str) -> str:

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from id3gen.emit.sql import table_parts
-from id3gen.engines.databases import connect, on_spark
+from id3gen.engines.connections import connect, on_spark
 from id3gen.engines.flavours import FLAVOURS
 from id3gen.engines.relation import Relation
 from id3gen.engines.urls import parse_url

@@ -10,7 +10,7 @@ from id3gen.read.raw import Array
 
 BINS = 64
 """Numbers are first counted in this many bins of equal size; the best cut is then found exactly."""
-_EXACT_ROWS = 20_000
+_EXACT_ROWS, _EXACT_CELLS = 20_000, 1_000_000
 _MANY_CATEGORIES = 32
 _RARE_ROWS = 4
 
@@ -37,7 +37,7 @@ class Feature:
         return np.concatenate([[0], np.searchsorted(self.edges, values) + 1])
 
 
-def _feature(index: int, profile: Profile, exact: bool) -> Feature:
+def _feature(index: int, profile: Profile, exact: bool, columns: int) -> Feature:
     counts = profile.counts[1:]
     if not profile.column.kind.ordered:
         rare = counts < _RARE_ROWS
@@ -47,7 +47,8 @@ def _feature(index: int, profile: Profile, exact: bool) -> Feature:
         bins = np.concatenate([[0], np.where(rare, pool, np.cumsum(~rare))])
         return Feature(index, profile, False, pool + 1, np.empty(0), bins, pool=pool)
     edges = profile.values
-    exact = profile.complete and (exact or len(edges) <= BINS or profile.counts.sum() <= _EXACT_ROWS)
+    small = profile.counts.sum() <= min(_EXACT_ROWS, _EXACT_CELLS / columns)
+    exact = profile.complete and (exact or small or len(edges) <= BINS)
     if profile.complete and not exact:
         quantile = (np.cumsum(counts.astype(np.int64)) - 1) * BINS // int(counts.sum())
         edges = edges[np.append(quantile[1:] != quantile[:-1], True)]
@@ -58,7 +59,9 @@ class Features(list[Feature]):
     """All features, with their bins numbered through as slots."""
 
     def __init__(self, profiles: Sequence[Profile], *, exact: bool) -> None:
-        super().__init__(_feature(index, profile, exact) for index, profile in enumerate(profiles))
+        super().__init__(
+            _feature(index, profile, exact, len(profiles)) for index, profile in enumerate(profiles)
+        )
         sizes = np.array([feature.bins for feature in self], int)
         self.slots = int(sizes.sum())
         self.first_slot = np.cumsum(sizes) - sizes

@@ -9,7 +9,8 @@ from typing import Any
 
 from id3gen import csv_text
 from id3gen.emit.dialects import DIALECTS, PORTABLE, dialect_named
-from id3gen.engines.databases import Database, connect, local_spark
+from id3gen.engines.connections import connect, local_spark
+from id3gen.engines.databases import Database
 from id3gen.engines.urls import parse_url
 from id3gen.errors import InputError
 from id3gen.model.rules import answers

@@ -1,0 +1,110 @@
+"""Opening each kind of database, without ever committing anything to it."""
+
+import os
+import tempfile
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import Any
+
+from id3gen.engines.databases import Database, SparkDatabase
+from id3gen.engines.urls import Address, parse_url
+from id3gen.errors import InputError, import_extra
+
+_DUCKDB_MEMORY = "900MB"
+_DRIVERS = {"sqlite": "sqlite3", "duckdb": "duckdb", "postgres": "psycopg", "mysql": "pymysql"}
+
+
+def _existing_file(address: Address) -> Path:
+    for path in (Path(address.path), Path("/", address.path)):
+        if path.is_file():
+            return path.resolve()
+    raise InputError(f"There is no database file {address.path}.")
+
+
+def _sqlite(driver: Any, address: Address, read_only: bool, stack: ExitStack) -> Any:
+    return driver.connect(
+        _existing_file(address).as_uri() + "?mode=ro" if address.path else ":memory:", uri=True
+    )
+
+
+def _duckdb(driver: Any, address: Address, read_only: bool, stack: ExitStack) -> Any:
+    scratch = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="id3gen-")))
+    config = {
+        "autoinstall_known_extensions": False,
+        "memory_limit": _DUCKDB_MEMORY,
+        "temp_directory": str(scratch / "spill"),
+    }
+    path = _existing_file(address) if address.path else scratch / "scratch.duckdb"
+    connection = driver.connect(str(path), read_only=bool(address.path), config=config)
+    connection.execute("SET enable_progress_bar = false")
+    return connection
+
+
+def _postgres(driver: Any, address: Address, read_only: bool, stack: ExitStack) -> Any:
+    named = {"dbname": address.path} if address.path else {}
+    connection = driver.connect(
+        **{"connect_timeout": 15, **named, **address.settings, "client_encoding": "utf8"}
+    )
+    connection.isolation_level = driver.IsolationLevel.REPEATABLE_READ
+    connection.read_only = read_only
+    return connection
+
+
+def _mysql(driver: Any, address: Address, read_only: bool, stack: ExitStack) -> Any:
+    settings = dict(address.settings)
+    port = settings.pop("port", "0")
+    if settings.keys() - {"user", "password", "host", "unix_socket", "ssl_ca"} or not port.isdecimal():
+        raise InputError("After its ?, a mysql:// URL takes only unix_socket and ssl_ca.")
+    connection = driver.connect(database=address.path or None, port=int(port), charset="utf8mb4", **settings)
+    if read_only:
+        connection.cursor().execute("START TRANSACTION WITH CONSISTENT SNAPSHOT, READ ONLY")
+    return connection
+
+
+@contextmanager
+def connect(url: str, *, read_only: bool = True) -> Iterator[Database]:
+    """One transaction that is never committed. `sqlite://` and `duckdb://` are empty scratch databases.
+
+    Without `read_only`, a server also allows temporary tables. Files are always opened read-only.
+    """
+    address = parse_url(url)
+    driver = import_extra(_DRIVERS[address.engine], address.engine)
+    opener = {"sqlite": _sqlite, "duckdb": _duckdb, "postgres": _postgres, "mysql": _mysql}[address.engine]
+    # DuckDB reports an interrupted query as a RuntimeError.
+    database = Database(address.engine, None, (driver.Error, OSError, RuntimeError), url)
+    with ExitStack() as stack:
+        with database.guarded():
+            database.connection = opener(driver, address, read_only, stack)
+        try:
+            yield database
+        finally:
+            if getattr(database.connection, "open", True):  # PyMySQL refuses to close a lost connection
+                database.connection.close()
+
+
+def on_spark(session: Any) -> SparkDatabase:
+    errors = (
+        import_extra("pyspark.errors", "spark").PySparkException,
+        import_extra("py4j.protocol", "spark").Py4JError,
+    )
+    return SparkDatabase("spark", session, (*errors, ConnectionError))
+
+
+def local_spark() -> SparkDatabase:
+    """The running session, or else a new one that listens on this machine only."""
+    sessions = import_extra("pyspark.sql", "spark").SparkSession
+    if active := sessions.getActiveSession():
+        return on_spark(active)
+    os.environ.setdefault("SPARK_LOCAL_IP", "127.0.0.1")
+    settings = {
+        "spark.ui.enabled": "false",
+        "spark.ui.showConsoleProgress": "false",
+        "spark.driver.host": "127.0.0.1",
+        "spark.driver.bindAddress": "127.0.0.1",
+        "spark.sql.shuffle.partitions": "2",
+        "spark.sql.warehouse.dir": tempfile.gettempdir(),
+        "spark.log.level": "OFF",
+    }
+    with on_spark(None).guarded():
+        return on_spark(sessions.builder.master("local[2]").config(map=settings).getOrCreate())

@@ -1,0 +1,82 @@
+"""The docs' commands run and print what the docs show, and the examples are current."""
+
+import os
+import re
+import shlex
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from conftest import EXAMPLES, ROOT, module, program
+
+from id3gen import cli
+
+DOCS = ROOT / "docs"
+
+
+def blocks(path):
+    return re.findall(r"^```(\w+)\n(.*?)^```$", path.read_text(encoding="utf-8"), re.MULTILINE | re.DOTALL)
+
+
+@pytest.fixture
+def clone(tmp_path, monkeypatch):
+    shutil.copytree(EXAMPLES, tmp_path / "examples")
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("PATH", f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}")
+
+
+@pytest.mark.parametrize("guide", ["database", "embedding", "review"])
+def test_guides(clone, guide):
+    if guide == "database":
+        program("sqlite3")
+    printed = ""
+    for kind, text in blocks(DOCS / f"guide-{guide}.md"):
+        if kind == "sh":
+            printed = subprocess.check_output(["bash", "-ec", text], text=True)
+        else:
+            assert printed == text
+    assert os.listdir() != ["examples"]
+
+
+def test_the_python_in_the_reference(clone):
+    module("sklearn"), module("pandas")
+    names = {}
+    for _, text in blocks(DOCS / "commands.md"):
+        exec(text, names)
+    assert "CROSS JOIN LATERAL" in names["sql"] and "data_predict" in names["code"]
+
+
+def test_the_readme_shows_the_real_output(run):
+    shown = dict(blocks(ROOT / "README.md"))
+    assert (EXAMPLES / "loan.csv").read_text().startswith(shown["csv"].removesuffix("...\n"))
+    assert shown["python"] in run("compile", EXAMPLES / "loan.csv", "--lang", "python").out
+
+
+@pytest.mark.parametrize(
+    "name", [path.name for path in sorted(EXAMPLES.iterdir()) if path.suffix in (".py", ".sql", ".h")]
+)
+def test_examples_are_current(run, monkeypatch, name):
+    monkeypatch.chdir(EXAMPLES)
+    command = re.search("id3gen (compile .*)", Path(name).read_text())[1]
+    assert run(*shlex.split(command), "-o", name.replace(".h", ".c"), "--check").out == ""
+
+
+@pytest.mark.parametrize("command", cli.COMMANDS)
+def test_every_command_and_option_is_documented(run, command):
+    text = "".join(path.read_text(encoding="utf-8") for path in DOCS.glob("*.md"))
+    assert f"`id3gen {command} " in (DOCS / "commands.md").read_text()
+    options = set(re.findall(r"--[a-z-]+", run(command, "--help").out)) - {"--help"}
+    assert len(options) > 3 and options <= set(re.findall(r"--[a-z-]+", text))
+
+
+def test_links_lead_somewhere():
+    for page in [ROOT / "README.md", *DOCS.glob("*.md")]:
+        for target, anchor in re.findall(
+            r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8")
+        ):
+            text = (page.parent / (target or page.name)).read_text(encoding="utf-8")
+            assert not anchor or anchor in [
+                title.lower().replace(" ", "-") for title in re.findall("^#+ (.*)", text, re.MULTILINE)
+            ]
