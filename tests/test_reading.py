@@ -224,6 +224,20 @@ def test_what_could_be_either(write, cells, option, thresholds):
         assert id3gen.train(path, **{option: choice}).nodes[0].split.threshold == threshold
 
 
+@pytest.mark.parametrize(
+    ("content", "names"),
+    [
+        ("c,y / u,y / v,n", ["c", "y"]),
+        ("2019,2020,y / 1.5,2,a / 2.5,3,b", ["2019", "2020", "y"]),
+        ("x y / 1,5 a / 2,5 b", ["x", "y"]),
+        ("#rooms,y / 1,a / 2,b", ["#rooms", "y"]),
+        ("Exported,2024-01-01 / By,Jo /  / x,y / 1.5,a / 2.5,a / 3.5,b / 4.5,b", ["x", "y"]),
+    ],
+)
+def test_headers_that_are_easy_to_mistake(write, content, names):
+    assert list(id3gen.train(write(content)).table_columns) == names
+
+
 def test_gbk(write):
     path = write(
         "编号,天气,好\n".encode("gbk")

@@ -80,6 +80,8 @@ def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Learning makes many small objects and little garbage, so collecting often only costs time.
     gc.set_threshold(200_000)
+    # A thread that comes back from NumPy or Polars waits this long for the interpreter.
+    sys.setswitchinterval(0.0005)
     status = run(sys.argv[1:])
     gc.freeze()
     sys.exit(status)

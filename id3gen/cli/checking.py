@@ -47,7 +47,7 @@ def verify(
     style: Style = "text",
     **options: Any,
 ) -> int:
-    """Run the generated code in real engines and compare it with the model. Exits 1 on a difference."""
+    """Compare the generated code, in real engines, with the model."""
     from id3gen.verify import check
     from id3gen.verify.job import Job
     from id3gen.verify.probes import probe_rows

@@ -127,7 +127,7 @@ def report(
     ] = None,
     **options: Any,
 ) -> None:
-    """Write one HTML page: the tree, its rules, gains, results and code."""
+    """Write one HTML page about a model."""
     from id3gen.review.report import report as page
 
     refuse_overwriting(output, source, data)

@@ -62,6 +62,14 @@ class Database:
     def rows(self, sql: str) -> list[Row]:
         return [row for batch in self.batches(sql) for row in batch]
 
+    def columns_of(self, source: str) -> Sequence[Row]:
+        """Names and types. Older DuckDB describes every number in a result as just NUMBER."""
+        query = f"SELECT * FROM {source} AS t LIMIT 0"
+        if self.engine == "duckdb":
+            return [row[:2] for row in self.rows(f"DESCRIBE {query}")]
+        self.rows(query)
+        return self.description
+
     def _fetch(self, sql: str) -> Iterator[list[Row]]:
         with ExitStack() as stack:
             cursor = self.connection

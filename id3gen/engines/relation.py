@@ -27,8 +27,7 @@ class Relation:
         self.flavour: Flavour = FLAVOURS[self.database.engine]
         for statement in self.flavour.setup:
             self.database.execute(statement)
-        self.database.rows(f"SELECT * FROM {self.sql} AS t LIMIT 0")
-        described = self.database.description[: len(self.headers) or None]
+        described = self.database.columns_of(self.sql)[: len(self.headers) or None]
         self.headers = self.headers or [name for name, _ in described]
         self.values = [f"t.{self.database.speller.name(name)}" for name, _ in described]
         self.types: list[SourceType] = [source_type(kind) for _, kind in described]

@@ -11,7 +11,7 @@ from id3gen.learn.graph import Node
 from id3gen.read.raw import Array
 
 _SUBTRACT_FROM_ROWS = 3000
-BATCH_CELLS = 150_000
+BATCH_CELLS = 300_000
 
 
 @dataclass
@@ -40,7 +40,7 @@ class Counts:
 
 
 def batches(parts: Sequence[tuple[Node, tuple[Array, Array]]]) -> Iterator[Counts]:
-    """Nodes' tables, joined into batches small enough to stay in the processor's cache."""
+    """Nodes' tables, joined into batches that bound the memory of scanning them."""
     start = cells = 0
     for stop, (_, (_, table)) in enumerate(parts, 1):
         cells += table.size

@@ -30,7 +30,8 @@ def to_tree(root: Node, schema: Schema, counter: Counter, scale: Scale, weighted
                 if cut.kept:
                     values = np.concatenate([[-np.inf], cut.feature.profile.values, [np.inf]])
                     low, high = values[values.searchsorted(split.threshold, "right") - 1 :][:2]
-                column = replace(column, fits_float=survives_float(low, split.threshold, high))
+                if not survives_float(low, split.threshold, high):
+                    column = replace(column, fits_float=False)
             elif cut.kept and not column.kind.ordered and not set(split.branch_of) <= set(column.categories):
                 gone = (category for category in split.branch_of if column.read(category) == category)
                 column = replace(column, categories=tuple(sorted({*column.categories, *gone})))

@@ -73,7 +73,7 @@ class Grower:
             return counts, Scan(counts, features, self.scale, textbook=self.textbook)
 
         tables = count_level(self.counter, nodes, self.scale.unit, keep=wanted == 1)
-        large = bool(nodes) and len(nodes) * len(nodes[0].counts) * features.slots > 4 * BATCH_CELLS
+        large = bool(nodes) and len(nodes) * len(nodes[0].counts) * features.slots > 2 * BATCH_CELLS
         for counts, scan in on_two_cores(scanned, tables, large):
             self.work += counts.table.size + _NODE_WORK * len(counts.nodes)
             weight += scan.totals.sum() * len(features)

@@ -13,8 +13,8 @@ from id3gen.learn.features import Features
 from id3gen.learn.graph import Cut, Node
 from id3gen.read.raw import Array
 
-_CHUNK_CELLS = 80_000
-_THREADED_ROWS = 15_000
+_CHUNK_CELLS = 200_000
+_THREADED_ROWS = 30_000
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 

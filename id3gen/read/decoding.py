@@ -43,9 +43,8 @@ class TextFile:
         encoding = webencodings.Encoding(self.encoding, codecs.lookup(self.encoding))
         try:
             with self._open() as file:
-                yield from webencodings.iter_decode(
-                    iter(lambda: file.read(_PIECE_BYTES), b""), encoding, "strict"
-                )[0]
+                chunks = iter(lambda: file.read(_PIECE_BYTES) + file.readline(_PIECE_BYTES), b"")
+                yield from webencodings.iter_decode(chunks, encoding, "strict")[0]
         except (OSError, EOFError, zlib.error) as error:
             raise InputError(
                 f"Cannot read {self.title}: {getattr(error, 'strerror', None) or error}."
@@ -62,9 +61,10 @@ class TextFile:
         for text in self._decoded():
             if "\0" in text:
                 raise InputError(f"{self.title} has a NUL character. If it is text, try --encoding utf-16le.")
-            if waiting and (end := text.find("\n") + 1):
-                yield waiting + text[:end]
-                waiting, text = "", text[end:]
-            waiting += text
+            text = waiting + text
+            end = text.rfind("\n") + 1 if len(text) > _PIECE_BYTES // 4 else 0
+            waiting = text[end:]
+            if end:
+                yield text[:end]
         if waiting:
             yield waiting

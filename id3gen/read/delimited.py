@@ -9,6 +9,7 @@ from pathlib import Path
 
 from id3gen.errors import InputError
 from id3gen.limits import MAX_CELL_CHARACTERS
+from id3gen.model.storage import FORMAT
 from id3gen.options import FileOptions
 from id3gen.read.bulk import read_regular
 from id3gen.read.decoding import TextFile
@@ -91,11 +92,10 @@ def _separator(text: str, options: FileOptions, expected: Sequence[str]) -> str:
         holding = sum(separator in line for line in unquoted) / len(unquoted)
         if holding >= 0.5 or width > 1:
             shares[separator] = (holding, share)
-    if shares:
-        # On a tie the comma loses: it is the one that also stands inside numbers.
-        return max(shares, key=lambda each: sum(shares[each]))
+    # On a tie the comma loses: it is the one that also stands inside numbers.
+    best = max(shares, key=lambda each: sum(shares[each]), default=",")
     width, share = common_width([Record(0, line.split()) for line in unquoted])
-    return " " if width > 1 and share >= 0.5 and "," not in unquoted[0] else ","
+    return " " if width > 1 and share >= (1 if shares else 0.5) and best not in unquoted[0] else best
 
 
 @dataclass(frozen=True)
@@ -118,6 +118,8 @@ def read_delimited(path: Path, name: str, options: FileOptions, expected: Sequen
     file = TextFile(path, options.encoding)
     pieces = file.pieces()
     head = next(pieces, "")
+    if head.startswith("{") and f'"{FORMAT}"' in head[:200]:
+        raise InputError(f"{file.title} holds a model, not a table. Save it to a .json file to use it here.")
     shape = find_shape(head, file.title, options, expected)
     table = None
     if len(head) > BULK_CHARACTERS and shape.separator != " " and not options.skip_lines:

@@ -18,6 +18,7 @@ from id3gen.text import tidy
 
 HEAD_ROWS = 120
 _LONGEST_PREAMBLE = 40
+_YEAR = re.compile(r"(19|20)\d\d")
 _FIGURE = re.compile(r"[-+−$€£]?[\d.,]*\d[\d.,:/ T-]*([eE][-+]?\d+)?%?")
 
 
@@ -66,7 +67,8 @@ def _votes(record: Record, below: Sequence[Record]) -> tuple[int, int]:
         if not column or cell in MARKERS:
             continue
         if sum(bool(_FIGURE.fullmatch(text)) for text in column) >= 0.8 * len(column):
-            figure = bool(_FIGURE.fullmatch(cell))
+            lone_year = _YEAR.fullmatch(cell) and not any(map(_YEAR.fullmatch, column))
+            figure = bool(_FIGURE.fullmatch(cell)) and not lone_year
             alike, apart = alike + 2 * figure, apart + 2 * (not figure)
         elif cell in column:
             alike += 1
@@ -110,9 +112,12 @@ def _after_notes(head: Sequence[Record], start: int) -> int:
 
 
 def find_layout(
-    head: Sequence[Record], options: FileOptions, expected: Sequence[str], quoted: bool
+    head: Sequence[Record], options: FileOptions, expected: Sequence[str], row_names: bool
 ) -> Layout:
-    """`head` is the first records with any content; `expected` are names that the header must have."""
+    """`head` is the first records with any content; `expected` are names that the header must have.
+
+    `row_names` says that the file is in a style in which R writes them.
+    """
     width = common_width(head)[0]
     if options.no_header:
         is_title = [len(record.cells) == 1 < width for record in head]
@@ -123,11 +128,12 @@ def find_layout(
     index = known[0] if known else 0 if options.header else _header_index(head, width)
     header, below = head[index], head[index + 1 :]
     headers = list(header.cells)
-    if quoted and below and all(len(r.cells) == len(headers) + 1 and r.cells[-1] for r in below[:3]):
+    one_longer = below and all(len(r.cells) == len(headers) + 1 and r.cells[-1] for r in below[:3])
+    if row_names and one_longer and len({record.cells[0] for record in below}) == len(below):
         headers.insert(0, "")  # R writes no name over its row names.
     alike, apart = _votes(Record(0, headers), below)
     numbered = [cell for cell in headers if cell] == list(map(str, range(len(header.filled))))
-    if alike > apart and not (options.header or known or (numbered and len(headers) > 2)):
+    if alike > max(apart, 1) and not (options.header or known or (numbered and len(headers) > 2)):
         raise InputError(
             f"There seems to be no header: line {header.line} looks like data. Add --no-header to name the "
             "columns column_1, column_2, ..., or --header if that line does hold the names."

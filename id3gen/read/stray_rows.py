@@ -9,7 +9,9 @@ from id3gen.errors import InputError
 from id3gen.model.columns import MARKERS
 from id3gen.read.raw import RawColumn, RawTable
 
-_TOTAL = re.compile(r"((grand |sub-?)?totals?|sum|summe|gesamt|合计|总计|合計)\W*", re.IGNORECASE)
+_TOTAL = re.compile(
+    r"((grand |sub-?)?totals?|sum|average|mean|summe|gesamt|合计|总计|合計)\W*", re.IGNORECASE
+)
 _BRACKETED = re.compile(r"[(\[].*[)\]]")
 _DIGIT = re.compile(r"\W?\d")
 
@@ -55,7 +57,7 @@ def _is_units(table: RawTable) -> bool:
     first = [
         (cell, column)
         for cell, column in zip(_cells(table, 0), table.columns, strict=True)
-        if cell not in MARKERS
+        if cell.strip("-") not in MARKERS
     ]
     if not first or any(_DIGIT.match(cell) for cell, _ in first):
         return False

@@ -4,6 +4,7 @@ from id3gen.errors import listed, quoted
 from id3gen.model.tree import Tree
 
 _GIVEAWAY = 0.99
+_FEWEST_ROWS = 10
 
 
 def warnings(tree: Tree, entropy: float, balanced: bool) -> list[str]:
@@ -19,7 +20,7 @@ def warnings(tree: Tree, entropy: float, balanced: bool) -> list[str]:
             if len(leaves) <= 2 * len(tree.labels)
             else telling
         )
-    if set(telling) & set(tree.column):
+    if set(telling) & set(tree.column) and tree.nodes[0].rows >= _FEWEST_ROWS:
         notes.append(
             f"Column {listed(telling)} alone gives the label away. "
             "If that is not known at prediction time, --ignore it."

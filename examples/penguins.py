@@ -1,0 +1,68 @@
+"""Predicts species: Adelie, Chinstrap or Gentoo.
+
+predict(row) returns the label. The row maps these names to values or to raw CSV
+text. None, NaN and empty text are missing.
+    island             Biscoe, Dream or Torgersen
+    bill_length_mm     number
+    flipper_length_mm  number
+
+Learned by id3gen from 344 rows. Beside each answer: how many of the
+training rows that end there had that label. Do not edit; regenerate with:
+    id3gen compile penguins.csv --lang python
+"""
+
+from collections.abc import Mapping
+from math import nan
+from typing import Any
+
+
+def predict(row: Mapping[str, Any]) -> str:
+    island = _category(row, "island")
+    bill_length_mm = _number(row, "bill_length_mm")
+    flipper_length_mm = _number(row, "flipper_length_mm")
+
+    if bill_length_mm <= 42.35:
+        if flipper_length_mm > 209:
+            return "Gentoo"  # 3 of 3 rows
+        return "Adelie"  # 139 of 140 rows
+    if island in {"Dream", "Torgersen"}:
+        if island == "Torgersen":
+            return "Adelie"  # 8 of 8 rows
+        return "Chinstrap"  # 67 of 69 rows
+    if flipper_length_mm <= 200:
+        return "Adelie"  # 3 of 3 rows
+    return "Gentoo"  # 121 of 121 rows
+
+
+_MISSING = {"", "?", "NA", "N/A", "n/a", "#N/A", "NULL", "null", "NaN", "nan"}
+
+
+def _is_null(value: Any) -> bool:
+    try:
+        return value is None or bool(value != value)  # noqa: PLR0124 (true of NaN)
+    except TypeError:  # pandas.NA
+        return True
+
+
+def _category(row: Mapping[str, Any], column: str) -> str | None:
+    text = row[column]
+    if type(text) is not str:
+        text = "" if _is_null(text) else str(text)
+    return None if text in _MISSING else text
+
+
+def _number(row: Mapping[str, Any], column: str) -> float:
+    """Missing becomes NaN, which fails both <= and >."""
+    value = row[column]
+    if type(value) is float:
+        return value
+    try:
+        if not isinstance(value, str):
+            return nan if _is_null(value) else float(value)
+        if value.strip(" ") in _MISSING:
+            return nan
+        if value.isascii() and value.isprintable() and "_" not in value:
+            return float(value)
+    except (TypeError, ValueError, OverflowError):
+        pass
+    raise ValueError(f"Column {column!r} needs a number, not {row[column]!r}.")
