@@ -89,7 +89,10 @@ class ID3Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         texts = {f"class {code:04}": cell_text(each) or "(empty)" for code, each in enumerate(self.classes_)}
         nodes = tuple(replace(node, label=texts[node.label]) for node in model.nodes)
         self.model_ = replace(
-            model, labels=tuple(sorted(map(texts.__getitem__, model.labels))), nodes=nodes, notes=()
+            model,
+            labels=tuple(sorted(map(texts.__getitem__, model.labels))),
+            nodes=nodes,
+            notes=tuple(note for note in model.notes if note.startswith("Left out")),
         )
         self._class_of_label = {text: code for code, text in enumerate(texts.values())}
         weights = np.ones(len(y)) if sample_weight is None else table[options["weight"]]

@@ -136,16 +136,14 @@ def test_an_all_text_table(write, dialect):
 
 
 @pytest.mark.parametrize("dialect", [None, "duckdb"])
-def test_duckdb_reads_yes_and_no_as_boolean(write, dialect):
-    path = write("c,y / yes,a / no,b / no,b / ,c")
+@pytest.mark.parametrize("cells", [("yes", "no"), ("T", "F"), ("09:30", "11:00"), ("1.50", "2")])
+def test_duckdb_gives_categories_other_types(write, dialect, cells):
+    path = write("c,y / {0},a / {1},b / {1},b / ,c".format(*cells))
     connection = module("duckdb").connect()
     connection.execute("CREATE TABLE data AS FROM read_csv(?)", [str(path)])
-    query = id3gen.compile(id3gen.train(path, algorithm="id3"), "sql", dialect=dialect)
-    assert connection.execute(query).fetchall() == [
-        (True, "a", "a"),
-        *[(False, "b", "b")] * 2,
-        (None, "c", "c"),
-    ]
+    query = id3gen.compile(id3gen.train(path, algorithm="id3", categorical="c"), "sql", dialect=dialect)
+    rows = connection.execute(query).fetchall()
+    assert not isinstance(rows[0][0], str) and [row[-1] for row in rows] == list("abbc")
 
 
 @pytest.mark.parametrize("form", ["select", "case"])

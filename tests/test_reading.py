@@ -255,6 +255,17 @@ def test_r_row_names(write):
     assert list(model.column) == ["x"] and "row names" in model.summary()
 
 
+def test_precise_measurements_beside_rounded_ones(write, monkeypatch):
+    monkeypatch.setattr(decoding, "_PIECE_BYTES", 100_000)
+    monkeypatch.setattr(delimited, "BULK_CHARACTERS", 0)
+    cells = [*(str(n / 9973) for n in range(9000)), *["0.25", "0.75", "NA"] * 5000]
+    rows = [f"{cell},{'gap' if cell == 'NA' else float(cell) > 0.5}\n" for cell in cells]
+    models = [id3gen.train(write("x,y\n" + "".join(order)), folds=0) for order in (rows, rows[::-1])]
+    assert models[0] == models[1] and [rule.rows for rule in models[0].rules()] == [9987, 9013, 5000]
+    with pytest.raises(id3gen.InputError, match="'lost' .line 9002.: 5,000 such cells.* --missing lost[.]"):
+        id3gen.train(write("x,y\n" + "".join(rows[:9000]) + "lost,gap\n" * 5000))
+
+
 def test_late_surprises_in_a_large_file(write, monkeypatch):
     monkeypatch.setattr(delimited, "table_from", None)
     top = "x,note,y\n" + "1,,a\n2,,a\n" * 150_000

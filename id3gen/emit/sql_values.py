@@ -128,7 +128,7 @@ class Speller:
         return result
 
     def _iso(self, column: Column, text: str) -> str:
-        """Other date formats rearranged to ISO: an arm for each width of the day and spelling of the month."""
+        """Other date formats as ISO: an arm for each width of the day and spelling of the month."""
         names = {
             old.lower(): int(new) for old, new in column.replacements if _is_month_name(column, old, new)
         }

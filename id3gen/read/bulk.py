@@ -6,8 +6,9 @@ import numpy as np
 import polars as pl
 
 from id3gen.cores import on_two_cores
+from id3gen.read.dictionary import Dictionary, Piece
 from id3gen.read.layout import Layout
-from id3gen.read.raw import Array, Dictionary, RawColumn, RawTable, column_names
+from id3gen.read.raw import RawColumn, RawTable, column_names
 
 
 def read_regular(name: str, texts: Iterable[str], separator: str, layout: Layout) -> RawTable | None:
@@ -16,7 +17,7 @@ def read_regular(name: str, texts: Iterable[str], separator: str, layout: Layout
     dictionaries = [Dictionary() for _ in names]
     as_text = dict.fromkeys(map(str, range(len(names))), pl.String)
 
-    def parse(text: str) -> tuple[list[Array], int] | None:
+    def parse(text: str) -> tuple[list[Piece], int] | None:
         """The codes of each column, and how many separators are left over."""
         piece = text.encode()
         if piece.endswith((b"\n\n", b"\n\r\n")):
@@ -42,8 +43,8 @@ def read_regular(name: str, texts: Iterable[str], separator: str, layout: Layout
 
     def finish(index: int) -> tuple[RawColumn, int]:
         """A column, and the separators inside its cells: -1 if it has quotes, which need more care."""
-        codes = np.concatenate([codes[index] for codes, _ in pieces])
-        column = RawColumn(names[index], layout.headers[index], dictionaries[index].texts(codes), codes)
+        texts, codes = dictionaries[index].finish([columns[index] for columns, _ in pieces])
+        column = RawColumn(names[index], layout.headers[index], texts, codes)
         joined = column.texts.str.join().item()
         inside = (
             column.texts.str.count_matches(separator, literal=True).to_numpy()[codes].sum()

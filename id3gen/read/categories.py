@@ -11,6 +11,7 @@ from id3gen.read.raw import Array, Tally
 from id3gen.text import plain_number, tidy
 
 WHOLE = re.compile(r"(-?(?:0|[1-9][0-9]*))(?:\.0*)?")
+_TIME = re.compile(r"([0-9]{1,2}):([0-9]{2})(:[0-9]{2})?")
 _OPPOSITES = {"yes": "no", "true": "false", "t": "f", "no": "yes", "false": "true", "f": "t"}
 
 
@@ -51,7 +52,9 @@ def _boolean_words(rows: Counter[str]) -> tuple[str, str] | None:
 
 
 def _typed_spellings(category: str) -> set[str]:
-    """How a number or an engine's boolean prints, since loading a file can turn the text into one."""
+    """How a number or a time of day prints, since loading a file can turn the text into one."""
+    if time := _TIME.fullmatch(category):
+        return {f"{int(time[1]):02}:{time[2]}{time[3] or ':00'}"}
     if NUMBER.fullmatch(category) and not re.match(r"[-+]?0\d", category) and len(category) < 16:
         return {repr(float(category)), plain_number(float(category))}
     return set()
@@ -78,7 +81,7 @@ def read_categories(
     if words:
         folded = [text if text in missing else words[text.lower() not in FALSE_WORDS] for text in folded]
     spellings = {}
-    if all(map(NUMBER.fullmatch, categories)):
+    if all(map(NUMBER.fullmatch, categories)) or all(map(_TIME.fullmatch, categories)):
         spellings = {
             text: category for category in reversed(categories) for text in _typed_spellings(category)
         }

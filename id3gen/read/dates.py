@@ -8,8 +8,9 @@ import polars as pl
 
 from id3gen.errors import InputError, quoted
 from id3gen.model.columns import ISO_FORMAT, parse_date
+from id3gen.read.dictionary import encode
 from id3gen.read.numbers import Reading, odd_characters, replaced
-from id3gen.read.raw import Array, Tally, encode
+from id3gen.read.raw import Array, Tally
 
 _MONTH_NAMES = "january february march april may june july august september october november december"
 _MONTHS = {

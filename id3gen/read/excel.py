@@ -26,7 +26,7 @@ def _records(rows: list[list[Any]], options: FileOptions) -> list[Record]:
 def read_workbook(path: Path, name: str, options: FileOptions, expected: Sequence[str]) -> RawTable:
     calamine = import_extra("python_calamine", "excel")
     try:
-        book = calamine.CalamineWorkbook.from_path(path)
+        book = calamine.CalamineWorkbook.from_path(path, load_merged_cells=False)
         if options.sheet is not None and options.sheet not in book.sheet_names:
             raise unknown("sheet", options.sheet, book.sheet_names)
         sheets = {

@@ -10,7 +10,8 @@ import polars as pl
 
 from id3gen.errors import InputError, quoted
 from id3gen.model.columns import is_null
-from id3gen.read.raw import RawColumn, RawTable, column_names, encode
+from id3gen.read.dictionary import encode
+from id3gen.read.raw import RawColumn, RawTable, column_names
 
 
 def cell_text(value: Any) -> str:

@@ -13,7 +13,8 @@ import polars as pl
 from id3gen.errors import InputError, counted
 from id3gen.model.columns import MARKERS
 from id3gen.options import FileOptions
-from id3gen.read.raw import RawColumn, RawTable, column_names, encode
+from id3gen.read.dictionary import encode
+from id3gen.read.raw import RawColumn, RawTable, column_names
 from id3gen.text import tidy
 
 HEAD_ROWS = 120

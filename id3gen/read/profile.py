@@ -51,8 +51,9 @@ def present_texts(tally: Tally, given: Sequence[str]) -> Array:
 def refuse_words(tally: Tally, words: Array, kind: Kind, way_out: str = "") -> None:
     if not words.any():
         return
-    found = np.flatnonzero(words).tolist()
-    advice = " ".join(f"--missing {shlex.quote(tally.texts[index].strip()[:80])}" for index in found[:5])
+    places = pl.Series(np.flatnonzero(words))
+    found = places.filter(tally.texts.filter(words).is_first_distinct()).head(5).to_list()
+    advice = " ".join(f"--missing {shlex.quote(tally.texts[index].strip()[:80])}" for index in found)
     raise InputError(
         f"Column {quoted(tally.name)} holds {kind}s, but also {', '.join(map(tally.example, found[:3]))}: "
         f"{counted(int(tally.counts[words].sum()), 'such cell')} in all. "
@@ -98,7 +99,8 @@ def _mostly(tally: Tally, values: Array, present: Array) -> bool:
     if bad <= 0.1 * (good + bad) or (bad == 1 and parsed.sum() >= 4):
         return True
     measured = parsed.sum() > MOST_CODES or (parsed.sum() > 2 and bool((values[parsed] % 1).any()))
-    return bool(measured and words.sum() <= max(3, parsed.sum() / 5 if good > bad else 0) <= 100)
+    different_words = tally.texts.filter(words).n_unique()
+    return bool(measured and different_words <= (min(max(3, parsed.sum() / 5), 100) if good > bad else 3))
 
 
 def _zero_padded(texts: pl.Series) -> bool:

@@ -31,7 +31,7 @@ def look_up(table: Array, codes: Array) -> Array:
 
 @dataclass
 class Tally:
-    """The distinct texts of a column, and how many rows hold each."""
+    """The texts of a column, and how many rows hold each. Only precise measurements may be listed twice."""
 
     name: str
     header: str
@@ -118,30 +118,6 @@ class RawTable:
 def tally_of(name: str, header: str, pairs: Sequence[tuple[str, int]]) -> Tally:
     texts = pl.Series([text for text, _ in pairs], dtype=pl.String)
     return Tally(name, header, texts, np.array([count for _, count in pairs], int))
-
-
-class Dictionary:
-    """Numbers texts as they come, from any number of threads."""
-
-    def __init__(self) -> None:
-        self._type = pl.Categorical(pl.Categories.random())
-        # Polars forgets the numbering as soon as no column uses it.
-        self._holder = pl.Series([None], dtype=self._type)
-
-    def add(self, cells: pl.Series) -> Array:
-        codes = cells.cast(self._type).to_physical().to_numpy()
-        return narrow(codes, codes.max(initial=0))
-
-    def texts(self, codes: Array) -> pl.Series:
-        count = int(codes.max()) + 1 if len(codes) else 0
-        return pl.Series(np.arange(count, dtype=np.uint32)).cat.to(self._type).cast(pl.String)
-
-
-def encode(cells: pl.Series) -> tuple[pl.Series, Array]:
-    """Distinct texts, and each cell's place among them."""
-    dictionary = Dictionary()
-    codes = dictionary.add(cells.fill_null(""))
-    return dictionary.texts(codes), codes
 
 
 def column_names(headers: Sequence[str]) -> list[str]:
