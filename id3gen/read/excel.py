@@ -26,11 +26,14 @@ def _records(rows: list[list[Any]], options: FileOptions) -> list[Record]:
 def read_workbook(path: Path, name: str, options: FileOptions, expected: Sequence[str]) -> RawTable:
     calamine = import_extra("python_calamine", "excel")
     try:
-        book = calamine.CalamineWorkbook.from_path(path, load_merged_cells=False)
+        book = calamine.CalamineWorkbook.from_path(path)
         if options.sheet is not None and options.sheet not in book.sheet_names:
             raise unknown("sheet", options.sheet, book.sheet_names)
         sheets = {
-            sheet: _records(book.get_sheet_by_name(sheet).to_python(skip_empty_area=False), options)
+            sheet: _records(
+                book.get_sheet_by_name(sheet, load_merged_cells=False).to_python(skip_empty_area=False),
+                options,
+            )
             for sheet in (book.sheet_names if options.sheet is None else [options.sheet])
         }
     except (OSError, calamine.CalamineError) as error:
