@@ -380,3 +380,13 @@ def test_scoring_uses_the_stored_kinds(write, run):
     assert re.search(
         "'x'.*'much'.*line 3", run("predict", "m.json", write("x / 1 / much / lots"), status=2).err
     )
+
+
+def test_scoring_notes_what_it_tidied_and_what_is_new(write, run):
+    run("train", write("c,y / u,a / v,b"), "-o", "m.json")
+    ran = run("evaluate", "m.json", write("c,y / u,a / v ,b / U,A"))
+    assert "Accuracy: 66.7%" in ran.out and ran.err.splitlines() == [
+        "In 'c', 1 cell such as 'v ' (line 3) matched only after tidying. Generated code matches exactly.",
+        "In 'c', 1 cell such as 'U' (line 4) had a value that training never saw.",
+        "In 'y', 1 cell such as 'A' (line 4) had a value that training never saw.",
+    ]

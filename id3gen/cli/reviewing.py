@@ -114,7 +114,7 @@ def diff(
         if table:
             result.count(table)
     show(style, result.blocks, result.fields, output)
-    tell("\n".join(dict.fromkeys(table.notes if table else ())))
+    tell("\n".join(table.notes if table else ()))
     return int(not result.equal)
 
 

@@ -76,7 +76,19 @@ class ScoringTable:
         if sorted(map(str.lower, tree.labels)) in (["no", "yes"], ["false", "true"], ["f", "t"]):
             column = replace(column, kind=Kind.BOOLEAN, categories=tuple(sorted(tree.labels, key=str.lower)))
         labels = [_folded(column, text) for text in self._tallies[index].texts]
+        self._note_unseen(column, self._tallies[index], labels)
         return self.cells(self.raw.columns[index], labels)
+
+    def _note_unseen(self, column: Column, tally: Tally, values: Sequence[Value]) -> None:
+        known = {None, *column.categories}
+        unseen = [index for index, value in enumerate(values) if value not in known]
+        self._note(tally, unseen, "had a value that training never saw.")
+
+    def _note(self, tally: Tally, texts: list[int], what: str) -> None:
+        if texts:
+            cells = counted(int(tally.counts[texts].sum()), "cell")
+            note = f"In {quoted(tally.name)}, {cells} such as {tally.example(texts[0])} {what}"
+            self.notes += [note] * (note not in self.notes)
 
     def _categories(self, column: Column, tally: Tally) -> list[Value]:
         given = set(map(tidy, self.options.missing))
@@ -89,11 +101,8 @@ class ScoringTable:
                 value = folded
                 respelled.append(index)
             values.append(value)
-        if respelled:
-            self.notes.append(
-                f"In {quoted(column.name)}, {counted(int(tally.counts[respelled].sum()), 'cell')} such as "
-                f"{tally.example(respelled[0])} matched only after tidying. Generated code matches exactly."
-            )
+        self._note(tally, respelled, "matched only after tidying. Generated code matches exactly.")
+        self._note_unseen(column, tally, values)
         return values
 
     def _ordered(self, column: Column, tally: Tally) -> list[Value]:
