@@ -6,6 +6,7 @@ import struct
 
 from id3gen.emit.code import Code
 from id3gen.errors import InputError, quoted
+from id3gen.model.decimals import nearest_single
 
 # Keywords of C and C++, and lower-case macros of compilers and common headers.
 RESERVED = """
@@ -43,7 +44,7 @@ def comment(line: str) -> Code:
 
 
 def single(number: float) -> float:
-    return float(struct.unpack("<f", struct.pack("<f", max(-_LARGEST_FLOAT, min(number, _LARGEST_FLOAT))))[0])
+    return nearest_single(max(-_LARGEST_FLOAT, min(number, _LARGEST_FLOAT)))
 
 
 def floats_around(number: float) -> tuple[float, float]:

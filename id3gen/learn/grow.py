@@ -87,14 +87,17 @@ class Grower:
         for index, node in enumerate(nodes):
             for cut in node.cuts:
                 scores[index, cut.feature.index] = -np.inf
-        last_level = np.array([self.rows > _LARGE_TABLE and node.depth >= STUCK_DEPTH for node in nodes])
+        child_depths = np.array([node.depth + 1 for node in nodes])
+        last_level = (self._patience(child_depths, scan.weight) == 0) & (not self.textbook)
         for _ in range(wanted):
             top = scores.max(axis=1)
             columns = np.argmax(scores >= top[:, None] - TIE, axis=1)
             scores[everyone, columns] = -np.inf
             telling = scan.surplus[everyone, columns] > np.log2(len(features)) + len(scan.totals) - 1
             # Nothing will grow below such a cut, so pruning would remove it unless it changes a label.
-            useless = last_level & ~telling & ~scan.changes_label(columns) & (not self.textbook)
+            useless = last_level & ~telling
+            if useless.any():
+                useless &= ~scan.changes_label(columns)
             for index in np.flatnonzero((top > -np.inf) & ~useless).tolist():
                 node = nodes[index]
                 cut, branches = scan.cut(index, features[columns[index]], node.counts)

@@ -128,18 +128,18 @@ class MemoryCounter:
 
     def count(self, nodes: Sequence[Node]) -> Iterator[Counts]:
         columns = len(self.features)
-        row_sets = dict(zip(nodes, self._rows(nodes), strict=True))
+        self._rows(nodes)
         dense = max(self.width, 8000) / columns
-        large = [node for node in nodes if len(row_sets[node]) >= dense]
+        large = [node for node in nodes if len(node.rows) >= dense]
         tables = _shared_out(
             self._count_large, [node.rows for node in large], [5 * len(node.rows) for node in large]
         )
         yield from batches(list(zip(large, tables, strict=True)))
         batch, cells = [], 0
         for node in nodes:
-            if len(row_sets[node]) < dense:
+            if len(node.rows) < dense:
                 batch.append(node)
-                cells += min(len(row_sets[node]) * columns, self.features.slots) * self.classes
+                cells += min(len(node.rows) * columns, self.features.slots) * self.classes
             if batch and (cells >= BATCH_CELLS or node is nodes[-1]):
                 yield self._count_small(batch)
                 batch, cells = [], 0

@@ -1,11 +1,10 @@
 """Thresholds that people can read: the shortest decimal well inside a gap."""
 
 import math
-import struct
 from datetime import date
 
 from id3gen.model.columns import Column, Kind
-from id3gen.model.decimals import reads_alike_everywhere
+from id3gen.model.decimals import nearest_single, reads_alike_everywhere
 from id3gen.model.tree import Threshold
 
 
@@ -38,10 +37,6 @@ def threshold_between(column: Column, low: float, high: float) -> Threshold:
 def survives_float(low: float, threshold: float, high: float) -> bool:
     """Whether both neighbours stay on their sides when stored in 32 bits."""
     try:
-        return bool(_single(low) <= threshold < _single(high))
+        return bool(nearest_single(low) <= threshold < nearest_single(high))
     except OverflowError:
         return False
-
-
-def _single(number: float) -> float:
-    return float(struct.unpack("<f", struct.pack("<f", number))[0])

@@ -1,6 +1,7 @@
-"""Which short decimals every engine reads as the same double."""
+"""How engines round numbers: decimals to doubles, and doubles to 32 bits."""
 
 import math
+import struct
 from decimal import Decimal
 
 
@@ -18,3 +19,8 @@ def reads_alike_everywhere(number: float) -> bool:
     if shift <= 0:
         return False
     return math.ldexp(((top << shift) * 2 + bottom) // (2 * bottom), -shift) == abs(number)
+
+
+def nearest_single(number: float) -> float:
+    """The number rounded to a 32-bit float. Raises OverflowError beyond that type's range."""
+    return float(struct.unpack("<f", struct.pack("<f", number))[0])

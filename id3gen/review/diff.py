@@ -1,10 +1,12 @@
 """What changed between two models, for a reviewer."""
 
 from collections import Counter, defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 from id3gen.errors import InputError, counted, quoted
+from id3gen.model.columns import Value
 from id3gen.model.conditions import describe_all
 from id3gen.model.rules import rules
 from id3gen.model.tree import Tree
@@ -21,6 +23,10 @@ _LONGEST_REGION = 600
 
 def answer_text(label: str | None) -> str:
     return "(no answer)" if label is None else shortened(label, 60)
+
+
+def _correct(truths: Sequence[Value], labels: Sequence[str | None]) -> int:
+    return sum(truth is not None and truth == label for truth, label in zip(truths, labels, strict=True))
 
 
 @dataclass
@@ -64,15 +70,9 @@ class Diff:
         self.rows = len(leaves)
         self.changes.sort(key=lambda change: -change.rows)
         if table.has(self.new.target):
-            old_correct, new_correct = (
-                sum(
-                    truth is not None and truth == label
-                    for truth, label in zip(table.labels(tree), labels, strict=True)
-                )
-                for tree, labels in ((self.old, before), (self.new, after))
-            )
-            self.correct = old_correct, new_correct
-            self.labelled = sum(truth is not None for truth in table.labels(self.new))
+            old_truths, new_truths = table.labels(self.old), table.labels(self.new)
+            self.correct = _correct(old_truths, before), _correct(new_truths, after)
+            self.labelled = sum(truth is not None for truth in new_truths)
 
     def _where(self, change: Change) -> str:
         return describe_all(change.region.values(), self.columns)
