@@ -33,3 +33,9 @@ def test_it_passes_ruff_and_mypy(tmp_path, write):
             [sys.executable, "-m", *command, "."], cwd=tmp_path, capture_output=True, text=True
         )
         assert ran.returncode == 0, ran.stdout
+
+
+def test_a_name_adds_an_alias(write):
+    generated = {}
+    exec(id3gen.compile(id3gen.train(write("c,y / u,a / v,b")), name="shop"), generated)
+    assert generated["shop_predict"]({"c": "v"}) == generated["predict"]({"c": "v"}) == "b"
