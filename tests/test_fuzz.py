@@ -67,7 +67,12 @@ def damaged(rng, content):
 
 def compile_everywhere(model):
     for lang in LANGUAGES:
-        code = id3gen.compile(model, lang)
+        try:
+            code = id3gen.compile(model, lang)
+        except id3gen.InputError as error:
+            # The one thing that a valid model may hold and a language cannot.
+            assert lang != "python" and "NUL" in str(error) and "\\u0000" in storage.dumps(model)
+            continue
         if lang == "python":
             compile(code, "generated.py", "exec")
 
@@ -117,10 +122,11 @@ def test_model_files(seed):
         mutate(rng, document)
         try:
             tree = storage.loads(json.dumps(document) if rng.random() < 0.8 else damaged(rng, text.encode()))
-            assert len(rules(tree)) == len(tree.leaves)
-            assert {tree.predict(row) for row in probe_rows(tree)} <= {None, *tree.labels}
-            compile_everywhere(tree)
-            endings["opened"] += 1
         except id3gen.InputError:
             endings["refused"] += 1
+            continue
+        assert len(rules(tree)) == len(tree.leaves)
+        assert {tree.predict(row) for row in probe_rows(tree)} <= {None, *tree.labels}
+        compile_everywhere(tree)
+        endings["opened"] += 1
     assert min(endings["refused"], endings["opened"]) > 10

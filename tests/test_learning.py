@@ -63,12 +63,20 @@ def test_it_finds_the_rule_under_noise():
     assert 0.9 < model.held_out.accuracy < 0.95
 
 
-def test_pure_noise_gives_one_rule_and_says_so():
-    model = id3gen.train(random_table(0, 3000, noise=1), algorithm="compact")
-    assert len(model.rules()) <= 4
+@pytest.mark.parametrize("seed", range(3))
+def test_columns_that_tell_nothing_give_one_rule_and_say_so(seed):
+    """Each row comes once with every label."""
+    table = rows_of(random_table(seed, 200), list(range(200)) * 3) | {"label": sorted("abc" * 200)}
+    model = id3gen.train(table, folds=0)
+    assert len(model.rules()) == 1 and "no better than guessing" in model.summary()
+
+
+def test_noise_is_not_taken_for_a_signal():
+    model = id3gen.train(random_table(0, 3000, noise=1))
+    assert "no better than guessing" in model.summary()
+    assert sum(rule.correct for rule in model.rules()) < 0.36 * 3000
     memorised = id3gen.train(random_table(0, 600, noise=1), algorithm="id3")
     assert memorised.held_out.accuracy < 0.45
-    assert "no better than guessing" in id3gen.train({"x": [1.5] * 20, "y": list("ab" * 10)}).summary()
 
 
 @pytest.mark.parametrize("rows", [400, 60_000])
