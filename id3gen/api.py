@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from id3gen import emit
+from id3gen import targets
 from id3gen.engines.urls import database_files
 from id3gen.errors import InputError, counted, quoted
 from id3gen.files import STANDARD_STREAM, write_files
@@ -29,7 +29,7 @@ from id3gen.review.warnings import warnings
 
 if TYPE_CHECKING:
     from id3gen.learn.train import Learner
-    from id3gen.read.scoring import ScoringTable
+    from id3gen.score.table import ScoringTable
 
 TRAINING_OPTIONS = (FileOptions, ColumnOptions, LearnOptions, EngineOptions)
 Progress = Callable[[str], None]
@@ -85,8 +85,8 @@ def _as_model(tree: Tree, **more: Any) -> Model:
 def _learner(
     data: Any, db: str | None, table: str | None, options: Mapping[str, Any], progress: Progress | None
 ) -> Iterator["Learner"]:
+    from id3gen.data.memory import read_table
     from id3gen.learn.train import Learner, memory_counter
-    from id3gen.read.table import read_table
 
     refuse_unknown(options, *TRAINING_OPTIONS)
     file, columns = pick(FileOptions, options), pick(ColumnOptions, options)
@@ -194,13 +194,13 @@ def compile(model: Tree, lang: str = "python", **options: Any) -> str:
         raise InputError("compile() takes a model, from id3gen.train() or id3gen.load().")
     refuse_unknown(options, CodeOptions)
     chosen = pick(CodeOptions, options)
-    emit.check_options(emit.language_of(lang, None), chosen)
+    targets.check_options(targets.language_of(lang, None), chosen)
     arguments = "".join(f", {key}={value!r}" for key, value in chosen.changed().items())
-    return emit.generate(model, lang, chosen, f"id3gen.compile(model, lang={lang!r}{arguments})")[""]
+    return targets.generate(model, lang, chosen, f"id3gen.compile(model, lang={lang!r}{arguments})")[""]
 
 
 def read_for(models: list[Tree], data: Any, options: FileOptions) -> "ScoringTable":
     """A file or frame, read by the kinds that the models have stored."""
-    from id3gen.read.scoring import ScoringTable
+    from id3gen.score.table import ScoringTable
 
     return ScoringTable(data, options, list(dict.fromkeys(name for model in models for name in model.column)))

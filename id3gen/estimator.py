@@ -6,11 +6,11 @@ from typing import Any, Self
 import numpy as np
 
 from id3gen import api
+from id3gen.data.raw import Array
+from id3gen.data.sources.frames import Features, cell_text
 from id3gen.errors import import_extra
 from id3gen.model.tree import unused_name
 from id3gen.options import FileOptions
-from id3gen.read.frames import Features, cell_text
-from id3gen.read.raw import Array
 
 import_extra("sklearn", "sklearn")
 from sklearn.base import BaseEstimator, ClassifierMixin  # noqa: E402

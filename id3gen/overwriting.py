@@ -9,10 +9,10 @@ import sys
 from collections.abc import Iterable
 from pathlib import Path
 
-from id3gen.emit.header import is_generated
+from id3gen.data.sources.parts import part_pattern
 from id3gen.errors import InputError
 from id3gen.files import STANDARD_STREAM, is_stream
-from id3gen.read.parts import part_pattern
+from id3gen.targets.header import is_generated
 
 
 def check_output(output: Path, inputs: Iterable[Path | None], companions: Iterable[Path] = ()) -> None:

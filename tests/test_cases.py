@@ -11,10 +11,10 @@ import pytest
 from conftest import database, module
 
 import id3gen
-from id3gen.emit import LANGUAGES
 from id3gen.options import CodeOptions
-from id3gen.verify import c, python, sql
-from id3gen.verify.job import Job
+from id3gen.targets import LANGUAGES
+from id3gen.verification.job import Job
+from id3gen.verification.runners import c, python, sql
 
 
 @pytest.fixture(params=["python", "c", "sqlite", "duckdb"])

@@ -13,8 +13,8 @@ from conftest import EXAMPLES, need
 
 import id3gen
 from id3gen import limits
-from id3gen.emit.code import Code, render
 from id3gen.model import storage
+from id3gen.targets.code import Code, render
 
 LOAN = EXAMPLES / "loan.csv"
 

@@ -6,11 +6,11 @@ from samples import as_csv, balanced, random_table, random_tree, staircase
 
 import id3gen
 from id3gen.api import read_for
-from id3gen.emit import LANGUAGES
 from id3gen.options import OUTPUTS, CodeOptions, FileOptions
-from id3gen.verify.check import check
-from id3gen.verify.job import Job
-from id3gen.verify.probes import probe_rows
+from id3gen.targets import LANGUAGES
+from id3gen.verification.check import check
+from id3gen.verification.job import Job
+from id3gen.verification.probes import probe_rows
 
 TARGETS = [
     *((lang, None, None) for lang in LANGUAGES if lang not in ("sql", "c")),

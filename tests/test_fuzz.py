@@ -9,11 +9,11 @@ from conftest import EXAMPLES
 from samples import TEXTS, as_csv, random_table, random_tree
 
 import id3gen
-from id3gen.emit import LANGUAGES
+from id3gen.data.sources import delimited
 from id3gen.model import storage
 from id3gen.model.rules import rules
-from id3gen.read import delimited
-from id3gen.verify.probes import probe_rows
+from id3gen.targets import LANGUAGES
+from id3gen.verification.probes import probe_rows
 
 SCRAPS = [
     *(

@@ -10,9 +10,9 @@ from conftest import EXAMPLES, program
 from samples import random_tree, save
 
 import id3gen
-from id3gen.emit import c_text
 from id3gen.model.columns import Kind
-from id3gen.verify.probes import probe_rows
+from id3gen.targets.c import text as c_text
+from id3gen.verification.probes import probe_rows
 
 STRICT = ["-Wall", "-Wextra", "-Werror", "-pedantic"]
 PENGUINS, SENSOR = EXAMPLES / "penguins.csv", EXAMPLES / "sensor.csv"

@@ -8,11 +8,11 @@ from conftest import SQL_TARGETS, database, module
 from samples import TEXTS, balanced, checked, random_tree, staircase
 
 import id3gen
-from id3gen.emit.dialects import DIALECTS
-from id3gen.emit.sql_values import Speller
 from id3gen.engines.databases import EngineError
 from id3gen.model.columns import Column, Kind
 from id3gen.model.tree import ABOVE, AT_MOST, Node, Split
+from id3gen.targets.sql.dialects import DIALECTS
+from id3gen.targets.sql.values import Speller
 
 NOT_RUN = {"sqlserver": "tsql", "bigquery": "bigquery", "snowflake": "snowflake"}
 

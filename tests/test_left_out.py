@@ -7,8 +7,8 @@ import pytest
 from conftest import module
 
 import id3gen
+from id3gen.data.infer.headings import Heading
 from id3gen.model import storage
-from id3gen.read.headings import Heading
 
 
 def table_with(heading, values, repeats=1, first=True):

@@ -14,8 +14,8 @@ from conftest import EXAMPLES, module
 from samples import texts
 
 import id3gen
+from id3gen.data.sources import decoding, delimited
 from id3gen.model import storage
-from id3gen.read import decoding, delimited
 
 HEADER = ["région", "amount", "since", "member", "risk"]
 ROWS = [

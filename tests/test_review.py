@@ -18,10 +18,10 @@ import id3gen
 from id3gen.model.columns import Column, Kind
 from id3gen.model.rules import rules
 from id3gen.model.tree import ABOVE, AT_MOST, Node, Split
+from id3gen.review.blocks import lay_out
 from id3gen.review.changes import find_changes, shared_columns
 from id3gen.review.diff import Diff
-from id3gen.review.layout import lay_out
-from id3gen.verify.probes import probe_rows
+from id3gen.verification.probes import probe_rows
 
 AWKWARD = [
     "<script>alert(1)</script>",

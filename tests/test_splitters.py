@@ -7,11 +7,11 @@ from itertools import combinations
 
 import pytest
 
+from id3gen.data.memory import read_table
 from id3gen.learn.gain import Scale
 from id3gen.learn.scan import Scan
 from id3gen.learn.train import memory_counter
 from id3gen.options import ColumnOptions, FileOptions
-from id3gen.read.table import read_table
 
 CHARGE_RATE = 1.5
 

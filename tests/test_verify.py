@@ -12,9 +12,9 @@ from samples import as_csv, random_table
 
 import id3gen
 from id3gen.options import CodeOptions
-from id3gen.verify.check import check
-from id3gen.verify.job import Job
-from id3gen.verify.probes import probe_rows
+from id3gen.verification.check import check
+from id3gen.verification.job import Job
+from id3gen.verification.probes import probe_rows
 
 TABLE = "x,y / " + " / ".join(["1.5,a"] * 2 + ["3.5,b"] * 5 + [",a"] * 2)
 FAULTS = {

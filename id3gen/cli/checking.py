@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 import typer
 
-from id3gen import api, emit
+from id3gen import api, targets
 from id3gen.cli.console import progress, put, show, tell
 from id3gen.cli.parameters import (
     DataOption,
@@ -29,14 +29,14 @@ def _languages(
     lang: list[str] | None, code: Path | None, db: str | None, options: dict[str, Any]
 ) -> list[str]:
     """The languages that were asked for by name, or through an option that only one of them has."""
-    asked = [emit.language_of(name.strip(), None) for names in lang or () for name in names.split(",")]
+    asked = [targets.language_of(name.strip(), None) for names in lang or () for name in names.split(",")]
     if code:
         if not os.access(code, os.R_OK) or not code.is_file():
             raise InputError(f"Cannot read {code}.")
-        return [emit.language_of(asked[0] if asked else None, code.name)]
+        return [targets.language_of(asked[0] if asked else None, code.name)]
     implied = [
         name
-        for name, each in emit.LANGUAGES.items()
+        for name, each in targets.LANGUAGES.items()
         if options.keys() & each.options or (db and name == "sql")
     ]
     return list(dict.fromkeys(asked + implied))
@@ -46,7 +46,7 @@ def _languages(
 def verify(
     source: Source,
     lang: Annotated[
-        list[str] | None, typer.Option(help="Repeatable. Default: all.", metavar="|".join(emit.LANGUAGES))
+        list[str] | None, typer.Option(help="Repeatable. Default: all.", metavar="|".join(targets.LANGUAGES))
     ] = None,
     data: DataOption = None,
     db: Url = None,
@@ -63,14 +63,14 @@ def verify(
     **options: Any,
 ) -> int:
     """Compare the generated code, in real engines, with the model."""
-    from id3gen.verify import check
-    from id3gen.verify.job import Job
-    from id3gen.verify.probes import probe_rows
+    from id3gen.verification import check
+    from id3gen.verification.job import Job
+    from id3gen.verification.probes import probe_rows
 
     asked, chosen = _languages(lang, code, db, options), pick(CodeOptions, options)
     inputs = [source, data, *database_files(db, chosen.table)]
     if code:
-        inputs += [code, *emit.companions(asked[0], code.resolve())]
+        inputs += [code, *targets.companions(asked[0], code.resolve())]
     check_output(STANDARD_STREAM, inputs)
     if probes:
         check_output(probes, inputs)
@@ -81,7 +81,7 @@ def verify(
         table = api.read_for([model], data, pick(FileOptions, options)) if data else None
         rows += table.inputs(model) if table else []
         job = Job(model, chosen, rows, code, own_table=bool(db and chosen.table))
-        results = check.check_all(job, asked or list(emit.LANGUAGES), db, report)
+        results = check.check_all(job, asked or list(targets.LANGUAGES), db, report)
     if probes:
         put(check.probes_csv(job), probes)
     show(style, lambda: check.blocks(results), lambda: [result.fields() for result in results])

@@ -11,7 +11,7 @@ from typing import Any
 from id3gen.engines.passwords import without_passwords
 from id3gen.errors import InputError
 from id3gen.files import STANDARD_STREAM, is_stream, open_stream, write_files
-from id3gen.review.layout import Block, lay_out
+from id3gen.review.blocks import Block, lay_out
 from id3gen.text import json_text, visible
 
 _QUIET_SECONDS = 1.0

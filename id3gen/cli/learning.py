@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 import typer
 
-from id3gen import api, csv_text, emit
+from id3gen import api, csv_text, targets
 from id3gen.cli.console import progress, put, tell
 from id3gen.cli.parameters import (
     Data,
@@ -39,7 +39,7 @@ _LONGEST_DIFF = 400
 def compile_code(
     source: SourceOrDatabase = None,
     lang: Annotated[
-        str | None, typer.Option(help="Implied by -o's extension.", metavar="|".join(emit.LANGUAGES))
+        str | None, typer.Option(help="Implied by -o's extension.", metavar="|".join(targets.LANGUAGES))
     ] = None,
     output: Output = STANDARD_STREAM,
     check: Annotated[
@@ -51,20 +51,20 @@ def compile_code(
     """Generate Python, SQL or C from a table or a saved model."""
     # A stream gets all of the code as one text, with no companion beside it.
     to_file = not is_stream(output)
-    language, chosen = emit.language_of(lang, output.name), pick(CodeOptions, options)
+    language, chosen = targets.language_of(lang, output.name), pick(CodeOptions, options)
     if db and language != "sql":
         chosen = pick(CodeOptions, {**options, "table": None})
-    emit.check_options(language, chosen)
+    targets.check_options(language, chosen)
     if check and not to_file:
         raise InputError("--check needs -o FILE, the committed code to compare with.")
     inputs = [source, *database_files(db, options.get("table"))]
     if check:
         check_output(STANDARD_STREAM, [*inputs, output])
     else:
-        check_output(output, inputs, emit.companions(language, output) if to_file else ())
+        check_output(output, inputs, targets.companions(language, output) if to_file else ())
     model = model_from(source, options, db=db, table=options.get("table"))
     command = regenerating_command(source, language, options, (*api.TRAINING_OPTIONS, CodeOptions))
-    texts = emit.generate(model, language, chosen, command, output.name if to_file else "")
+    texts = targets.generate(model, language, chosen, command, output.name if to_file else "")
     files = {output.parent / name: text for name, text in texts.items()}
     status = 0
     if check:

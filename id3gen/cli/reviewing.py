@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 import typer
 
-from id3gen import api, emit
+from id3gen import api, targets
 from id3gen.cli.console import progress, put, show, tell
 from id3gen.cli.parameters import (
     Data,
@@ -136,12 +136,12 @@ def report(
     check_output(output, [source, data])
     model = model_from(source, options, reads_data=bool(data))
     code = {}
-    for lang in emit.LANGUAGES:
+    for lang in targets.LANGUAGES:
         command = regenerating_command(
             source, lang, {} if is_model_file(source) else options, api.TRAINING_OPTIONS
         )
         try:
-            code[lang] = emit.generate(model, lang, CodeOptions(), command)[""]
+            code[lang] = targets.generate(model, lang, CodeOptions(), command)[""]
         except InputError as error:
             code[lang] = str(error)
     put(page(model, code, model.notes, _evaluation(model, data, options).blocks() if data else []), output)

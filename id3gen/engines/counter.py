@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from id3gen.emit.sql_values import number
+from id3gen.data.infer.numbers import LARGEST, finite
+from id3gen.data.raw import Array, narrow
 from id3gen.engines.databases import EngineError
 from id3gen.engines.relation import Relation
 from id3gen.engines.routing import layers, route
@@ -13,8 +14,7 @@ from id3gen.learn.counts import Counter, Counts, Window, Zoomed, batches
 from id3gen.learn.features import Feature, Features
 from id3gen.learn.graph import Node
 from id3gen.learn.memory import MemoryCounter, gather
-from id3gen.read.numbers import LARGEST, finite
-from id3gen.read.raw import Array, narrow
+from id3gen.targets.sql.values import number
 
 _FETCHED_CELLS = 10_000_000
 

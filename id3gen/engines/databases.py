@@ -5,11 +5,11 @@ from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass, field
 from typing import Any
 
-from id3gen.emit.dialects import DIALECTS
-from id3gen.emit.sql import table_parts
-from id3gen.emit.sql_values import Speller
 from id3gen.engines.passwords import without_passwords
 from id3gen.errors import InputError
+from id3gen.targets.sql.dialects import DIALECTS
+from id3gen.targets.sql.query import table_parts
+from id3gen.targets.sql.values import Speller
 
 Row = tuple[Any, ...]
 _BATCH = 50_000

@@ -2,12 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 
-from id3gen.emit.sql_values import Speller
-from id3gen.emit.steps import Plan
+from id3gen.data.infer.numbers import LARGEST
 from id3gen.learn.graph import Cut, Node
+from id3gen.lower.steps import Plan
 from id3gen.model import tree as model
 from id3gen.model.columns import Column, Kind
-from id3gen.read.numbers import LARGEST
+from id3gen.targets.sql.values import Speller
 
 _NOWHERE = "NULL"
 Layer = dict[Node, Cut | int]

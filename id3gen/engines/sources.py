@@ -7,7 +7,11 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from id3gen.emit.sql import table_parts
+from id3gen.data.sources import workbook
+from id3gen.data.sources.decoding import TextFile
+from id3gen.data.sources.delimited import find_shape
+from id3gen.data.sources.parts import PARQUET_PARTS
+from id3gen.data.sources.reader import is_parquet, table_name
 from id3gen.engines.connections import connect, on_spark
 from id3gen.engines.flavours import FLAVOURS
 from id3gen.engines.relation import Relation
@@ -15,11 +19,7 @@ from id3gen.engines.urls import engine_of
 from id3gen.errors import InputError
 from id3gen.files import STANDARD_STREAM
 from id3gen.options import FileOptions
-from id3gen.read import excel
-from id3gen.read.decoding import TextFile
-from id3gen.read.delimited import find_shape
-from id3gen.read.parts import PARQUET_PARTS
-from id3gen.read.sources import is_parquet, table_name
+from id3gen.targets.sql.query import table_parts
 
 
 @contextmanager
@@ -47,7 +47,7 @@ def open_file(source: Any, options: FileOptions) -> Iterator[Relation]:
     if (
         not isinstance(source, str | os.PathLike)
         or Path(source) == STANDARD_STREAM
-        or Path(source).suffix.lower() in excel.SUFFIXES
+        or Path(source).suffix.lower() in workbook.SUFFIXES
     ):
         raise InputError("--engine duckdb reads a CSV file, a Parquet file or a folder of Parquet files.")
     path = Path(source)

@@ -4,19 +4,11 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from id3gen.emit.sql_values import on_one_line
-from id3gen.engines.relation import Relation
-from id3gen.errors import InputError, quoted
-from id3gen.learn.features import BINS
-from id3gen.limits import MAX_CLASSES
-from id3gen.model.columns import Column, Kind
-from id3gen.options import ColumnOptions, FileOptions
-from id3gen.read.headings import Heading
-from id3gen.read.identifiers import Span, why_number_is_id
-from id3gen.read.numbers import finite
-from id3gen.read.profile import Profile
-from id3gen.read.raw import Tally, column_names, tally_of
-from id3gen.read.schema import (
+from id3gen.data.infer.headings import Heading
+from id3gen.data.infer.identifiers import Span, why_number_is_id
+from id3gen.data.infer.kinds import Profile
+from id3gen.data.infer.numbers import finite
+from id3gen.data.infer.roles import (
     Schema,
     assign_roles,
     case_notes,
@@ -26,6 +18,14 @@ from id3gen.read.schema import (
     profile_target,
     weight_scale,
 )
+from id3gen.data.raw import Tally, column_names, tally_of
+from id3gen.engines.relation import Relation
+from id3gen.errors import InputError, quoted
+from id3gen.learn.features import BINS
+from id3gen.limits import MAX_CLASSES
+from id3gen.model.columns import Column, Kind
+from id3gen.options import ColumnOptions, FileOptions
+from id3gen.targets.sql.values import on_one_line
 
 MOST_LISTED = 50_000
 """A column with more distinct values is judged by this many, and its numbers come back as quantiles."""

@@ -6,9 +6,9 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
+from id3gen.data.raw import Array
 from id3gen.learn.features import Feature, Features
 from id3gen.learn.graph import Node
-from id3gen.read.raw import Array
 
 _SUBTRACT_FROM_ROWS = 3000
 BATCH_CELLS = 300_000

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from id3gen.read.profile import Profile
-from id3gen.read.raw import Array
+from id3gen.data.infer.kinds import Profile
+from id3gen.data.raw import Array
 
 BINS = 64
 """Numbers are first counted in this many bins of equal size; the best cut is then found exactly."""

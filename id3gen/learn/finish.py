@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from id3gen.data.infer.roles import Schema
 from id3gen.learn.counts import Counter
 from id3gen.learn.gain import Scale
 from id3gen.learn.graph import Node
@@ -11,7 +12,6 @@ from id3gen.learn.splits import to_split
 from id3gen.learn.thresholds import survives_float
 from id3gen.model import tree as model
 from id3gen.model.columns import Column
-from id3gen.read.schema import Schema
 
 
 def to_tree(root: Node, schema: Schema, counter: Counter, scale: Scale, weighted: bool) -> model.Tree:

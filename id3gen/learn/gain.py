@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from id3gen.read.raw import Array
+from id3gen.data.raw import Array
 
 TIE = 1e-9
 """Gains that differ by less than this many bits a row count as equal."""

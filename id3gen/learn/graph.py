@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
+from id3gen.data.raw import Array
 from id3gen.learn.features import Feature
 from id3gen.model.tree import Split
-from id3gen.read.raw import Array
 
 
 @dataclass(eq=False, slots=True)

@@ -7,13 +7,13 @@ from itertools import compress
 import numpy as np
 
 from id3gen.cores import on_two_cores
+from id3gen.data.raw import Array
 from id3gen.errors import InputError
 from id3gen.learn.counts import BATCH_CELLS, Counter, Counts, Window, count_level
 from id3gen.learn.gain import TIE, Scale, first_least, two_way_bits
 from id3gen.learn.graph import Cut, Node
 from id3gen.learn.scan import Scan
 from id3gen.limits import MAX_NODES
-from id3gen.read.raw import Array
 
 _NODE_WORK = 1500
 """What a node costs besides its count table, in table cells."""

@@ -8,10 +8,10 @@ from typing import TypeVar
 import numpy as np
 
 from id3gen.cores import on_two_cores
+from id3gen.data.raw import Array
 from id3gen.learn.counts import BATCH_CELLS, Counts, Window, Zoomed, batches
 from id3gen.learn.features import Features
 from id3gen.learn.graph import Cut, Node
-from id3gen.read.raw import Array
 
 _CHUNK_CELLS = 200_000
 _THREADED_ROWS = 30_000

@@ -7,9 +7,9 @@ from statistics import NormalDist
 
 import numpy as np
 
+from id3gen.data.raw import Array
 from id3gen.learn.gain import Scale
 from id3gen.learn.graph import Cut, Node, below
-from id3gen.read.raw import Array
 
 _CONFIDENCE = 0.25
 _Z = NormalDist().inv_cdf(1 - _CONFIDENCE)

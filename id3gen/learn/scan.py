@@ -2,11 +2,11 @@
 
 import numpy as np
 
+from id3gen.data.raw import Array
 from id3gen.learn.counts import Counts
 from id3gen.learn.features import Feature, Features
 from id3gen.learn.gain import TIE, Scale, bits, first_least, two_way_bits, x_log_x
 from id3gen.learn.graph import Cut
-from id3gen.read.raw import Array
 
 _PREFIX, _MISSING_RIGHT, _ALONE = range(3)
 _RATIO_ROWS = 5000

@@ -5,6 +5,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from id3gen.data.infer.roles import Schema
+from id3gen.data.memory import Table
 from id3gen.errors import InputError
 from id3gen.learn.compact import grow_compact
 from id3gen.learn.counts import Counter
@@ -19,8 +21,6 @@ from id3gen.learn.ranked import grow_ranked, root_gains
 from id3gen.learn.stable import keep_grown, replay, retrain
 from id3gen.model.tree import HeldOut, Tree
 from id3gen.options import LearnOptions
-from id3gen.read.schema import Schema
-from id3gen.read.table import Table
 
 _FOLDS = 5
 _ONE_FOLD_ROWS = 25_000

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from id3gen.errors import counted
 from id3gen.model.conditions import branches, describe, spoken
 from id3gen.model.tree import Tree
-from id3gen.review.layout import shortened
+from id3gen.review.blocks import shortened
 from id3gen.text import visible
 
 

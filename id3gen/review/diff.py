@@ -10,12 +10,12 @@ from id3gen.model.columns import Value
 from id3gen.model.conditions import describe_all
 from id3gen.model.rules import rules
 from id3gen.model.tree import Tree
+from id3gen.review.blocks import Block, Grid, shortened
 from id3gen.review.changes import Change, find_changes, shared_columns
-from id3gen.review.layout import Block, Grid, shortened
 from id3gen.text import percent
 
 if TYPE_CHECKING:
-    from id3gen.read.scoring import ScoringTable
+    from id3gen.score.table import ScoringTable
 
 _SHOWN = 15
 _LONGEST_REGION = 600

@@ -3,12 +3,12 @@
 import html
 import math
 
-from id3gen.emit.code import Code, render
 from id3gen.errors import counted
 from id3gen.model.rules import rules
 from id3gen.model.tree import Tree
+from id3gen.review.blocks import shortened
 from id3gen.review.diagrams import outline
-from id3gen.review.layout import shortened
+from id3gen.targets.code import Code, render
 from id3gen.text import percent, visible, width
 
 # Okabe and Ito's colours, which stay distinct under the common kinds of colour blindness.

@@ -8,8 +8,8 @@ from id3gen.errors import InputError, counted, quoted
 from id3gen.model.columns import Value
 from id3gen.model.rules import Rule, rules
 from id3gen.model.tree import Tree
+from id3gen.review.blocks import Block, Grid, shortened
 from id3gen.review.diff import answer_text
-from id3gen.review.layout import Block, Grid, shortened
 from id3gen.text import percent
 
 _SHOWN = 15

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from id3gen.model.rules import Rule
-from id3gen.review.layout import Grid
+from id3gen.review.blocks import Grid
 from id3gen.text import percent
 
 

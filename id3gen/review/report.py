@@ -4,11 +4,11 @@ import html
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from id3gen.emit.code import Code, render
 from id3gen.model.rules import rules
 from id3gen.model.tree import Tree
+from id3gen.review.blocks import Block
 from id3gen.review.drawing import colours, overview, text, tree_svg
-from id3gen.review.layout import Block
+from id3gen.targets.code import Code, render
 from id3gen.text import percent, visible
 
 

@@ -1,0 +1,1 @@
+"""Each column's role, kind and format, from its distinct texts."""

@@ -1,0 +1,1 @@
+"""Files and frames, as tables whose cells are still text."""

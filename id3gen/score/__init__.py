@@ -1,0 +1,1 @@
+"""Scoring many rows at once."""

@@ -1,0 +1,1 @@
+"""C99 that also builds as C++."""

@@ -1,0 +1,63 @@
+"""How C spells text, numbers and names."""
+
+import math
+import re
+import struct
+
+from id3gen.errors import InputError, quoted
+from id3gen.model.decimals import nearest_single
+from id3gen.targets.code import Code
+
+# Keywords of C and C++, and lower-case macros of compilers and common headers.
+RESERVED = """
+alignas alignof and and_eq asm auto bitand bitor bool break case catch cdecl char class co_await co_return
+co_yield compl complex concept const const_cast consteval constexpr constinit continue decltype default
+delete do double dynamic_cast else enum errno explicit export extern false far float for friend goto i386
+if imaginary inline int interface linux long math_errhandling mips mutable namespace near new noexcept
+noreturn not not_eq nullptr operator or or_eq pascal private protected public register reinterpret_cast
+requires restrict return row short signed sizeof small sparc st_atime st_ctime st_mtime static static_assert
+static_cast stderr stdin stdout struct sun switch template this thread_local throw true try typedef typeid
+typename typeof typeof_unqual union unix unsigned using virtual void volatile while xor xor_eq
+char8_t char16_t char32_t wchar_t int32_t uint32_t contract_assert
+""".split()  # noqa: SIM905
+_LONGEST_STRING = 4095
+_LARGEST_FLOAT = 3.4028234663852886e38
+
+
+def string(text: str) -> Code:
+    """Bytes outside ASCII are octal, which no source character set can change. `??` could be a trigraph."""
+    content = text.encode()
+    if b"\0" in content or len(content) > _LONGEST_STRING:
+        raise InputError(
+            f"A C string cannot hold {quoted(text)}: it has a NUL, or over {_LONGEST_STRING:,} bytes."
+        )
+    spelled = "".join(
+        "\\" + chr(byte) if byte in b'"\\' else chr(byte) if 32 <= byte < 127 else f"\\{byte:03o}"
+        for byte in content
+    )
+    return Code('"' + re.sub(r"(?<=\?)\?", r"\\?", spelled) + '"')
+
+
+def comment(line: str) -> Code:
+    """For the inside of a block comment. The line must be free of control characters."""
+    return Code(re.sub(r"(?<=\*)(?=/)|(?<=/)(?=\*)|(?<=\?)(?=\?)", " ", line) + " ." * line.endswith("\\"))
+
+
+def single(number: float) -> float:
+    return nearest_single(max(-_LARGEST_FLOAT, min(number, _LARGEST_FLOAT)))
+
+
+def floats_around(number: float) -> tuple[float, float]:
+    """The largest 32-bit float that is at most the number, and the next one up."""
+    nearest = single(number)
+    (bits,) = struct.unpack("<i", struct.pack("<f", abs(nearest)))
+    place = (bits if nearest > 0 else -bits) - (nearest > number)
+    low, high = (
+        math.copysign(struct.unpack("<f", struct.pack("<i", abs(at)))[0], at) for at in (place, place + 1)
+    )
+    return low, high
+
+
+def float_literal(number: float) -> Code:
+    spelled = next(text for digits in range(1, 10) if single(float(text := f"{number:.{digits}g}")) == number)
+    return Code(repr(float(spelled)) + "f")

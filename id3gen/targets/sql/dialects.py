@@ -1,0 +1,201 @@
+"""SQL engines as records. In a pattern, {value} is a column and {text} is its trimmed, lower-case text."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Literal
+
+from id3gen.errors import unknown
+from id3gen.targets.sql import quoting
+
+_ISO_DAY = "[0-9]{{4}}-(0[1-9]|1[0-2])-(0[1-9]|[12][0-9]|3[01])($|[ t])"
+_INFINITIES = (
+    "WHEN {text} IN ('inf', '+inf', 'infinity', '+infinity') THEN {largest}",
+    "WHEN {text} IN ('-inf', '-infinity') THEN -{largest}",
+)
+_JUNK_FAILS = "WHEN {text} NOT IN {markers} THEN {fail}"
+
+
+@dataclass(frozen=True)
+class Dialect:
+    title: str
+    number: tuple[str, ...]
+    """The WHEN arms that read a column as a double. Falling through them all is missing."""
+    is_date: str
+    """Whether {text} starts with an ISO day."""
+    is_text: str | None
+    """Whether {value} has a text type."""
+    binding: Literal["subquery", "lateral", "struct", "json"] = "lateral"
+    """How cleaned inputs get names without joining the columns of the result."""
+    lateral: tuple[str, str] = ("CROSS JOIN LATERAL (SELECT", ")")
+    text: str = "CAST({} AS TEXT)"
+    ordered_text: str = ""
+    """The text of a number or date, where `text` would not give the plain or ISO form."""
+    exact: str = "{}"
+    """Text that compares byte for byte, whatever its collation."""
+    exact_suffix: str = ""
+    string: Callable[[str], str] = quoting.standard_string
+    name: Callable[[str], str] = quoting.doubling('"')
+    concat: tuple[str, str, str] = ("", " || ", "")
+    fail: str | None = None
+    """Raises {message}, where the engine can."""
+    max_nesting: int = 40
+    names_ignore_case: bool = True
+    name_bytes: int | None = None
+    """Longer names are silently cut to this."""
+    rounds_in_text: bool = False
+    """A double cast to text loses digits."""
+    keeps_header_padding: bool = False
+    shares_text: bool = False
+    """Cast each column to text once, in a step of its own."""
+
+
+PORTABLE = Dialect(
+    title="SQLite, DuckDB and PostgreSQL",
+    # SQLite reads `12 kg` as 12 and `NA` as 0, and the three share no pattern matching but LIKE.
+    number=(
+        "WHEN SUBSTR(LTRIM({text}, '+-.'), 1, 1) BETWEEN '0' AND '9'\n"
+        "    AND {text} NOT LIKE '%.%.%' AND {text} NOT LIKE '%e'\n"
+        "    AND RTRIM(LTRIM(SUBSTR({text}, 2), '.0123456789'), '0123456789')\n"
+        "        IN ('', 'e', 'e+', 'e-') THEN CAST({value} AS DOUBLE PRECISION)",
+        *_INFINITIES,
+    ),
+    is_date=(
+        "{text} LIKE '____-__-__%' AND RTRIM(SUBSTR({text}, 1, 10), '-0123456789') = ''\n"
+        "    AND SUBSTR({text}, 6, 2) BETWEEN '01' AND '12' AND SUBSTR({text}, 9, 2) BETWEEN '01' AND '31'"
+    ),
+    is_text=None,
+    binding="subquery",
+    max_nesting=8,
+    rounds_in_text=True,
+    shares_text=True,
+)
+
+DIALECTS = {
+    # https://www.sqlite.org/datatype3.html: comparing with a cast converts only text that is wholly a number.
+    # https://www.sqlite.org/quirks.html: an unknown "name" becomes a string, but t."name" is an error.
+    "sqlite": Dialect(
+        title="SQLite",
+        number=("WHEN {value} = CAST({value} AS NUMERIC) THEN CAST({value} AS REAL)", *_INFINITIES),
+        is_date="DATE(SUBSTR({text}, 1, 10), '+0 days') = SUBSTR({text}, 1, 10)",
+        is_text="TYPEOF({value}) = 'text'",
+        binding="subquery",
+        exact="{} COLLATE BINARY",
+        string=quoting.with_function("CHAR"),
+        max_nesting=8,
+        rounds_in_text=True,
+        keeps_header_padding=True,
+    ),
+    # https://duckdb.org/docs/stable/sql/data_types/numeric: NaN equals itself and exceeds every number.
+    "duckdb": Dialect(
+        title="DuckDB",
+        number=("WHEN TRY_CAST({value} AS DOUBLE) <> 'NaN' THEN TRY_CAST({value} AS DOUBLE)", _JUNK_FAILS),
+        is_date=f"REGEXP_MATCHES({{text}}, '^{_ISO_DAY}')",
+        is_text="TYPEOF({value}) = 'VARCHAR'",
+        binding="struct",
+        exact='{} COLLATE "C"',
+        string=quoting.with_function("CHR"),
+        fail="ERROR({message})",
+    ),
+    # https://www.postgresql.org/docs/current/sql-syntax-lexical.html: names are cut at 63 bytes.
+    "postgres": Dialect(
+        title="PostgreSQL",
+        number=(
+            "WHEN pg_typeof({value}) = ANY ('{{int2,int4,int8,float4,float8,numeric}}'::regtype[])\n"
+            "    THEN NULLIF({value}::float8, 'NaN')",
+            "WHEN {text} NOT IN {markers} THEN {value}::float8",
+        ),
+        is_date=f"{{text}} ~ '^{_ISO_DAY}'",
+        is_text="pg_typeof({value}) = ANY ('{{text,varchar,bpchar}}'::regtype[])",
+        # OFFSET stops the planner from copying the cleaning into every test, which JIT then compiles.
+        lateral=("CROSS JOIN LATERAL (SELECT", "OFFSET 0)"),
+        exact='{} COLLATE "C"',
+        string=quoting.postgres_string,
+        fail="({message} || ' ' || {text})::int::text",
+        names_ignore_case=False,
+        name_bytes=63,
+    ),
+    # https://dev.mysql.com/doc/refman/8.4/en/type-conversion.html: junk text converts to 0.
+    # MariaDB has no LATERAL; JSON_TABLE is the one lateral form that both have.
+    "mysql": Dialect(
+        title="MySQL 8 and MariaDB 10.6 or later",
+        number=(
+            "WHEN CHARSET({value}) = 'binary' THEN {value} + 0e0",
+            "WHEN {text} REGEXP '^[-+]?([0-9]+[.]?[0-9]*|[.][0-9]+)(e[-+]?[0-9]+)?$'\n    THEN {value} + 0e0",
+            *_INFINITIES,
+        ),
+        is_date=f"{{text}} REGEXP '^{_ISO_DAY}'",
+        is_text="CHARSET({value}) <> 'binary'",
+        binding="json",
+        text="CONVERT({} USING utf8mb4)",
+        exact="CAST({} AS BINARY)",
+        string=quoting.mysql_string,
+        name=quoting.doubling("`"),
+        concat=("CONCAT(", ", ", ")"),
+    ),
+    # https://spark.apache.org/docs/latest/sql-ref-datatypes.html: NaN equals itself.
+    # Its casts also accept Java's spellings, such as `5d`.
+    "spark": Dialect(
+        title="Spark SQL",
+        number=(
+            "WHEN TRY_CAST({value} AS DOUBLE) <> DOUBLE('NaN')\n"
+            "    AND (TYPEOF({value}) <> 'string' OR {text} NOT RLIKE '[0-9.][df]|x')\n"
+            "    THEN TRY_CAST({value} AS DOUBLE)",
+            _JUNK_FAILS,
+        ),
+        is_date=f"{{text}} RLIKE '^{_ISO_DAY}'",
+        is_text="TYPEOF({value}) = 'string'",
+        text="CAST({} AS STRING)",
+        string=quoting.spark_string,
+        name=quoting.spark_name,
+        fail="RAISE_ERROR({message})",
+    ),
+    # https://learn.microsoft.com/sql/t-sql/language-elements/case-transact-sql: CASE nests 10 deep.
+    # `=` ignores trailing spaces under every collation, so both sides get a final dot.
+    "sqlserver": Dialect(
+        title="SQL Server 2017 or later",
+        number=("WHEN {text} NOT IN {markers} THEN CAST({value} AS FLOAT)",),
+        is_date="{text} LIKE '[0-9][0-9][0-9][0-9]-[01][0-9]-[0-3][0-9]%'",
+        is_text="CAST(SQL_VARIANT_PROPERTY({value}, 'BaseType') AS sysname) LIKE '%char'",
+        lateral=("CROSS APPLY (SELECT", ")"),
+        text="CAST({} AS NVARCHAR(MAX))",
+        ordered_text="CONVERT(NVARCHAR(MAX), {}, 126)",
+        exact="({} + N'.') COLLATE Latin1_General_100_BIN2",
+        exact_suffix=".",
+        string=quoting.with_function("NCHAR", " + ", "N"),
+        name=quoting.doubling("]", "["),
+        concat=("", " + ", ""),
+        max_nesting=7,
+    ),
+    # https://github.com/google/zetasql/blob/master/docs/lexical.md: '' is no escape, and "x" is a string.
+    "bigquery": Dialect(
+        title="BigQuery",
+        number=("WHEN {text} NOT IN {markers} THEN CAST({value} AS FLOAT64)",),
+        is_date=f"REGEXP_CONTAINS({{text}}, '^{_ISO_DAY}')",
+        is_text="TYPEOF({value}) = 'STRING'",
+        lateral=("CROSS JOIN UNNEST([STRUCT(", ")])"),
+        text="CAST({} AS STRING)",
+        string=quoting.backslash_string,
+        name=quoting.bigquery_name,
+        fail="ERROR({message})",
+    ),
+    # https://docs.snowflake.com/sql-reference/identifiers-syntax: unquoted names are stored in capitals.
+    "snowflake": Dialect(
+        title="Snowflake",
+        number=("WHEN {text} NOT IN {markers} THEN CAST({value} AS DOUBLE)",),
+        is_date=f"REGEXP_INSTR({{text}}, '^{_ISO_DAY}') = 1",
+        is_text="IS_VARCHAR(TO_VARIANT({value}))",
+        lateral=(", LATERAL (SELECT", ")"),
+        string=quoting.backslash_string,
+        name=quoting.snowflake_name,
+    ),
+}
+_OTHER_NAMES = {"postgresql": "postgres", "mariadb": "mysql", "mssql": "sqlserver"}
+
+
+def dialect_named(name: str | None) -> Dialect:
+    if name is None:
+        return PORTABLE
+    key = _OTHER_NAMES.get(name.lower(), name.lower())
+    if key not in DIALECTS:
+        raise unknown("dialect", name, DIALECTS)
+    return DIALECTS[key]

@@ -1,0 +1,1 @@
+"""One module a language, whose `run` gives the generated code's outputs for each row."""
