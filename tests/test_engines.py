@@ -92,7 +92,7 @@ def large_frame(rows=24_000):
 @pytest.mark.parametrize("engine", ["duckdb", "postgres", "spark"])
 def test_binned_numbers_weights_and_ids(engine, tmp_path, monkeypatch):
     monkeypatch.setattr(survey, "MOST_LISTED", 2000)
-    monkeypatch.setattr("id3gen.learn.compact._SEARCH_WORK", 0)
+    monkeypatch.setattr("id3gen.learn.tuning.SEARCH_WORK", 0)
     frame, options = large_frame(), {"weight": "w", "folds": 0, "max_depth": 2 if engine == "spark" else 5}
     with stored(engine, frame, tmp_path) as source:
         model = id3gen.train(**source, **options, fetch_rows=0 if engine == "spark" else 9000)

@@ -8,8 +8,8 @@ from itertools import combinations
 import pytest
 
 from id3gen.data.memory import read_table
-from id3gen.learn.gain import Scale
-from id3gen.learn.scan import Scan
+from id3gen.learn.candidates import NET_GAIN, Candidates
+from id3gen.learn.objective import Objective
 from id3gen.learn.train import memory_counter
 from id3gen.options import ColumnOptions, FileOptions
 
@@ -20,11 +20,10 @@ def learners_cut(values, labels):
     """The net gain in bits of the learner's cut on one column, and the sizes of its two sides."""
     table = read_table({"x": values, "y": labels}, FileOptions(), ColumnOptions())
     counter = memory_counter(table, exact=False)
-    root = counter.root()
-    (counts,) = counter.count([root])
-    scan = Scan(counts, counter.features, Scale(), textbook=False)
-    _, sides = scan.cut(0, counter.features[0], root.counts)
-    return scan.surplus[0, 0], sorted(side.sum() for side in sides)
+    (histograms,) = counter.count([counter.root()])
+    candidates = Candidates(histograms, counter.features, Objective(), NET_GAIN)
+    _, sides = candidates.cut(0, counter.features[0])
+    return candidates.net_gain[0, 0], sorted(side.sum() for side in sides)
 
 
 def entropy_bits(labels):

@@ -10,20 +10,20 @@ from id3gen.engines.databases import EngineError
 from id3gen.engines.relation import Relation
 from id3gen.engines.routing import layers, route
 from id3gen.engines.survey import Survey
-from id3gen.learn.counts import Counter, Counts, Window, Zoomed, batches
 from id3gen.learn.features import Feature, Features
-from id3gen.learn.graph import Node
-from id3gen.learn.memory import MemoryCounter, gather
+from id3gen.learn.graph import TrainingNode
+from id3gen.learn.histogram import Histograms, RowCounter, Window, WindowValues, batches
+from id3gen.learn.memory import MemoryCounter
 from id3gen.targets.sql.values import number
 
 _FETCHED_CELLS = 10_000_000
 
 
-def engine_counter(relation: Relation, survey: Survey, *, exact: bool, fetch_rows: int | None) -> Counter:
-    features = Features(survey.schema.inputs, exact=exact)
+def engine_counter(relation: Relation, survey: Survey, *, exact: bool, fetch_rows: int | None) -> RowCounter:
+    features = Features(survey.schema.inputs, may_merge_values=not exact)
     limit = _FETCHED_CELLS // (len(features) + 2) if fetch_rows is None else fetch_rows
     counter = EngineCounter(relation, survey, features, limit)
-    return counter.fetch([Node(np.empty(0))]) if survey.schema.rows <= limit else counter
+    return counter.fetch([TrainingNode(np.empty(0))]) if survey.schema.rows <= limit else counter
 
 
 def _bin(value: str, edges: Sequence[float], first: int) -> str:
@@ -51,9 +51,9 @@ class EngineCounter:
         )
         self._fold = fold
         self._local: MemoryCounter | None = None
-        self._fetched: set[Node] = set()
+        self._fetched: set[TrainingNode] = set()
 
-    def fold(self, number: int, folds: int) -> tuple[Counter, Counter]:
+    def fold(self, number: int, folds: int) -> tuple[RowCounter, RowCounter]:
         outside, inside = (
             EngineCounter(
                 self.relation,
@@ -66,12 +66,12 @@ class EngineCounter:
         )
         return outside, inside
 
-    def root(self) -> Node:
-        node = Node(np.empty(0))
-        (node.counts,) = self._totals([node], self.total)
+    def root(self) -> TrainingNode:
+        node = TrainingNode(np.empty(0))
+        (node.stats,) = self._totals([node], self.total)
         return node
 
-    def _routed(self, nodes: Sequence[Node]) -> str:
+    def _routed(self, nodes: Sequence[TrainingNode]) -> str:
         """All rows, each with the number of its node, or NULL."""
         flavour, speller = self.relation.flavour, self.relation.database.speller
         root, trees = layers(nodes)
@@ -81,10 +81,10 @@ class EngineCounter:
         rows = f"({self.survey.rows}{flavour.fence}) AS u{self._fold}"
         return f"(SELECT {node} AS node, label, w{inputs} FROM {rows}{flavour.fence}) AS r"
 
-    def _rows_of(self, nodes: Sequence[Node]) -> str:
+    def _rows_of(self, nodes: Sequence[TrainingNode]) -> str:
         return f"{self._routed(nodes)} WHERE node IS NOT NULL"
 
-    def _is_local(self, node: Node | None) -> bool:
+    def _is_local(self, node: TrainingNode | None) -> bool:
         while node and self._fetched and node not in self._fetched:
             node = node.parent
         return node in self._fetched
@@ -95,7 +95,7 @@ class EngineCounter:
         except KeyError:
             raise EngineError("The table changed while it was being read. Train on a fixed copy.") from None
 
-    def fetch(self, nodes: Sequence[Node]) -> MemoryCounter:
+    def fetch(self, nodes: Sequence[TrainingNode]) -> MemoryCounter:
         """Bring the nodes' rows into memory, where all that lies below them is then counted."""
         inputs = "".join(f", f{feature.index}" for feature in self.features)
         pieces = []
@@ -126,10 +126,10 @@ class EngineCounter:
         self._fetched = set(nodes)
         return self._local
 
-    def count(self, nodes: Sequence[Node]) -> Iterator[Counts]:
+    def count(self, nodes: Sequence[TrainingNode]) -> Iterator[Histograms]:
         # Parents, since the learner derives a largest child's counts and never asks for them.
         parents = list(dict.fromkeys(node.parent or node for node in nodes))
-        open_rows = sum(parent.counts.sum() for parent in parents) / (self.survey.schema.weight_unit or 1)
+        open_rows = sum(parent.stats.sum() for parent in parents) / (self.survey.schema.weight_unit or 1)
         if not self._local and open_rows <= self.fetch_rows:
             self.fetch(parents)
         if remote := [node for node in nodes if not self._is_local(node)]:
@@ -137,9 +137,11 @@ class EngineCounter:
         if self._local and len(remote) < len(nodes):
             yield from self._local.count([node for node in nodes if self._is_local(node)])
 
-    def _count(self, nodes: list[Node]) -> Counts:
+    def _count(self, nodes: list[TrainingNode]) -> Histograms:
         features = self.features
-        columns = [(f"f{each.index}" if each.exact else _binned(each), not each.ordered) for each in features]
+        columns = [
+            (f"f{each.index}" if not each.is_binned else _binned(each), not each.ordered) for each in features
+        ]
         keys, sums = [], []
         for batch in self.relation.grouped(self._rows_of(nodes), ["node", "label"], columns, self.total):
             node, label, place, numbers, texts, total = zip(*batch, strict=True)
@@ -147,7 +149,9 @@ class EngineCounter:
             for feature in (features[index] for index in np.unique(places)):
                 own = np.flatnonzero(places == feature.index)
                 if feature.ordered:
-                    found = feature.edges.searchsorted(values[own]) + 1 if feature.exact else values[own]
+                    found = (
+                        feature.edges.searchsorted(values[own]) + 1 if not feature.is_binned else values[own]
+                    )
                     bins = np.where(np.isnan(values[own]), 0, found)
                 else:
                     bins = feature.bin_of_category[self._codes(feature, [texts[row] for row in own.tolist()])]
@@ -155,24 +159,24 @@ class EngineCounter:
             keys.append((np.array(node) * features.slots + slots) * self.classes + np.array(label))
             sums.append(np.array(total, float))
         distinct, owners = np.unique(np.concatenate(keys), return_inverse=True)
-        counts = gather(
+        counts = Histograms.from_sums(
             nodes, distinct, np.bincount(owners, np.concatenate(sums)), features.slots, self.classes
         )
-        if counts.table.sum() != len(features) * sum(node.counts.sum() for node in nodes):
+        if counts.stats.sum() != len(features) * sum(node.stats.sum() for node in nodes):
             raise EngineError("The table changed while it was being read. Train on a fixed copy.")
         return counts
 
-    def zoom(self, windows: Sequence[Window]) -> Zoomed:
+    def values_in(self, windows: Sequence[Window]) -> WindowValues:
         local = np.array([self._is_local(window.node) for window in windows])
         parts = []
         for places in (np.flatnonzero(local), np.flatnonzero(~local)):
             if len(places):
-                zoom = self._local.zoom if self._local and local[places[0]] else self._zoom
-                owners, *rest = zoom([windows[place] for place in places.tolist()])
+                values_in = self._local.values_in if self._local and local[places[0]] else self._values_in
+                owners, *rest = values_in([windows[place] for place in places.tolist()])
                 parts.append((places[owners], *rest))
-        return Zoomed(*map(np.concatenate, zip(*parts, strict=True)))
+        return WindowValues(*map(np.concatenate, zip(*parts, strict=True)))
 
-    def _zoom(self, windows: Sequence[Window]) -> Zoomed:
+    def _values_in(self, windows: Sequence[Window]) -> WindowValues:
         def bound(value: float) -> str:
             # The largest double also stands for infinity, so a window that ends there has no end.
             spelled = "NULL" if value == -np.inf or value >= LARGEST else f"'{float(value)!r}'"
@@ -194,12 +198,12 @@ class EngineCounter:
             "AND (low IS NULL OR v > low) AND (high IS NULL OR v <= high) GROUP BY id, label, v"
         )
         owners, labels, values, weights = np.concatenate(list(map(finite, rows))).T
-        return Zoomed(owners.astype(int), values, labels.astype(int), weights)
+        return WindowValues(owners.astype(int), values, labels.astype(int), weights)
 
-    def totals(self, nodes: Sequence[Node], *, weighted: bool = True) -> list[Array]:
+    def totals(self, nodes: Sequence[TrainingNode], *, weighted: bool = True) -> list[Array]:
         return self._totals(nodes, self.total if weighted else "COUNT(*)")
 
-    def _totals(self, nodes: Sequence[Node], total: str) -> list[Array]:
+    def _totals(self, nodes: Sequence[TrainingNode], total: str) -> list[Array]:
         result = np.zeros((len(nodes), self.classes))
         sql = f"SELECT node, label, {total} FROM {self._rows_of(nodes)} GROUP BY node, label"
         for node, label, weight in self.relation.database.rows(sql):

@@ -3,18 +3,18 @@
 from collections.abc import Mapping, Sequence
 
 from id3gen.data.infer.numbers import LARGEST
-from id3gen.learn.graph import Cut, Node
+from id3gen.learn.graph import Cut, TrainingNode
 from id3gen.lower.steps import Plan
 from id3gen.model import tree as model
 from id3gen.model.columns import Column, Kind
 from id3gen.targets.sql.values import Speller
 
 _NOWHERE = "NULL"
-Layer = dict[Node, Cut | int]
+Layer = dict[TrainingNode, Cut | int]
 """One tree: the cut that each node on the way takes, or the number of the open node that it is."""
 
 
-def layers(nodes: Sequence[Node]) -> tuple[Node, list[Layer]]:
+def layers(nodes: Sequence[TrainingNode]) -> tuple[TrainingNode, list[Layer]]:
     """The root, and trees that together reach the nodes. Rival cuts overlap, so each needs its own."""
     result: list[Layer] = []
     for number, node in enumerate(nodes):
@@ -48,7 +48,9 @@ def _split(cut: Cut, code_of_text: Mapping[str, int]) -> model.Split:
     return model.Split(f"f{cut.feature.index}", tuple(map(tuple, groups)), missing, missing, threshold)
 
 
-def route(root: Node, layer: Layer, code_of_text: Sequence[Mapping[str, int]], speller: Speller) -> str:
+def route(
+    root: TrainingNode, layer: Layer, code_of_text: Sequence[Mapping[str, int]], speller: Speller
+) -> str:
     """A CASE that gives the open node's number, or NULL."""
     nodes, columns, stack = [], {}, [root]
     while stack:

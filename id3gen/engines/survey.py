@@ -21,7 +21,7 @@ from id3gen.data.infer.roles import (
 from id3gen.data.raw import Tally, column_names, tally_of
 from id3gen.engines.relation import Relation
 from id3gen.errors import InputError, quoted
-from id3gen.learn.features import BINS
+from id3gen.learn.tuning import BINS
 from id3gen.limits import MAX_CLASSES
 from id3gen.model.columns import Column, Kind
 from id3gen.options import ColumnOptions, FileOptions

@@ -1,32 +1,30 @@
 """The bins in which each column's rows are counted."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
 from id3gen.data.infer.kinds import Profile
 from id3gen.data.raw import Array
+from id3gen.learn import tuning
 
-BINS = 64
-"""Numbers are first counted in this many bins of equal size; the best cut is then found exactly."""
-_EXACT_ROWS, _EXACT_CELLS = 20_000, 1_000_000
-_MANY_CATEGORIES = 32
-_RARE_ROWS = 4
+MISSING_BIN = 0
 
 
 @dataclass(eq=False)
 class Feature:
-    """Bin 0 holds the missing values."""
+    """An input column, as the learner counts it."""
 
     index: int
     profile: Profile
     ordered: bool
     bins: int
-    edges: Array
+    edges: Array = field(default_factory=lambda: np.empty(0))
     """For an ordered column, the largest value in each bin from 1 on."""
-    bin_of_category: Array
-    exact: bool = True
+    bin_of_category: Array = field(default_factory=lambda: np.empty(0, int))
+    is_binned: bool = False
+    """Whether a bin of an ordered column may hold several values."""
     pool: int | None = None
     """The bin that rare categories share, since each has too few rows to be judged alone."""
 
@@ -34,36 +32,61 @@ class Feature:
         """The bin of each code, where the codes from 1 on stand for `values`."""
         if not self.ordered:
             return self.bin_of_category
-        return np.concatenate([[0], np.searchsorted(self.edges, values) + 1])
+        return np.concatenate([[MISSING_BIN], np.searchsorted(self.edges, values) + 1])
 
 
-def _feature(index: int, profile: Profile, exact: bool, columns: int) -> Feature:
-    counts = profile.counts[1:]
-    if not profile.column.kind.ordered:
-        rare = counts < _RARE_ROWS
-        if exact or len(counts) <= _MANY_CATEGORIES or not rare.any():
-            return Feature(index, profile, False, len(counts) + 1, np.empty(0), np.arange(len(counts) + 1))
-        pool = int((~rare).sum()) + 1
-        bins = np.concatenate([[0], np.where(rare, pool, np.cumsum(~rare))])
-        return Feature(index, profile, False, pool + 1, np.empty(0), bins, pool=pool)
-    edges = profile.values
-    small = profile.counts.sum() <= min(_EXACT_ROWS, _EXACT_CELLS / columns)
-    exact = profile.complete and (exact or small or len(edges) <= BINS)
-    if profile.complete and not exact:
-        quantile = (np.cumsum(counts.astype(np.int64)) - 1) * BINS // int(counts.sum())
-        edges = edges[np.append(quantile[1:] != quantile[:-1], True)]
-    return Feature(index, profile, True, len(edges) + 1, edges, np.empty(0, int), exact)
+def _category_feature(index: int, profile: Profile, may_pool: bool) -> Feature:
+    is_rare = profile.counts[1:] < tuning.FEWEST_CATEGORY_ROWS
+    if not may_pool or len(is_rare) <= tuning.MOST_UNPOOLED_CATEGORIES or not is_rare.any():
+        bins = len(profile.counts)
+        return Feature(index, profile, ordered=False, bins=bins, bin_of_category=np.arange(bins))
+    pool = int(np.count_nonzero(~is_rare)) + 1
+    bin_of_category = np.concatenate([[MISSING_BIN], np.where(is_rare, pool, np.cumsum(~is_rare))])
+    return Feature(index, profile, ordered=False, bins=pool + 1, bin_of_category=bin_of_category, pool=pool)
+
+
+def _ordered_feature(index: int, profile: Profile, may_bin: bool) -> Feature:
+    edges, is_binned = profile.values, not profile.complete
+    if profile.complete and may_bin and len(edges) > tuning.BINS:
+        ranks = np.cumsum(profile.counts[1:].astype(np.int64)) - 1
+        quantiles = ranks * tuning.BINS // (ranks[-1] + 1)
+        ends_a_bin = np.append(quantiles[1:] != quantiles[:-1], True)
+        edges, is_binned = edges[ends_a_bin], True
+    return Feature(index, profile, ordered=True, bins=len(edges) + 1, edges=edges, is_binned=is_binned)
+
+
+class FeatureGroup:
+    """The features that one splitter serves: the ordered ones, or the others."""
+
+    def __init__(self, features: "Features", ordered: bool) -> None:
+        is_member = np.array([feature.ordered == ordered for feature in features])
+        numbers = np.where(is_member, np.cumsum(is_member) - 1, -1)
+        self.ordered = ordered
+        self.indexes = np.flatnonzero(is_member)
+        self.is_everything = bool(is_member.all())
+        self.member_of_feature: list[int] = numbers.tolist()
+        self.member_of_slot = numbers[features.feature_of_slot]
+        """The number of each slot's feature within the group, or -1."""
+        self.bin_of_slot = features.bin_of_slot
 
 
 class Features(list[Feature]):
-    """All features, with their bins numbered through as slots."""
+    """All features. A slot is a bin, numbered through all of them."""
 
-    def __init__(self, profiles: Sequence[Profile], *, exact: bool) -> None:
-        super().__init__(
-            _feature(index, profile, exact, len(profiles)) for index, profile in enumerate(profiles)
+    def __init__(self, profiles: Sequence[Profile], *, may_merge_values: bool) -> None:
+        """Without `may_merge_values`, every distinct value has a bin of its own."""
+        most_unbinned_rows = min(
+            tuning.MOST_UNBINNED_ROWS, tuning.MOST_UNBINNED_CELLS / max(len(profiles), 1)
         )
+        for index, profile in enumerate(profiles):
+            if profile.column.kind.ordered:
+                is_large = profile.counts.sum() > most_unbinned_rows
+                self.append(_ordered_feature(index, profile, may_bin=may_merge_values and is_large))
+            else:
+                self.append(_category_feature(index, profile, may_pool=may_merge_values))
         sizes = np.array([feature.bins for feature in self], int)
         self.slots = int(sizes.sum())
         self.first_slot = np.cumsum(sizes) - sizes
         self.feature_of_slot = np.repeat(np.arange(len(self)), sizes)
-        self.ordered = np.array([feature.ordered for feature in self], bool)
+        self.bin_of_slot: Array = np.arange(self.slots) - self.first_slot[self.feature_of_slot]
+        self.groups = [FeatureGroup(self, ordered) for ordered in {feature.ordered for feature in self}]

@@ -5,17 +5,19 @@ from dataclasses import replace
 import numpy as np
 
 from id3gen.data.infer.roles import Schema
-from id3gen.learn.counts import Counter
-from id3gen.learn.gain import Scale
-from id3gen.learn.graph import Node
+from id3gen.learn.graph import TrainingNode, stats_of
+from id3gen.learn.histogram import RowCounter
+from id3gen.learn.objective import Objective
 from id3gen.learn.splits import to_split
 from id3gen.learn.thresholds import survives_float
 from id3gen.model import tree as model
 from id3gen.model.columns import Column
 
 
-def to_tree(root: Node, schema: Schema, counter: Counter, scale: Scale, weighted: bool) -> model.Tree:
-    splits: dict[Node, tuple[model.Split | None, list[Node]]] = {}
+def to_tree(
+    root: TrainingNode, schema: Schema, counter: RowCounter, objective: Objective, weighted: bool
+) -> model.Tree:
+    splits: dict[TrainingNode, tuple[model.Split | None, list[TrainingNode]]] = {}
     columns: dict[str, Column] = {}
     stack = [root]
     while stack:
@@ -38,18 +40,14 @@ def to_tree(root: Node, schema: Schema, counter: Counter, scale: Scale, weighted
                 groups = tuple(tuple(c for c in group if column.read(c) == c) for group in split.groups)
                 splits[node] = replace(split, groups=groups), children
             columns[split.column] = column
-    rows = {node: node.counts for node in splits}
+    rows = {node: node.stats for node in splits}
     if weighted:
         leaves = [node for node in splits if not node.chosen]
         rows.update(zip(leaves, counter.totals(leaves, weighted=False), strict=True))
         for node in reversed(splits):
             if node.chosen:
                 rows[node] = np.sum([rows[child] for child in splits[node][1]], axis=0)
-    weights = scale.rows(np.array([node.counts for node in splits]).T)
-    # Ties go to the class that is commoner in the whole table, and then to the first in text order.
-    tied = weights >= weights.max(axis=0) * (1 - 1e-12)
-    labels = np.where(tied, root.counts[:, None], -1).argmax(axis=0).tolist()
-    shares = (weights.max(axis=0) / weights.sum(axis=0)).tolist()
+    labels, shares = (each.tolist() for each in objective.leaf_values(stats_of(list(splits)), root.stats))
     counts = np.array(list(rows.values()), int).tolist()
     nodes = tuple(
         model.Node(schema.labels[label], sum(each), each[label], share, split)

@@ -1,72 +1,108 @@
 """The tree while it is being learned. A node may hold several rival cuts until one is chosen."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import NamedTuple
+
+import numpy as np
 
 from id3gen.data.raw import Array
 from id3gen.learn.features import Feature
 from id3gen.model.tree import Split
+
+NO_BRANCH = -1
+"""Stands for the branch of a value that the node has no rows of."""
+
+
+class Histogram(NamedTuple):
+    """A node's slots that have rows, in order, and their statistics by channel and slot."""
+
+    slots: Array
+    stats: Array
 
 
 @dataclass(eq=False, slots=True)
 class Cut:
     feature: Feature
     missing: int
-    """The branch of missing values; -1 where the node has none."""
+    """The branch of missing values."""
     low: float = float("inf")
     """Ordered columns: values up to this take the first side. Infinity only asks if a value is there."""
     high: float = float("inf")
     """The nearest training value above `low`."""
     branch_of_code: Array | None = None
-    """Category columns: -1 for those that the node has no rows of."""
+    """Category columns: the branch of each code."""
     sides: tuple[int, int] = (0, 1)
-    bits: float = 0.0
-    """How much it takes to say which cut this is."""
+    """Ordered columns: the branches of the low and of the high values."""
+    description_bits: float = 0.0
+    """How much it takes to say which of its column's cuts this is."""
     price: float = 0.0
     """What pruning charges for it, in errors."""
     kept: Split | None = None
     """The split of an earlier model that this cut repeats."""
-    children: list["Node"] = field(default_factory=list)
+    children: list["TrainingNode"] = field(default_factory=list)
 
 
 @dataclass(eq=False, slots=True)
-class Node:
-    counts: Array
-    """The weight of each class."""
-    parent: "Node | None" = None
+class TrainingNode:
+    stats: Array
+    """The objective's statistics of the node's rows."""
+    parent: "TrainingNode | None" = None
     via: Cut | None = None
+    """The parent's cut that leads here."""
     depth: int = 0
-    idle: int = 0
-    """How many cuts in a row, just above, gained less than they cost."""
+    weak_cuts_above: int = 0
+    """How many cuts in a row, just above, gained no more than chance would."""
     cuts: list[Cut] = field(default_factory=list)
     chosen: Cut | None = None
     leaf_cost: float = 0.0
     cost: float = 0.0
+    """The cost of the subtree as it is now pruned, in errors."""
     errors: float = 0.0
-    """Training errors of the subtree as it is now pruned."""
-    table: tuple[Array, Array] | None = None
-    """Slots and counts, held until the children's are known: the largest child's come by subtraction."""
-    rows: Any = None
-    """Where the counter keeps what it knows of the node's rows."""
+    """The training errors of that subtree."""
+    histogram: Histogram | None = None
+    """Held until the children's are known, since the larger child's comes by subtraction."""
+    rows: Array | None = None
+    """The node's rows, once a counter in memory has worked them out."""
 
-    def add(self, cut: Cut, counts: list[Array], idle: int = 0) -> Cut:
-        cut.children = [Node(each, self, cut, self.depth + 1, idle) for each in counts]
+    @property
+    def has_rows(self) -> bool:
+        return bool(self.stats.any())
+
+    def add(self, cut: Cut, branches: Sequence[Array], weak_cuts_above: int = 0) -> Cut:
+        cut.children = [TrainingNode(stats, self, cut, self.depth + 1, weak_cuts_above) for stats in branches]
         self.cuts.append(cut)
         return cut
 
-    def twin(self, any_feature: Feature) -> "Node":
-        """A node with the same rows, to grow apart from this one."""
-        cut = Cut(any_feature, 0)
-        cut.children = [Node(self.counts, self, cut, self.depth)]
+    def twin(self, any_feature: Feature) -> "TrainingNode":
+        """A node with the same rows, to grow apart from this one. It hangs from a cut of one branch."""
+        cut = Cut(any_feature, missing=0)
+        cut.children = [TrainingNode(self.stats, self, cut, self.depth)]
         return cut.children[0]
 
 
-def below(root: Node, *, chosen_only: bool = False) -> Iterator[Node]:
-    """The root and its descendants in preorder."""
+def stats_of(nodes: Sequence[TrainingNode]) -> Array:
+    """By channel and node."""
+    return np.array([node.stats for node in nodes]).T
+
+
+def grown_nodes(root: TrainingNode) -> Iterator[TrainingNode]:
+    """The root and the nodes below all of its cuts, parents first."""
     stack = [root]
     while stack:
         node = stack.pop()
         yield node
-        for cut in ([node.chosen] if node.chosen else []) if chosen_only else node.cuts:
+        for cut in node.cuts:
             stack += reversed(cut.children)
+
+
+def count_leaves(root: TrainingNode) -> int:
+    """The leaves below the chosen cuts."""
+    leaves, stack = 0, [root]
+    while stack:
+        node = stack.pop()
+        if node.chosen:
+            stack += node.chosen.children
+        elif node.has_rows:
+            leaves += 1
+    return leaves

@@ -9,101 +9,111 @@ import numpy as np
 from id3gen.cores import on_two_cores
 from id3gen.data.raw import Array
 from id3gen.errors import InputError
-from id3gen.learn.counts import BATCH_CELLS, Counter, Counts, Window, count_level
-from id3gen.learn.gain import TIE, Scale, first_least, two_way_bits
-from id3gen.learn.graph import Cut, Node
-from id3gen.learn.scan import Scan
+from id3gen.learn import tuning
+from id3gen.learn.candidates import Candidates, Criterion
+from id3gen.learn.graph import Cut, TrainingNode, stats_of
+from id3gen.learn.histogram import BATCH_CELLS, Histograms, RowCounter
+from id3gen.learn.objective import Objective
+from id3gen.learn.refine import refine_cuts
+from id3gen.learn.subtraction import count_level
 from id3gen.limits import MAX_NODES
-
-_NODE_WORK = 1500
-"""What a node costs besides its count table, in table cells."""
-_ROW_CELLS_PER_WORK = 8
-_PATIENCE = 4
-"""Cuts in a row that may gain less than they cost. With many rows, a real signal would have shown."""
-_LARGE_NODE, _LARGE_TABLE = 500, 50_000
-STUCK_DEPTH = 3
-"""Down to here, even a large table looks one cut further, for pairs of columns that tell only together."""
 
 
 @dataclass
 class Grower:
-    counter: Counter
-    scale: Scale
-    textbook: bool
+    counter: RowCounter
+    objective: Objective
+    criterion: Criterion
+    stops_early: bool
+    """Whether to leave out what pruning would remove anyway."""
     max_depth: int | None
+    table_rows: float
     progress: Callable[[str], None]
-    rows: float
     work: int = 0
-    """Table cells scored so far. Search is bounded by this and never by the clock."""
+    """Histogram cells scored so far."""
     nodes: int = 0
 
-    def _patience(self, depths: Array, sizes: Array) -> Array:
-        """How many cuts in a row, just above a node, may have gained less than they cost."""
-        if self.rows > _LARGE_TABLE:
-            return depths <= STUCK_DEPTH
-        return np.where(sizes > _LARGE_NODE, 1, _PATIENCE)
-
-    def splittable(self, nodes: Sequence[Node]) -> list[Node]:
-        if not nodes or not self.counter.features:
-            return []
-        counts = np.array([node.counts for node in nodes]).T
-        depths = np.array([node.depth for node in nodes])
-        fit = (np.count_nonzero(counts, axis=0) > 1) & (counts.sum(axis=0) >= 2 * self.scale.least)
-        if self.max_depth is not None:
-            fit &= depths < self.max_depth
-        if not self.textbook:
-            rows = self.scale.rows(counts)
-            fit &= rows.sum(axis=0) - rows.max(axis=0) > 0.5
-            fit &= np.array([node.idle for node in nodes]) <= self._patience(depths, rows.sum(axis=0))
-        return list(compress(nodes, fit.tolist()))
-
-    def grow(self, nodes: Sequence[Node]) -> None:
+    def grow(self, nodes: Sequence[TrainingNode]) -> None:
         """Grow each node greedily to its full size."""
         while level := self.splittable(nodes):
-            self.progress(f"depth {level[0].depth + 1}, {self.nodes:,} nodes")
+            self.report(level)
             nodes = self.add_cuts(level, 1)
 
-    def add_cuts(self, nodes: Sequence[Node], wanted: int) -> list[Node]:
+    def report(self, level: Sequence[TrainingNode]) -> None:
+        self.progress(f"depth {level[0].depth + 1}, {self.nodes:,} nodes")
+
+    def splittable(self, nodes: Sequence[TrainingNode]) -> list[TrainingNode]:
+        if not nodes or not self.counter.features:
+            return []
+        objective, stats = self.objective, stats_of(nodes)
+        depths = np.array([node.depth for node in nodes])
+        can_split = objective.is_mixed(stats) & (objective.weight(stats) >= 2 * objective.least_weight)
+        if self.max_depth is not None:
+            can_split &= depths < self.max_depth
+        if self.stops_early:
+            weak_cuts = np.array([node.weak_cuts_above for node in nodes])
+            can_split &= weak_cuts <= self._weak_cuts_allowed(depths, objective.rows(stats))
+            can_split &= objective.errors(stats) > 0.5
+        return list(compress(nodes, can_split.tolist()))
+
+    def _weak_cuts_allowed(self, depths: Array, rows: Array) -> Array:
+        """How many weak cuts in a row may stand just above a node that is still to be split."""
+        if self.table_rows > tuning.LARGE_TABLE_ROWS:
+            return np.where(depths <= tuning.INTERACTION_DEPTH, 1, 0)
+        return np.where(rows > tuning.LARGE_NODE_ROWS, 1, tuning.WEAK_CUTS_IN_A_ROW)
+
+    def add_cuts(self, nodes: Sequence[TrainingNode], wanted: int) -> list[TrainingNode]:
         """Give each node its best cuts on up to `wanted` more columns. Returns the new children."""
-        features = self.counter.features
-        added: list[tuple[Node, Cut]] = []
+        if not nodes:
+            return []
+        features, objective = self.counter.features, self.objective
+
+        def candidates_of(histograms: Histograms) -> Candidates:
+            return Candidates(histograms, features, objective, self.criterion)
+
+        added: list[tuple[TrainingNode, Cut]] = []
+        counted = count_level(self.counter, nodes, objective, keep=wanted == 1)
+        is_large = len(nodes) * len(nodes[0].stats) * features.slots > 2 * BATCH_CELLS
         weight = 0.0
-
-        def scanned(counts: Counts) -> tuple[Counts, Scan]:
-            return counts, Scan(counts, features, self.scale, textbook=self.textbook)
-
-        tables = count_level(self.counter, nodes, self.scale.unit, keep=wanted == 1)
-        large = bool(nodes) and len(nodes) * len(nodes[0].counts) * features.slots > 2 * BATCH_CELLS
-        for counts, scan in on_two_cores(scanned, tables, large):
-            self.work += counts.table.size + _NODE_WORK * len(counts.nodes)
-            weight += scan.totals.sum() * len(features)
-            added += self._best_cuts(counts.nodes, scan, min(wanted, len(features)))
-        self.work += int(weight / self.scale.unit) // _ROW_CELLS_PER_WORK
-        self._sharpen([(node, cut) for node, cut in added if not cut.feature.exact and cut.low < np.inf])
+        for candidates in on_two_cores(candidates_of, counted, is_large):
+            histograms = candidates.histograms
+            self.work += histograms.stats.size + tuning.NODE_WORK * len(histograms.nodes)
+            weight += objective.weight(histograms.totals).sum()
+            added += self._add_best(candidates, min(wanted, len(features)))
+        self.work += int(weight * len(features) / objective.unit) // tuning.TABLE_CELLS_FOR_ONE_WORK
+        between_bins = [(node, cut) for node, cut in added if cut.feature.is_binned and cut.low < np.inf]
+        if between_bins:
+            refine_cuts(between_bins, self.counter, objective)
         return self.children_of([cut for _, cut in added])
 
-    def _best_cuts(self, nodes: Sequence[Node], scan: Scan, wanted: int) -> Iterator[tuple[Node, Cut]]:
-        features, scores, everyone = self.counter.features, scan.scores(), np.arange(len(nodes))
+    def _add_best(self, candidates: Candidates, wanted: int) -> Iterator[tuple[TrainingNode, Cut]]:
+        nodes, scores = candidates.histograms.nodes, candidates.scores()
         for index, node in enumerate(nodes):
             for cut in node.cuts:
                 scores[index, cut.feature.index] = -np.inf
-        child_depths = np.array([node.depth + 1 for node in nodes])
-        last_level = (self._patience(child_depths, scan.weight) == 0) & (not self.textbook)
         for _ in range(wanted):
-            top = scores.max(axis=1)
-            columns = np.argmax(scores >= top[:, None] - TIE, axis=1)
-            scores[everyone, columns] = -np.inf
-            telling = scan.surplus[everyone, columns] > np.log2(len(features)) + len(scan.totals) - 1
-            # Nothing will grow below such a cut, so pruning would remove it unless it changes a label.
-            useless = last_level & ~telling
-            if useless.any():
-                useless &= ~scan.changes_label(columns)
-            for index in np.flatnonzero((top > -np.inf) & ~useless).tolist():
+            best_scores = scores.max(axis=1)
+            columns = np.argmax(scores >= best_scores[:, None] - tuning.TIE, axis=1)
+            scores[np.arange(len(nodes)), columns] = -np.inf
+            is_significant = candidates.are_significant(columns)
+            is_useful = best_scores > -np.inf
+            if self.stops_early:
+                is_useful &= ~self._would_be_pruned(candidates, columns, is_significant)
+            for index in np.flatnonzero(is_useful).tolist():
                 node = nodes[index]
-                cut, branches = scan.cut(index, features[columns[index]], node.counts)
-                yield node, node.add(cut, branches, 0 if telling[index] else node.idle + 1)
+                cut, branches = candidates.cut(index, self.counter.features[columns[index]])
+                node.add(cut, branches, 0 if is_significant[index] else node.weak_cuts_above + 1)
+                yield node, cut
 
-    def children_of(self, cuts: Sequence[Cut]) -> list[Node]:
+    def _would_be_pruned(self, candidates: Candidates, columns: Array, is_significant: Array) -> Array:
+        """A weak cut below which nothing will grow is worth keeping only if it changes an answer."""
+        child_depths = np.array([node.depth + 1 for node in candidates.histograms.nodes])
+        is_last: Array = ~is_significant & (self._weak_cuts_allowed(child_depths, candidates.node_rows) == 0)
+        if is_last.any():
+            is_last &= ~candidates.change_the_answer(columns)
+        return is_last
+
+    def children_of(self, cuts: Sequence[Cut]) -> list[TrainingNode]:
         children = [child for cut in cuts for child in cut.children]
         self.nodes += len(children)
         if self.nodes > MAX_NODES:
@@ -111,38 +121,3 @@ class Grower:
                 f"The tree is over the limit of {MAX_NODES:,} nodes. Use --max-depth or --min-rows."
             )
         return children
-
-    def _sharpen(self, cuts: Sequence[tuple[Node, Cut]]) -> None:
-        """Move cuts found between two bins to the best place between two values of those bins."""
-        if not cuts:
-            return
-        windows = []
-        for node, cut in cuts:
-            edges = cut.feature.edges
-            lower = int(edges.searchsorted(cut.low))
-            windows.append(Window(node, cut.feature, edges[lower - 1] if lower else -np.inf, cut.high))
-        found = self.counter.zoom(windows)
-        order = np.lexsort((found.values, found.windows))
-        owner, values = found.windows[order], found.values[order]
-        new = np.append(True, (owner[1:] != owner[:-1]) | (values[1:] != values[:-1]))
-        owner, values, classes = owner[new], values[new], len(cuts[0][0].counts)
-        cells = found.labels[order].astype(int) * len(values) + np.cumsum(new) - 1
-        left = (
-            np.bincount(cells, found.weights[order], classes * len(values))
-            .reshape(classes, -1)
-            .cumsum(axis=1)
-        )
-        starts = np.searchsorted(owner, np.arange(len(cuts)))
-        # The running sum is anchored at the cut between the bins, whose left side is known.
-        below = values <= np.array([cut.low for _, cut in cuts])[owner]
-        anchors = starts + np.add.reduceat(below.astype(int), starts) - 1
-        left += (np.array([cut.children[0].counts for _, cut in cuts]).T - left[:, anchors])[:, owner]
-        whole = np.array([node.counts for node, _ in cuts]).T[:, owner]
-        remaining = two_way_bits(left, whole, self.scale)
-        remaining[starts - 1] = np.inf
-        best = first_least(remaining, starts, TIE * self.scale.rows(whole[:, starts]).sum(axis=0))
-        sides = zip(left[:, best].T.copy(), (whole[:, best] - left[:, best]).T.copy(), strict=True)
-        for (_, cut), low, high, counts in zip(
-            cuts, values[best].tolist(), values[best + 1].tolist(), sides, strict=True
-        ):
-            cut.low, cut.high, (cut.children[0].counts, cut.children[1].counts) = low, high, counts

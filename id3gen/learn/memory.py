@@ -1,4 +1,4 @@
-"""Count tables from rows in memory."""
+"""Histograms from rows in memory."""
 
 from collections.abc import Callable, Iterator, Sequence
 from copy import copy
@@ -9,24 +9,34 @@ import numpy as np
 
 from id3gen.cores import on_two_cores
 from id3gen.data.raw import Array
-from id3gen.learn.counts import BATCH_CELLS, Counts, Window, Zoomed, batches
 from id3gen.learn.features import Features
-from id3gen.learn.graph import Cut, Node
+from id3gen.learn.graph import Cut, Histogram, TrainingNode
+from id3gen.learn.histogram import BATCH_CELLS, Histograms, Window, WindowValues, batches
 
+# These sizes affect only speed.
+_BLOCK_ROWS = 32_768
 _CHUNK_CELLS = 200_000
-_THREADED_ROWS = 30_000
+_FEWEST_DENSE_CELLS = 8000
+_FEWEST_ROWS_TO_DIVIDE_ON_THREADS = 30_000
+_FEWEST_ROWS_TO_COUNT_ON_THREADS = 6000
+_MOST_BRANCHES_WITHOUT_SORTING = 8
+
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 
-def _shared_out(work: Callable[[Item], Result], items: Sequence[Item], sizes: Sequence[int]) -> list[Result]:
-    """Items of many rows go to both cores. For small ones, passing the interpreter's lock costs more."""
-    large = [item for item, size in zip(items, sizes, strict=True) if size >= _THREADED_ROWS]
+def _large_ones_on_threads(
+    work: Callable[[Item], Result], items: Sequence[Item], is_large: Sequence[bool]
+) -> list[Result]:
+    """For a small item, passing the interpreter's lock costs more than the work."""
+    large = [item for item, flag in zip(items, is_large, strict=True) if flag]
     results = iter(list(on_two_cores(work, large, len(large) > 1)))
-    return [
-        next(results) if size >= _THREADED_ROWS else work(item)
-        for item, size in zip(items, sizes, strict=True)
-    ]
+    return [next(results) if flag else work(item) for item, flag in zip(items, is_large, strict=True)]
+
+
+def _rows(node: TrainingNode) -> Array:
+    assert node.rows is not None
+    return node.rows
 
 
 class MemoryCounter:
@@ -44,122 +54,141 @@ class MemoryCounter:
         self.labels, self.classes, self.weights = labels, classes, weights
         self.all_rows = np.arange(len(labels), dtype=np.min_scalar_type(-len(labels)))
         self.width = features.slots * classes
-        # Slot and class in one small number, row by row: counting a node is one gather and one bincount.
-        kind = np.min_scalar_type(self.width)
-        self.cells = np.empty((len(labels), len(features)), kind)
-        cell_of_code = [
-            ((feature.bins_of(values[index]) + features.first_slot[index]) * classes).astype(kind)
-            for index, feature in enumerate(features)
-        ]
+        """The cells of a histogram that has every slot."""
+        self.cells = self._histogram_cells()
+
+    def _histogram_cells(self) -> Array:
+        """By row and feature, slot and class in one small number: a node is one gather and one bincount."""
+        features, kind = self.features, np.min_scalar_type(self.width)
+        cells = np.empty((len(self.labels), len(features)), kind)
+        cell_of_code = []
+        for feature in features:
+            slots = feature.bins_of(self.values[feature.index]) + features.first_slot[feature.index]
+            cell_of_code.append((slots * self.classes).astype(kind))
 
         def fill(start: int) -> None:
-            rows = slice(start, start + 32768)
-            block = np.stack(
-                [cells.take(column[rows]) for cells, column in zip(cell_of_code, codes, strict=True)]
-            )
-            block += labels[rows].astype(kind)
-            self.cells[rows] = block.T
+            rows = slice(start, start + _BLOCK_ROWS)
+            pairs = zip(cell_of_code, self.codes, strict=True)
+            block = np.stack([cell_of.take(codes[rows]) for cell_of, codes in pairs])
+            block += self.labels[rows].astype(kind)
+            cells[rows] = block.T
 
         if features:
-            list(on_two_cores(fill, range(0, len(labels), 32768), len(labels) > 65536))
-
-    def only(self, rows: Array) -> "MemoryCounter":
-        part = copy(self)
-        part.all_rows = self.all_rows.compress(rows)
-        return part
+            starts = range(0, len(cells), _BLOCK_ROWS)
+            list(on_two_cores(fill, starts, len(starts) > 2))
+        return cells
 
     @cached_property
-    def _places(self) -> Array:
-        """Each row's place when sorted by class, then by a hash of its content."""
-        mixed = np.zeros(len(self.labels), np.uint64)
-        for column in [*self.codes, *([] if self.weights is None else [self.weights])]:
-            mixed += column.astype(np.uint64)
-            mixed *= np.uint64(0x9E3779B97F4A7C15)
-            mixed ^= mixed >> np.uint64(29)
-        places = np.empty(len(mixed), self.all_rows.dtype)
-        places[np.argsort(mixed >> np.uint64(10) | self.labels.astype(np.uint64) << np.uint64(54))] = (
-            self.all_rows
-        )
-        return places
+    def _ranks(self) -> Array:
+        """Each row's place when sorted by class, and then by a hash of its content."""
+        columns = list(self.codes) if self.weights is None else [*self.codes, self.weights]
+        hashes = np.zeros(len(self.labels), np.uint64)
+        for column in columns:
+            hashes += column.astype(np.uint64)
+            hashes *= np.uint64(0x9E3779B97F4A7C15)
+            hashes ^= hashes >> np.uint64(29)
+        # Ten bits hold any class.
+        keys = self.labels.astype(np.uint64) << np.uint64(54) | hashes >> np.uint64(10)
+        ranks = np.empty(len(keys), self.all_rows.dtype)
+        ranks[np.argsort(keys)] = self.all_rows
+        return ranks
+
+    def _only(self, wanted: Array) -> "MemoryCounter":
+        part = copy(self)
+        part.all_rows = self.all_rows.compress(wanted)
+        return part
 
     def fold(self, number: int, folds: int) -> tuple["MemoryCounter", "MemoryCounter"]:
-        inside = self._places % np.int64(folds) == number
-        return self.only(~inside), self.only(inside)
+        is_inside = self._ranks % np.int64(folds) == number
+        return self._only(~is_inside), self._only(is_inside)
 
-    def root(self) -> Node:
-        node = Node(np.empty(0), rows=self.all_rows)
-        (node.counts,) = self.totals([node])
+    def root(self) -> TrainingNode:
+        node = TrainingNode(np.empty(0), rows=self.all_rows)
+        (node.stats,) = self.totals([node])
         return node
 
-    def _share_out(self, cut: Cut, rows: Array) -> list[Array]:
-        if len(cut.children) == 1:
-            return [rows]
+    def _branches(self, cut: Cut, rows: Array) -> Array:
         codes = self.codes[cut.feature.index].take(rows)
         if cut.branch_of_code is not None:
-            branch = cut.branch_of_code.take(codes)
-        else:
-            branch = codes > int(self.values[cut.feature.index].searchsorted(cut.low, "right"))
-            if cut.sides != (0, 1) or cut.missing > 1:
-                branch = np.where(codes == 0, cut.missing, np.take(cut.sides, branch))
-            elif cut.missing == 1 and cut.feature.profile.counts[0]:
-                branch |= codes == 0
-        if len(cut.children) > 8:
-            stops = np.cumsum(np.bincount(branch, minlength=len(cut.children)))
-            return np.split(rows[np.argsort(branch, kind="stable")], stops[:-1])
-        return [rows.compress(branch == number) for number in range(len(cut.children))]
+            return cut.branch_of_code.take(codes)
+        is_above: Array = codes > int(self.values[cut.feature.index].searchsorted(cut.low, "right"))
+        if cut.sides != (0, 1) or cut.missing > 1:
+            return np.where(codes == 0, cut.missing, np.take(cut.sides, is_above))
+        if cut.missing == 1 and cut.feature.profile.counts[0]:
+            is_above |= codes == 0
+        return is_above
 
-    def _rows(self, nodes: Sequence[Node]) -> list[Array]:
-        def divide(item: tuple[Cut, Node]) -> None:
+    def _divide(self, cut: Cut, rows: Array) -> list[Array]:
+        """The rows of each of the cut's children."""
+        if len(cut.children) == 1:
+            return [rows]
+        branches = self._branches(cut, rows)
+        if len(cut.children) <= _MOST_BRANCHES_WITHOUT_SORTING:
+            return [rows.compress(branches == branch) for branch in range(len(cut.children))]
+        stops = np.cumsum(np.bincount(branches, minlength=len(cut.children)))
+        return np.split(rows[np.argsort(branches, kind="stable")], stops[:-1])
+
+    def _find_rows(self, nodes: Sequence[TrainingNode]) -> list[Array]:
+        """Each node's rows, which come from dividing those of its nearest ancestor that has any."""
+
+        def divide(item: tuple[Cut, TrainingNode]) -> None:
             cut, parent = item
-            for child, rows in zip(cut.children, self._share_out(cut, parent.rows), strict=True):
+            for child, rows in zip(cut.children, self._divide(cut, _rows(parent)), strict=True):
                 child.rows = rows
 
         generations = []
         unknown = nodes
-        while cuts := {n.via: n.parent for n in unknown if n.rows is None and n.via and n.parent}:
+        while cuts := {
+            node.via: node.parent for node in unknown if node.rows is None and node.via and node.parent
+        }:
             generations.append(cuts)
             unknown = list(cuts.values())
         for cuts in reversed(generations):
-            _shared_out(divide, list(cuts.items()), [len(parent.rows) for parent in cuts.values()])
-        return [node.rows for node in nodes]
+            is_large = [len(_rows(parent)) >= _FEWEST_ROWS_TO_DIVIDE_ON_THREADS for parent in cuts.values()]
+            _large_ones_on_threads(divide, list(cuts.items()), is_large)
+        return [_rows(node) for node in nodes]
 
     def _weights(self, rows: Array, repeats: int = 1) -> Array | None:
         return None if self.weights is None else self.weights.take(rows).repeat(repeats)
 
-    def count(self, nodes: Sequence[Node]) -> Iterator[Counts]:
-        columns = len(self.features)
-        self._rows(nodes)
-        dense = max(self.width, 8000) / columns
-        large = [node for node in nodes if len(node.rows) >= dense]
-        tables = _shared_out(
-            self._count_large, [node.rows for node in large], [5 * len(node.rows) for node in large]
-        )
-        yield from batches(list(zip(large, tables, strict=True)))
+    def count(self, nodes: Sequence[TrainingNode]) -> Iterator[Histograms]:
+        fewest_dense_rows = max(self.width, _FEWEST_DENSE_CELLS) / len(self.features)
+        dense, sparse = [], []
+        for node, rows in zip(nodes, self._find_rows(nodes), strict=True):
+            if len(rows) >= fewest_dense_rows:
+                dense.append(node)
+            else:
+                sparse.append(node)
+        is_large = [len(_rows(node)) >= _FEWEST_ROWS_TO_COUNT_ON_THREADS for node in dense]
+        histograms = _large_ones_on_threads(self._count_dense, dense, is_large)
+        yield from batches(list(zip(dense, histograms, strict=True)))
         batch, cells = [], 0
-        for node in nodes:
-            if len(node.rows) < dense:
-                batch.append(node)
-                cells += min(len(node.rows) * columns, self.features.slots) * self.classes
-            if batch and (cells >= BATCH_CELLS or node is nodes[-1]):
-                yield self._count_small(batch)
+        for node in sparse:
+            batch.append(node)
+            cells += min(len(_rows(node)) * len(self.features), self.features.slots) * self.classes
+            if cells >= BATCH_CELLS or node is sparse[-1]:
+                yield self._count_sparse(batch)
                 batch, cells = [], 0
 
-    def _count_large(self, rows: Array) -> tuple[Array, Array]:
-        columns = len(self.features)
+    def _count_dense(self, node: TrainingNode) -> Histogram:
+        """A node that has rows enough to fill much of a whole histogram."""
+        rows, columns = _rows(node), len(self.features)
         step = max(_CHUNK_CELLS, self.width) // columns + 1
         total = np.zeros(self.width)
         for start in range(0, len(rows), step):
             chunk = rows[start : start + step]
             total += np.bincount(self.cells.take(chunk, 0).ravel(), self._weights(chunk, columns), self.width)
-        table = total.reshape(-1, self.classes).T
-        slots = np.flatnonzero(table.any(axis=0))
-        return slots, table.take(slots, axis=1)
+        stats = total.reshape(-1, self.classes).T
+        slots = np.flatnonzero(stats.any(axis=0))
+        return Histogram(slots, stats.take(slots, axis=1))
 
-    def _count_small(self, nodes: list[Node]) -> Counts:
-        rows = np.concatenate([node.rows for node in nodes])
+    def _count_sparse(self, nodes: list[TrainingNode]) -> Histograms:
+        """Many small nodes together, by the cells that they really have."""
+        rows_of_nodes = [_rows(node) for node in nodes]
+        rows = np.concatenate(rows_of_nodes)
         span = len(nodes) * self.width
-        starts = np.arange(0, span, self.width).astype(np.int32 if span < 2**31 else np.int64)
-        keys = (self.cells.take(rows, 0) + starts.repeat([len(node.rows) for node in nodes])[:, None]).ravel()
+        offsets = np.arange(0, span, self.width).astype(np.int32 if span < 2**31 else np.int64)
+        keys = (self.cells.take(rows, 0) + offsets.repeat(list(map(len, rows_of_nodes)))[:, None]).ravel()
         weights = self._weights(rows, len(self.features))
         if span <= 3 * len(keys):
             sums = np.bincount(keys, weights)
@@ -170,44 +199,31 @@ class MemoryCounter:
         else:
             keys, places = np.unique(keys, return_inverse=True)
             sums = np.bincount(places, weights)
-        return gather(nodes, keys, sums, self.features.slots, self.classes)
+        return Histograms.from_sums(nodes, keys, sums, self.features.slots, self.classes)
 
-    def zoom(self, windows: Sequence[Window]) -> Zoomed:
-        def inside(window: Window) -> tuple[Array, Array]:
-            values, rows = self.values[window.feature.index], window.node.rows
+    def values_in(self, windows: Sequence[Window]) -> WindowValues:
+        def rows_and_values(window: Window) -> tuple[Array, Array]:
+            values, rows = self.values[window.feature.index], _rows(window.node)
             first, last = values.searchsorted((window.above, window.at_most), "right").tolist()
             codes = self.codes[window.feature.index].take(rows)
-            places = ((codes > first) & (codes <= last)).nonzero()[0]
-            return rows.take(places), values.take(codes.take(places) - 1)
+            (inside,) = ((codes > first) & (codes <= last)).nonzero()
+            return rows.take(inside), values.take(codes.take(inside) - 1)
 
-        sizes = list(map(len, self._rows([window.node for window in windows])))
-        rows, values = zip(*_shared_out(inside, windows, sizes), strict=True)
-        owners, chosen = np.arange(len(windows)).repeat(list(map(len, rows))), np.concatenate(rows)
-        weights = self._weights(chosen)
-        return Zoomed(
-            owners,
-            np.concatenate(values),
-            self.labels[chosen],
-            np.ones(len(chosen)) if weights is None else weights,
+        node_rows = self._find_rows([window.node for window in windows])
+        is_large = [len(rows) >= _FEWEST_ROWS_TO_DIVIDE_ON_THREADS for rows in node_rows]
+        found = _large_ones_on_threads(rows_and_values, windows, is_large)
+        rows = np.concatenate([rows for rows, _ in found])
+        weights = self._weights(rows)
+        return WindowValues(
+            windows=np.arange(len(windows)).repeat([len(rows) for rows, _ in found]),
+            values=np.concatenate([values for _, values in found]),
+            labels=self.labels[rows],
+            weights=np.ones(len(rows)) if weights is None else weights,
         )
 
-    def totals(self, nodes: Sequence[Node], *, weighted: bool = True) -> list[Array]:
-        return [
-            np.bincount(
-                self.labels.take(rows), self._weights(rows) if weighted else None, self.classes
-            ).astype(float)
-            for rows in self._rows(nodes)
-        ]
-
-
-def gather(nodes: list[Node], keys: Array, sums: Array, slots: int, classes: int) -> Counts:
-    """Count tables from the sums of sorted, distinct keys `(node * slots + slot) * classes + class`."""
-    entries = keys // classes
-    starts = np.empty(len(keys), bool)
-    starts[0] = True
-    np.not_equal(entries[1:], entries[:-1], out=starts[1:])
-    distinct = entries[starts]
-    table = np.zeros((classes, len(distinct)))
-    table[keys - entries * classes, np.cumsum(starts) - 1] = sums
-    owners = distinct // slots
-    return Counts(nodes, np.bincount(owners, minlength=len(nodes)), distinct - owners * slots, table)
+    def totals(self, nodes: Sequence[TrainingNode], *, weighted: bool = True) -> list[Array]:
+        result = []
+        for rows in self._find_rows(nodes):
+            weights = self._weights(rows) if weighted else None
+            result.append(np.bincount(self.labels.take(rows), weights, self.classes).astype(float))
+        return result

@@ -4,58 +4,48 @@ from dataclasses import replace
 
 import numpy as np
 
-from id3gen.learn.counts import count_level
-from id3gen.learn.gain import TIE, bits
-from id3gen.learn.graph import Cut, Node
+from id3gen.data.raw import Array
+from id3gen.learn.features import MISSING_BIN, Feature
+from id3gen.learn.gains import rank_columns
+from id3gen.learn.graph import Cut, TrainingNode
 from id3gen.learn.grow import Grower
-from id3gen.learn.scan import Scan
+from id3gen.learn.splitters.multiway import branch_for_each
 
 
-def root_gains(grower: Grower, root: Node) -> tuple[float, list[tuple[int, float]], Scan | None]:
-    """The entropy in bits, and each feature's number and textbook gain, best first."""
-    weighted = grower.scale.rows(root.counts[:, None])
-    entropy = max(float(bits(weighted)[0] / weighted.sum()), 0.0)
-    features = grower.counter.features
-    if not features:
-        return entropy, [], None
-    (counts,) = count_level(grower.counter, [root], grower.scale.unit, keep=True)
-    scan = Scan(counts, features, grower.scale, textbook=True)
-    gains = np.maximum(scan.scores()[0], 0)
-    left = gains.copy()
-    ranking = []
-    for _ in features:
-        ranking.append(int(np.argmax(left >= left.max() - TIE)))
-        left[ranking[-1]] = -np.inf
-    return entropy, [(index, float(gains[index])) for index in ranking], scan
+def grow_table(grower: Grower, root: TrainingNode) -> None:
+    ranking, level = rank_columns(grower, root), [root]
+    for feature in list(ranking.gains)[: grower.max_depth]:
+        assert ranking.candidates
+        grower.report(level)
+        if not feature.ordered:
+            level = _cut_level(grower, level, feature, None)
+        elif ranking.candidates.net_gain[0, feature.index] > -np.inf:
+            root_cut, _ = ranking.candidates.cut(0, feature)
+            level = _cut_level(grower, level, feature, root_cut)
 
 
-def grow_ranked(grower: Grower, root: Node) -> None:
-    _, ranking, scan = root_gains(grower, root)
-    features, level = grower.counter.features, [root]
-    for index, _ in ranking[: grower.max_depth]:
-        assert scan
-        feature = features[index]
-        grower.progress(f"depth {level[0].depth + 1}, {grower.nodes:,} nodes")
-        if feature.ordered and scan.surplus[0, index] == -np.inf:
-            continue
-        template = scan.cut(0, feature, root.counts)[0] if feature.ordered else None
-        following, cuts = [], []
-        for counts in grower.counter.count(level):
-            for node, (slots, table) in counts.each():
-                own = features.feature_of_slot[slots] == index
-                bins, table = slots[own] - features.first_slot[index], table[:, own]
-                if template:
-                    cut = replace(template)
-                    right = np.where(bins == 0, cut.missing == 1, feature.edges[bins - 1] > cut.low)
-                    branches = [table[:, ~right].sum(axis=1), table[:, right].sum(axis=1)]
-                else:
-                    branch_of_code = np.full(feature.bins, -1, np.int32)
-                    branch_of_code[bins] = np.arange(len(bins))
-                    cut = Cut(feature, int(branch_of_code[0]), branch_of_code=branch_of_code)
-                    branches = list(table.T)
-                if all(each.sum() >= grower.scale.least for each in branches if each.any()):
-                    node.chosen = node.add(cut, branches)
-                    cuts.append(cut)
-                else:
-                    following.append(node)
-        level = following + [child for child in grower.children_of(cuts) if child.counts.any()]
+def _same_threshold(root_cut: Cut, bins: Array, stats: Array) -> tuple[Cut, list[Array]]:
+    is_above = root_cut.feature.edges[bins - 1] > root_cut.low
+    goes_right = np.where(bins == MISSING_BIN, root_cut.missing == 1, is_above)
+    return replace(root_cut), [stats[:, ~goes_right].sum(axis=1), stats[:, goes_right].sum(axis=1)]
+
+
+def _cut_level(
+    grower: Grower, level: list[TrainingNode], feature: Feature, root_cut: Cut | None
+) -> list[TrainingNode]:
+    """Cut each node on the feature, an ordered one where the root's cut is. Returns the next level."""
+    features, objective = grower.counter.features, grower.objective
+    uncut, cuts = [], []
+    for histograms in grower.counter.count(level):
+        for node, histogram in histograms.each():
+            own = features.feature_of_slot[histogram.slots] == feature.index
+            bins, stats = features.bin_of_slot[histogram.slots[own]], histogram.stats[:, own]
+            if root_cut:
+                cut, branches = _same_threshold(root_cut, bins, stats)
+            else:
+                cut, branches = branch_for_each(feature, bins, stats)
+            if any(0 < objective.weight(branch) < objective.least_weight for branch in branches):
+                uncut.append(node)
+            else:
+                cuts.append(node.add(cut, branches))
+    return uncut + [child for child in grower.children_of(cuts) if child.has_rows]

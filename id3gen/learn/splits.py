@@ -5,12 +5,12 @@ from datetime import date
 import numpy as np
 
 from id3gen.learn.features import Feature
-from id3gen.learn.graph import Cut, Node
+from id3gen.learn.graph import Cut, TrainingNode
 from id3gen.learn.thresholds import threshold_between
 from id3gen.model.tree import ABOVE, AT_MOST, Split
 
 
-def to_split(node: Node, cut: Cut) -> tuple[Split, list[Node]]:
+def to_split(node: TrainingNode, cut: Cut) -> tuple[Split, list[TrainingNode]]:
     """The split, and the child of each of its branches. Branches without rows are left out."""
     if cut.kept:
         return cut.kept, cut.children[: len(cut.kept.groups)]
@@ -24,11 +24,11 @@ def to_split(node: Node, cut: Cut) -> tuple[Split, list[Node]]:
                 groups[branch].append(category)
     elif cut.low < np.inf:
         threshold, groups = threshold_between(column, cut.low, cut.high), [[AT_MOST], [ABOVE]]
-    counts = [child.counts.tolist() for child in cut.children]
+    counts = [child.stats.tolist() for child in cut.children]
     live = [branch for branch, each in enumerate(counts) if any(each)]
     if not cut.feature.ordered:
         live.sort(key=lambda branch: (not groups[branch], groups[branch]))
-    label = node.counts.argmax()
+    label = node.stats.argmax()
 
     def likelihood(branch: int) -> tuple[bool, float, bool]:
         return bool(groups[branch]), sum(counts[branch]), counts[branch][label] == max(counts[branch])

@@ -1,0 +1,90 @@
+"""The best cut of every column, for a whole batch of nodes at once."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from id3gen.data.raw import Array
+from id3gen.learn import tuning
+from id3gen.learn.features import Feature, Features
+from id3gen.learn.graph import Cut
+from id3gen.learn.histogram import Histograms
+from id3gen.learn.objective import Objective, x_log_x
+from id3gen.learn.splitters.grouping import GroupingSplitter
+from id3gen.learn.splitters.multiway import MultiwaySplitter
+from id3gen.learn.splitters.segments import Segments, Splitter
+from id3gen.learn.splitters.threshold import ThresholdSplitter
+
+
+@dataclass(frozen=True)
+class Criterion:
+    """How cuts are made and ranked."""
+
+    category_splitter: type[Splitter]
+    description_rate: float
+    """Bits of gain charged for each bit that it takes to name a cut among its rivals."""
+    most_gain_ratio_rows: float
+    """In nodes of up to this many rows, uneven cuts are favoured."""
+
+
+INFORMATION_GAIN = Criterion(MultiwaySplitter, description_rate=0.0, most_gain_ratio_rows=0)
+NET_GAIN = Criterion(GroupingSplitter, tuning.DESCRIPTION_RATE, tuning.MOST_GAIN_RATIO_ROWS)
+
+
+class Candidates:
+    """One candidate cut for each node and column. Arrays are by node, and then by column."""
+
+    def __init__(
+        self, histograms: Histograms, features: Features, objective: Objective, criterion: Criterion
+    ) -> None:
+        self.histograms, self.objective, self.criterion = histograms, objective, criterion
+        self.node_rows = objective.rows(histograms.totals)
+        self._splitters: dict[bool, tuple[Segments, Splitter]] = {}
+        costs = np.empty((len(histograms.nodes), len(features)))
+        for group in features.groups:
+            segments = Segments(histograms, group, objective)
+            kind = ThresholdSplitter if group.ordered else criterion.category_splitter
+            splitter = kind(segments, criterion.description_rate)
+            self._splitters[group.ordered] = segments, splitter
+            costs[:, group.indexes] = splitter.costs.reshape(len(costs), -1)
+        self.net_gain: Array = objective.impurity(histograms.totals)[:, None] - costs
+        """Bits gained, less the charge. Minus infinity where there is no cut."""
+
+    @cached_property
+    def _first_branches(self) -> Array:
+        """By channel, node and column."""
+        shape = self.histograms.totals.shape
+        result = np.empty((*shape, self.net_gain.shape[1]))
+        for segments, splitter in self._splitters.values():
+            result[:, :, segments.group.indexes] = splitter.first_branches().reshape(*shape, -1)
+        return result
+
+    def scores(self) -> Array:
+        """What ranks a node's columns, in bits a row."""
+        scores: Array = self.net_gain / self.node_rows[:, None]
+        is_small = self.node_rows <= self.criterion.most_gain_ratio_rows
+        if not is_small.any():
+            return scores
+        # Halfway to C4.5's gain ratio: a cut that sets a small, clear group apart is worth a short rule.
+        branch_rows = self.objective.rows(self._first_branches.reshape(-1, scores.size))
+        share = np.minimum(branch_rows.reshape(scores.shape) / self.node_rows[:, None], 1)
+        split_information = np.maximum(-x_log_x(share) - x_log_x(1 - share), 1e-9)
+        return np.where(is_small[:, None] & (scores > 0), scores / np.sqrt(split_information), scores)
+
+    def are_significant(self, columns: Array) -> Array:
+        """Whether each node's cut on its column gains more than picking the best column would by chance."""
+        column_bits = np.log2(self.net_gain.shape[1])
+        selection_penalty = column_bits + self.objective.free_parameters(self.histograms.totals)
+        result: Array = self.net_gain[np.arange(len(columns)), columns] > selection_penalty
+        return result
+
+    def change_the_answer(self, columns: Array) -> Array:
+        """Whether each node's cut on its column has a branch that answers otherwise than the rest."""
+        branch = self._first_branches[:, np.arange(len(columns)), columns]
+        return self.objective.answers_differ(branch, self.histograms.totals - branch)
+
+    def cut(self, node: int, feature: Feature) -> tuple[Cut, list[Array]]:
+        """A node's cut on a feature, and the statistics of its branches."""
+        segments, splitter = self._splitters[feature.ordered]
+        return splitter.cut(segments.number(node, feature), feature)

@@ -1,0 +1,109 @@
+"""The seam between the learner and the data: the learner sees only histograms, never rows."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple, Protocol
+
+import numpy as np
+
+from id3gen.data.raw import Array
+from id3gen.learn.features import Feature, Features
+from id3gen.learn.graph import Histogram, TrainingNode, stats_of
+
+BATCH_CELLS = 300_000
+"""Histograms are scanned in batches of about this size, which bounds memory."""
+Counted = tuple[TrainingNode, Histogram]
+
+
+@dataclass
+class Histograms:
+    """The histograms of several nodes, end to end. An entry is one node's slot."""
+
+    nodes: list[TrainingNode]
+    sizes: Array
+    """How many entries each node has."""
+    slots: Array
+    stats: Array
+    """By channel and entry. Always whole numbers, so that every counter gives the same sums."""
+
+    @cached_property
+    def totals(self) -> Array:
+        return stats_of(self.nodes)
+
+    def each(self) -> Iterator[Counted]:
+        start = 0
+        for node, size in zip(self.nodes, self.sizes.tolist(), strict=True):
+            yield node, Histogram(self.slots[start : start + size], self.stats[:, start : start + size])
+            start += size
+
+    @classmethod
+    def joined(cls, counted: Sequence[Counted]) -> "Histograms":
+        return cls(
+            nodes=[node for node, _ in counted],
+            sizes=np.array([len(histogram.slots) for _, histogram in counted]),
+            slots=np.concatenate([histogram.slots for _, histogram in counted]),
+            stats=np.concatenate([histogram.stats for _, histogram in counted], axis=1),
+        )
+
+    @classmethod
+    def from_sums(
+        cls, nodes: list[TrainingNode], keys: Array, sums: Array, slots: int, channels: int
+    ) -> "Histograms":
+        """`keys` are sorted and distinct, and each is `(node * slots + slot) * channels + channel`."""
+        node_slots = keys // channels
+        starts_an_entry = np.empty(len(keys), bool)
+        starts_an_entry[0] = True
+        np.not_equal(node_slots[1:], node_slots[:-1], out=starts_an_entry[1:])
+        entries = node_slots[starts_an_entry]
+        stats = np.zeros((channels, len(entries)))
+        stats[keys - node_slots * channels, np.cumsum(starts_an_entry) - 1] = sums
+        node_of_entry = entries // slots
+        sizes = np.bincount(node_of_entry, minlength=len(nodes))
+        return cls(nodes, sizes, entries - node_of_entry * slots, stats)
+
+
+def batches(counted: Sequence[Counted]) -> Iterator[Histograms]:
+    start = cells = 0
+    for stop, (_, histogram) in enumerate(counted, 1):
+        cells += histogram.stats.size
+        if cells >= BATCH_CELLS or stop == len(counted):
+            yield Histograms.joined(counted[start:stop])
+            start, cells = stop, 0
+
+
+class Window(NamedTuple):
+    """A node's rows with `above < value <= at_most` in an ordered column."""
+
+    node: TrainingNode
+    feature: Feature
+    above: float
+    at_most: float
+
+
+class WindowValues(NamedTuple):
+    """Weight by window, value and class, in any order. A combination may come more than once."""
+
+    windows: Array
+    values: Array
+    labels: Array
+    weights: Array
+
+
+class RowCounter(Protocol):
+    features: Features
+
+    def root(self) -> TrainingNode:
+        """A new node that holds all rows."""
+
+    def fold(self, number: int, folds: int) -> tuple["RowCounter", "RowCounter"]:
+        """Counters of the rows outside and inside one fold. Folds do not depend on row order."""
+
+    def count(self, nodes: Sequence[TrainingNode]) -> Iterator[Histograms]:
+        """The nodes' histograms, in any order, in one pass over the data."""
+
+    def values_in(self, windows: Sequence[Window]) -> WindowValues:
+        """The exact values inside the windows, in one pass over the data."""
+
+    def totals(self, nodes: Sequence[TrainingNode], *, weighted: bool = True) -> list[Array]:
+        """Weight, or rows, by class."""

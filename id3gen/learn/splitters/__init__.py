@@ -1,0 +1,1 @@
+"""Ways to cut a column. Each finds the best cut of its columns for a whole batch of nodes at once."""

@@ -1,0 +1,78 @@
+"""What every splitter works on, and what it gives back."""
+
+from typing import NamedTuple, Protocol
+
+import numpy as np
+
+from id3gen.data.raw import Array
+from id3gen.learn.features import Feature, FeatureGroup
+from id3gen.learn.graph import Cut
+from id3gen.learn.histogram import Histograms
+from id3gen.learn.objective import Objective
+from id3gen.learn.runs import Runs
+
+
+class Selection(NamedTuple):
+    """Some of the segments, with their entries."""
+
+    segments: Array
+    runs: Runs
+    places: Array
+    """Each entry's place in its segment."""
+    entries: Array
+
+
+class Segments:
+    """The histograms of a group of features. A segment is the entries of one node and one feature."""
+
+    def __init__(self, histograms: Histograms, group: FeatureGroup, objective: Objective) -> None:
+        self.group, self.objective = group, objective
+        self.slots, self.stats = histograms.slots, histograms.stats
+        width, nodes = len(group.indexes), len(histograms.nodes)
+        member = group.member_of_slot.take(self.slots)
+        segment_of_entry = np.arange(0, nodes * width, width).repeat(histograms.sizes) + member
+        if not group.is_everything:
+            (own,) = (member >= 0).nonzero()
+            self.slots, self.stats = self.slots.take(own), self.stats.take(own, axis=1)
+            segment_of_entry = segment_of_entry.take(own)
+        self.runs = Runs(np.bincount(segment_of_entry, minlength=nodes * width))
+        self.totals: Array = histograms.totals.repeat(width, axis=1)
+        """The statistics of each segment's node."""
+
+    def number(self, node: int, feature: Feature) -> int:
+        return node * len(self.group.indexes) + self.group.member_of_feature[feature.index]
+
+    def span(self, segment: int) -> slice:
+        start = int(self.runs.starts[segment])
+        return slice(start, start + int(self.runs.lengths[segment]))
+
+    def bins(self, segment: int) -> Array:
+        """The bins in which the segment's node has rows."""
+        return self.group.bin_of_slot.take(self.slots[self.span(segment)])
+
+    def select(self, wanted: Array) -> Selection | None:
+        (segments,) = wanted.nonzero()
+        if not len(segments):
+            return None
+        runs = Runs(self.runs.lengths[segments])
+        places = runs.places()
+        return Selection(segments, runs, places, runs.spread(self.runs.starts[segments]) + places)
+
+    def reorder(self, entries: Array, order: Array) -> None:
+        moved = np.arange(len(self.slots))
+        moved[entries] = entries[order]
+        self.slots, self.stats = self.slots.take(moved), self.stats.take(moved, axis=1)
+
+
+class Splitter(Protocol):
+    costs: Array
+    """By segment: the impurity after its best cut, plus any charge. Infinity where there is no cut."""
+
+    def __init__(self, segments: Segments, description_rate: float) -> None:
+        """A cut is charged `description_rate` bits for each bit that it takes to name it."""
+
+    def first_branches(self) -> Array:
+        """By segment, the statistics of one branch of its best cut."""
+
+    def cut(self, segment: int, feature: Feature) -> tuple[Cut, list[Array]]:
+        """A segment's best cut, and the statistics of its branches."""

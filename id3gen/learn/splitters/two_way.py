@@ -1,0 +1,67 @@
+"""What threshold and grouping splitters share: a candidate cut for each entry, and the choice among them."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from id3gen.data.raw import Array
+from id3gen.learn import tuning
+from id3gen.learn.splitters.segments import Segments, Selection
+
+
+class Choice(NamedTuple):
+    place: int
+    """The chosen entry's place in its segment."""
+    is_alternative: bool
+    sides: list[Array]
+    place_bits: float
+
+
+class TwoWaySplitter:
+    """An entry's candidate sends it and those before it to the left. A subclass may offer another."""
+
+    def __init__(self, segments: Segments, description_rate: float) -> None:
+        self.segments, self.description_rate = segments, description_rate
+        self._tolerance = tuning.TIE * segments.objective.rows(segments.totals)
+        self.left = self._running_sums()
+        self.entry_costs = segments.objective.impurity_after_cut(
+            self.left, segments.runs.spread(segments.totals)
+        )
+        self._is_alternative = np.zeros(len(self.entry_costs), bool)
+        self._adjust_candidates()
+        self._best = segments.runs.first_least(self.entry_costs, self._tolerance)
+        self._place_bits = np.log2(np.maximum(segments.runs.lengths - 1, 1))
+        self.costs: Array = self.entry_costs[self._best] + description_rate * self._place_bits
+
+    def _running_sums(self) -> Array:
+        sums = self.segments.stats.copy()
+        # Each segment sums to its node's totals, so taking those off at the next start restarts the sum.
+        sums[:, self.segments.runs.starts[1:]] -= self.segments.totals[:, :-1]
+        return sums.cumsum(axis=1, out=sums)
+
+    def _adjust_candidates(self) -> None:
+        raise NotImplementedError
+
+    def _offer(self, selection: Selection, left: Array, charges: Array) -> None:
+        """Give each selected entry the alternative with this left side, where that is clearly cheaper."""
+        whole = selection.runs.spread(self.segments.totals.take(selection.segments, axis=1))
+        costs = self.segments.objective.impurity_after_cut(left, whole) + charges
+        tolerance = selection.runs.spread(self._tolerance[selection.segments])
+        (better,) = (costs + tolerance < self.entry_costs[selection.entries]).nonzero()
+        entries = selection.entries[better]
+        self.entry_costs[entries] = costs[better]
+        self.left[:, entries] = left[:, better]
+        self._is_alternative[entries] = True
+
+    def _choice(self, segment: int) -> Choice:
+        entry = int(self._best[segment])
+        left = self.left[:, entry].copy()
+        return Choice(
+            place=entry - int(self.segments.runs.starts[segment]),
+            is_alternative=bool(self._is_alternative[entry]),
+            sides=[left, self.segments.totals[:, segment] - left],
+            place_bits=float(self._place_bits[segment]),
+        )
+
+    def first_branches(self) -> Array:
+        return self.left.take(self._best, axis=1)
