@@ -11,6 +11,7 @@ from id3gen import targets
 from id3gen.engines.urls import database_files
 from id3gen.errors import InputError, counted, quoted
 from id3gen.files import STANDARD_STREAM, write_files
+from id3gen.interface import option
 from id3gen.model import storage
 from id3gen.model.columns import Value
 from id3gen.model.rules import Rule, rules
@@ -93,7 +94,7 @@ def _learner(
     learning, engine = pick(LearnOptions, options), pick(EngineOptions, options)
     textbook, report = learning.algorithm != "compact", progress or (lambda message: None)
     if (data is None) == (db is None):
-        raise InputError("Give either a data file, or --db URL with --table NAME.")
+        raise InputError(f"Give either the data, or {option('db')} with {option('table')}.")
     is_spark = type(data).__module__.startswith("pyspark.sql")
     report("Reading")
     if db is None and not is_spark and engine.engine == "memory":

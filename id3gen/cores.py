@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextvars import copy_context
 from typing import TypeVar
 
 Item = TypeVar("Item")
@@ -17,7 +18,7 @@ def on_two_cores(work: Callable[[Item], Result], items: Iterable[Item], large: b
     with ThreadPoolExecutor(2) as pool:
         waiting: deque[Future[Result]] = deque()
         for item in items:
-            waiting.append(pool.submit(work, item))
+            waiting.append(pool.submit(copy_context().run, work, item))
             if len(waiting) > 3:
                 yield waiting.popleft().result()
         while waiting:

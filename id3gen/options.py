@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, fields
 from typing import Any, TypeVar
 
 from id3gen.errors import InputError, quoted, unknown
+from id3gen.interface import option
 
 ALGORITHMS = ("compact", "id3", "ranked")
 OUTPUTS = ("label", "probability", "rule")
@@ -19,29 +20,25 @@ def _option(
     )
 
 
-def flag(name: str) -> str:
-    return "--" + name.replace("_", "-")
-
-
 @dataclass(frozen=True)
 class Options:
     def __post_init__(self) -> None:
-        for option in fields(self):
-            value, choices = getattr(self, option.name), option.metadata["choices"]
-            if option.type == Sequence[str]:
+        for each in fields(self):
+            value, choices = getattr(self, each.name), each.metadata["choices"]
+            if each.type == Sequence[str]:
                 items = [value] if isinstance(value, str | int | float) else value or ()
-                object.__setattr__(self, option.name, tuple(map(str, items)))
-            elif value is None and option.default is None:
+                object.__setattr__(self, each.name, tuple(map(str, items)))
+            elif value is None and each.default is None:
                 continue
             elif choices and value not in choices:
-                raise InputError(f"{flag(option.name)} is one of {', '.join(choices)}, not {quoted(value)}.")
-            elif option.type in (int, int | None):
-                least = option.metadata["least"]
+                raise InputError(f"{option(each.name)} is one of {', '.join(choices)}, not {quoted(value)}.")
+            elif each.type in (int, int | None):
+                least = each.metadata["least"]
                 if not hasattr(value, "__index__") or value < least:
-                    raise InputError(f"{flag(option.name)} needs a whole number, {least} or more.")
-                object.__setattr__(self, option.name, int(value))
-            elif option.type in (str, str | None):
-                object.__setattr__(self, option.name, str(value))
+                    raise InputError(f"{option(each.name)} needs a whole number, {least} or more.")
+                object.__setattr__(self, each.name, int(value))
+            elif each.type in (str, str | None):
+                object.__setattr__(self, each.name, str(value))
 
     def changed(self) -> dict[str, Any]:
         return {f.name: getattr(self, f.name) for f in fields(self) if getattr(self, f.name) != f.default}
@@ -84,7 +81,7 @@ class LearnOptions(Options):
     def __post_init__(self) -> None:
         super().__post_init__()
         if self.folds == 1:
-            raise InputError("--folds needs 2 or more, or 0 to skip the estimate.")
+            raise InputError(f"{option('folds')} needs 2 or more, or 0 to skip the estimate.")
 
 
 @dataclass(frozen=True)

@@ -191,3 +191,12 @@ def test_control_characters_never_reach_the_terminal(run, write):
     assert "\x1b]0;x" in run("predict", "m.json", data).out
     for arguments in (["predict", "m.json", data], ["compile", "m.json", "--lang", "sql"]):
         assert not re.search(b"\x07|\x1b]|\xc2\x9b", on_a_terminal(*arguments)[1])
+
+
+def test_a_message_names_the_flag_or_the_keyword(run, write):
+    """Columns of many values are judged on other threads, which must word their errors alike."""
+    path = write("x,y\n" + "".join(f"{n}.5,a\n" for n in range(60_000)) + "ask Jo,b\n")
+    assert "--missing 'ask Jo'" in run("train", path, status=2).err
+    with pytest.raises(id3gen.InputError, match="missing='ask Jo'") as caught:
+        id3gen.train(path)
+    assert "--" not in str(caught.value)

@@ -91,7 +91,7 @@ def test_numbers_and_dates_as_the_training_file_spelled_them(agrees, write, cell
     assert model.columns[0].kind.ordered
     assert [model.predict({"x": cell}) for cell in cells] == list("abcd")
     if agrees.portable and "1.200" in cells:
-        with pytest.raises(id3gen.InputError, match="--dialect"):
+        with pytest.raises(id3gen.InputError, match="`dialect`"):
             id3gen.compile(model, "sql")
     else:
         agrees(model, probe_rows(model) + [{"x": cell} for cell in cells])

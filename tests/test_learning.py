@@ -166,7 +166,7 @@ def test_balance_finds_a_rare_class():
     table = {"x": x, "y": np.where(rng.random(3000) < 0.2 * (x > 0.8), "rare", "usual")}
     assert (
         "never predicts 'rare'" in id3gen.train(table).summary()
-        and "--balance" in id3gen.train(table).summary()
+        and "balance=True" in id3gen.train(table).summary()
     )
     assert [id3gen.train(table, balance=True).predict({"x": x}) for x in (0.1, 0.9)] == ["usual", "rare"]
 

@@ -159,7 +159,7 @@ def test_excel(clean, tmp_path):
     with module("xlsxwriter").Workbook(path) as book:
         frame.head(20).write_excel(book, "Test")
         frame.write_excel(book, "Train")
-    with pytest.raises(id3gen.InputError, match="--sheet 'Train'"):
+    with pytest.raises(id3gen.InputError, match="sheet='Train'"):
         id3gen.train(path)
     assert texts(id3gen.train(path, sheet="Train", folds=0)) == texts(clean)
 
@@ -219,7 +219,7 @@ def test_the_message_names_the_cause_and_its_advice_works(clean, write, run, mon
 def test_what_could_be_either(write, cells, option, thresholds):
     path = write("x;y / {};a / {};b".format(*cells))
     for choice, threshold in thresholds.items():
-        with pytest.raises(id3gen.InputError, match=f"'x'.*line 2.*--{option} {choice}"):
+        with pytest.raises(id3gen.InputError, match=f"'x'.*line 2.*{option}='{choice}'"):
             id3gen.train(path)
         assert id3gen.train(path, **{option: choice}).nodes[0].split.threshold == threshold
 
@@ -243,7 +243,7 @@ def test_gbk(write):
         "编号,天气,好\n".encode("gbk")
         + "".join(f"{n + 1},{'晴雨'[n % 2]},{'是否'[n % 2]}\n" for n in range(12)).encode("gbk")
     )
-    with pytest.raises(id3gen.InputError, match="--encoding gbk"):
+    with pytest.raises(id3gen.InputError, match="encoding='gbk'"):
         id3gen.train(path)
     assert list(id3gen.train(path, encoding="gbk", algorithm="id3").column) == ["天气"]
 
@@ -262,7 +262,7 @@ def test_precise_measurements_beside_rounded_ones(write, monkeypatch):
     rows = [f"{cell},{'gap' if cell == 'NA' else float(cell) > 0.5}\n" for cell in cells]
     models = [id3gen.train(write("x,y\n" + "".join(order)), folds=0) for order in (rows, rows[::-1])]
     assert models[0] == models[1] and [rule.rows for rule in models[0].rules()] == [9987, 9013, 5000]
-    with pytest.raises(id3gen.InputError, match="'lost' .line 9002.: 5,000 such cells.* --missing lost[.]"):
+    with pytest.raises(id3gen.InputError, match="'lost' .line 9002.: 5,000 such cells.* missing='lost'[.]"):
         id3gen.train(write("x,y\n" + "".join(rows[:9000]) + "lost,gap\n" * 5000))
 
 

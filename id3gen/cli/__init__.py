@@ -11,6 +11,7 @@ from id3gen.cli import checking, learning, reviewing
 from id3gen.cli.console import tell
 from id3gen.cli.parameters import register
 from id3gen.errors import InputError
+from id3gen.interface import command_line
 
 COMMANDS: dict[str, Callable[..., int | None]] = {
     "compile": learning.compile_code,
@@ -59,7 +60,9 @@ def run(arguments: list[str]) -> int:
     """The exit status: 0 for success, 1 where a check found a difference, 2 for bad input."""
     try:
         words = arguments or ["--help"]
-        return _app(words[0])(words, prog_name="id3gen", standalone_mode=False) or (0 if arguments else 2)
+        with command_line():
+            status: int | None = _app(words[0])(words, prog_name="id3gen", standalone_mode=False)
+        return (status or 0) if arguments else 2
     except (KeyboardInterrupt, typer.Abort):
         return 130
     except InputError as error:

@@ -13,8 +13,9 @@ import typer
 from id3gen import api
 from id3gen.cli.console import progress, tell
 from id3gen.errors import InputError, unknown
+from id3gen.interface import flag
 from id3gen.model.storage import FORMAT
-from id3gen.options import FileOptions, Options, flag, pick
+from id3gen.options import FileOptions, Options, pick
 
 Command = TypeVar("Command", bound=Callable[..., int | None])
 _GROUPS: dict[Callable[..., Any], tuple[type[Options], ...]] = {}

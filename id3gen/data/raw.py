@@ -9,6 +9,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from id3gen.errors import InputError, quoted, unknown
+from id3gen.interface import option
 from id3gen.limits import MAX_CELL_CHARACTERS, MAX_COLUMNS
 from id3gen.text import tidy
 
@@ -130,7 +131,8 @@ def column_names(headers: Sequence[str]) -> list[str]:
         if name in places:
             raise InputError(
                 f"Duplicate column name: columns {places[name]} and {number} are both {quoted(name)}. "
-                "Rename one, or go by position with --no-header and --skip-lines for the header's line."
+                f"Rename one, or go by position with {option('no_header', True)} and {option('skip_lines')} "
+                "for the header's line."
             )
         places[name] = number
     return list(places)

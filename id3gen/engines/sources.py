@@ -18,6 +18,7 @@ from id3gen.engines.relation import Relation
 from id3gen.engines.urls import engine_of
 from id3gen.errors import InputError
 from id3gen.files import STANDARD_STREAM
+from id3gen.interface import option
 from id3gen.options import FileOptions
 from id3gen.targets.sql.query import table_parts
 
@@ -29,7 +30,7 @@ def open_table(url: str, table: str | None) -> Iterator[Relation]:
             "Training reads from duckdb:/// and postgresql:// URLs. Export other tables to a file."
         )
     if not table:
-        raise InputError("--db needs --table NAME.")
+        raise InputError(f"With {option('db')}, also name the table in {option('table')}.")
     with connect(url) as database:
         yield Relation(database, table_parts(table)[-1], database.table(table))
 
@@ -49,7 +50,9 @@ def open_file(source: Any, options: FileOptions) -> Iterator[Relation]:
         or Path(source) == STANDARD_STREAM
         or Path(source).suffix.lower() in workbook.SUFFIXES
     ):
-        raise InputError("--engine duckdb reads a CSV file, a Parquet file or a folder of Parquet files.")
+        raise InputError(
+            f"{option('engine', 'duckdb')} reads a CSV file, a Parquet file or a folder of Parquet files."
+        )
     path = Path(source)
     if not path.exists():
         raise InputError(f"Cannot read {path}: No such file or directory.")
@@ -68,7 +71,8 @@ def open_file(source: Any, options: FileOptions) -> Iterator[Relation]:
         shape = find_shape(next(TextFile(path, options.encoding).pieces(), ""), str(path), options)
         if options.encoding or options.skip_lines or shape.separator == " ":
             raise InputError(
-                "--engine duckdb reads UTF-8 with one separator between cells, and no --skip-lines."
+                f"{option('engine', 'duckdb')} reads UTF-8 with one separator between cells, "
+                f"and no {option('skip_lines')}."
             )
         headers = shape.layout.headers
         columns = ", ".join(f"'c{index}': 'VARCHAR'" for index in range(len(headers)))

@@ -8,6 +8,7 @@ from pathlib import Path
 from urllib.parse import parse_qsl, unquote, urlsplit
 
 from id3gen.errors import InputError, import_extra
+from id3gen.interface import option
 
 _ENGINES = {
     "sqlite": "sqlite",
@@ -48,7 +49,7 @@ def engine_of(url: str) -> str:
     engine = _ENGINES.get(scheme.lower().partition("+")[0])
     if not engine or not separator:
         raise InputError(
-            "--db takes a URL that starts with sqlite:///, duckdb:///, postgresql:// or mysql://."
+            f"{option('db')} takes a URL that starts with sqlite:///, duckdb:///, postgresql:// or mysql://."
         )
     return engine
 
@@ -59,7 +60,7 @@ def parse_url(url: str) -> Address:
         return Address(engine, rest.removeprefix("/"))
     if _could_mean_two_hosts(rest):
         raise InputError(
-            "The --db URL could mean two hosts, since an @ in it may or may not end the password. "
+            f"The {option('db')} URL could mean two hosts, since an @ in it may or may not end the password. "
             "Inside a name, password or option, write @ as %40, / as %2F and ? as %3F."
         )
     if engine == "postgres":
@@ -89,11 +90,11 @@ def _postgres_settings(rest: str) -> dict[str, str]:
     except psycopg.Error as error:
         # libpq quotes the text at fault, which may be the password, after any sign that it expected.
         reason = re.sub(r' "(?![]=]" ).*"', ' "..."', str(error), flags=re.DOTALL).strip()
-        raise InputError(f"PostgreSQL cannot read the --db URL: {reason}.") from None
+        raise InputError(f"PostgreSQL cannot read the {option('db')} URL: {reason}.") from None
     except UnicodeError:
-        raise InputError("The --db URL is not UTF-8 text. Write a % in it as %25.") from None
+        raise InputError(f"The {option('db')} URL is not UTF-8 text. Write a % in it as %25.") from None
     if not re.fullmatch(r"[0-9,]*", settings.get("port", "")):
-        raise InputError(f"The port in the --db URL is not a number. {_FORM}")
+        raise InputError(f"The port in the {option('db')} URL is not a number. {_FORM}")
     return settings
 
 
@@ -116,14 +117,16 @@ def _mysql_settings(rest: str) -> dict[str, str]:
     if "(" in host or "/" in settings.get("database", ""):
         raise InputError("In a mysql:// URL, name a socket as in mysql://user@localhost/name?socket=PATH.")
     # Only in a web form does + stand for a space.
-    for option, value in parse_qsl(parts.query.replace("+", "%2B"), keep_blank_values=True):
-        key = _MYSQL_OPTIONS.get(option)
+    for name, value in parse_qsl(parts.query.replace("+", "%2B"), keep_blank_values=True):
+        key = _MYSQL_OPTIONS.get(name)
         if not key or key in settings:
             raise InputError("After ?, a mysql:// URL takes socket, ssl-ca, user and password, once each.")
         settings[key] = value
     # Given both, MySQL's client goes to the host and PyMySQL to the socket.
     if "," in host or ("unix_socket" in settings and host not in ("", "localhost")):
-        raise InputError("The --db URL could mean two hosts. Give one host, or localhost and a socket.")
+        raise InputError(
+            f"The {option('db')} URL could mean two hosts. Give one host, or localhost and a socket."
+        )
     return settings
 
 

@@ -9,6 +9,7 @@ import numpy as np
 from id3gen.cores import on_two_cores
 from id3gen.data.raw import Array
 from id3gen.errors import InputError
+from id3gen.interface import option
 from id3gen.learn import tuning
 from id3gen.learn.candidates import Candidates, Criterion
 from id3gen.learn.graph import Cut, TrainingNode, stats_of
@@ -118,6 +119,7 @@ class Grower:
         self.nodes += len(children)
         if self.nodes > MAX_NODES:
             raise InputError(
-                f"The tree is over the limit of {MAX_NODES:,} nodes. Use --max-depth or --min-rows."
+                f"The tree is over the limit of {MAX_NODES:,} nodes. "
+                f"Use {option('max_depth')} or {option('min_rows')}."
             )
         return children

@@ -8,6 +8,7 @@ import numpy as np
 from id3gen.data.infer.roles import Schema
 from id3gen.data.memory import Table
 from id3gen.errors import InputError
+from id3gen.interface import option
 from id3gen.learn import tuning
 from id3gen.learn.algorithms import ALGORITHMS
 from id3gen.learn.features import Features
@@ -76,7 +77,9 @@ class Learner:
     def learn(self, old: Tree | None = None) -> tuple[Tree, float]:
         """The tree, and the entropy of the labels."""
         if old and not ALGORITHMS[self.options.algorithm].can_retrain:
-            raise InputError("--from works with compact and id3. A ranked table is always built whole.")
+            raise InputError(
+                f"{option('previous')} works with compact and id3. A ranked table is always built whole."
+            )
         grower, root = self._start(self.counter, "Learning")
         entropy, gains = self._gains(grower, root)
         tree = self._fit(grower, root, old)

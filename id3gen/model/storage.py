@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from id3gen.errors import InputError, quoted
+from id3gen.interface import option
 from id3gen.limits import MAX_CLASSES, MAX_MODEL_BYTES, MAX_NODES
 from id3gen.model.columns import ISO_FORMAT, Column, Kind, parse_date
 from id3gen.model.tree import ABOVE, AT_MOST, HeldOut, Node, Split, Tree
@@ -42,7 +43,9 @@ def dumps(tree: Tree) -> str:
         entries.append(f'"{key}": [' + ",".join(f"\n    {json_text(item)}" for item in items) + "\n  ]")
     text = "{\n  " + ",\n  ".join(entries) + "\n}\n"
     if len(text.encode()) > MAX_MODEL_BYTES:
-        raise InputError(f"The model is over the limit of {MAX_MODEL_BYTES >> 20} MB. Use --max-rules.")
+        raise InputError(
+            f"The model is over the limit of {MAX_MODEL_BYTES >> 20} MB. Use {option('max_rules')}."
+        )
     return text
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 
 from id3gen.errors import InputError, quoted
+from id3gen.interface import option
 from id3gen.model.columns import NUMBER, Column, Kind, Value
 from id3gen.model.conditions import Among, Condition, Range, Region, is_empty, is_everything
 from id3gen.model.simplify import Decision, label_of, meetings, simplify
@@ -54,7 +55,7 @@ def shared_columns(old: Tree, new: Tree) -> dict[str, Column]:
                 raise InputError(
                     f"Column {quoted(name)} is a {first.kind} in the old model and a {second.kind} in "
                     "the new one, so their regions cannot be compared. "
-                    "Train both with the same --categorical or --numeric."
+                    f"Train both with the same {option('categorical')} or {option('numeric')}."
                 )
             columns[name] = replace(number, missing=missing)
     return columns

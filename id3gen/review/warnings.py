@@ -1,6 +1,7 @@
 """Signs that a freshly learned tree may mislead."""
 
 from id3gen.errors import listed, quoted
+from id3gen.interface import option
 from id3gen.model.tree import Tree
 
 _GIVEAWAY = 0.99
@@ -23,9 +24,9 @@ def warnings(tree: Tree, entropy: float, balanced: bool) -> list[str]:
     if set(telling) & set(tree.column) and tree.nodes[0].rows >= _FEWEST_ROWS:
         notes.append(
             f"Column {listed(telling)} alone gives the label away. "
-            "If that is not known at prediction time, --ignore it."
+            f"If that is not known at prediction time, name it in {option('ignore')}."
         )
-    advice = "" if balanced else " If rare classes matter, try --balance."
+    advice = "" if balanced else f" If rare classes matter, try {option('balance', True)}."
     if len(leaves) == 1 or (
         tree.held_out and tree.held_out.accuracy <= tree.held_out.baseline and not balanced
     ):

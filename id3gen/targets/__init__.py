@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from pathlib import Path, PurePath
 
 from id3gen.errors import InputError, unknown
+from id3gen.interface import option
 from id3gen.model.tree import Tree
-from id3gen.options import CodeOptions, flag
+from id3gen.options import CodeOptions
 
 
 @dataclass(frozen=True)
@@ -34,7 +35,7 @@ def language_of(lang: str | None, file_name: str | None) -> str:
     if lang is not None and lang not in LANGUAGES:
         raise unknown("language", lang, LANGUAGES)
     if lang and implied and implied != [lang]:
-        raise InputError(f"--lang {lang} does not fit the extension of {file_name}.")
+        raise InputError(f"{option('lang', lang)} does not fit the extension of {file_name}.")
     return lang or implied[0]
 
 
@@ -44,9 +45,9 @@ def companions(lang: str, file: Path) -> list[Path]:
 
 def check_options(lang: str, options: CodeOptions) -> None:
     for name, language in LANGUAGES.items():
-        for option in language.options:
-            if name != lang and option in options.changed():
-                raise InputError(f"{flag(option)} is for --lang {name}.")
+        for own in language.options:
+            if name != lang and own in options.changed():
+                raise InputError(f"{option(own)} is for {option('lang', name)}.")
 
 
 def generate(

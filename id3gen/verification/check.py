@@ -12,6 +12,7 @@ from id3gen.engines.connections import connect, local_spark
 from id3gen.engines.databases import Database
 from id3gen.engines.urls import engine_of
 from id3gen.errors import InputError
+from id3gen.interface import option
 from id3gen.model.columns import Column
 from id3gen.model.rules import answers
 from id3gen.model.tree import output_names
@@ -94,7 +95,9 @@ def _check_sql(job: Job, url: str | None) -> Iterator[Result]:
     named = next((name for name, each in DIALECTS.items() if each is dialect), None)
     engine = engine_of(url) if url else named or "sqlite"
     if named and named != engine:
-        raise InputError(f"--dialect {asked} does not fit the --db URL, which is for {engine}.")
+        raise InputError(
+            f"{option('dialect', named)} does not fit the {option('db')} URL, which is for {engine}."
+        )
     with ExitStack() as stack:
         database: Database
         if url:
@@ -103,7 +106,7 @@ def _check_sql(job: Job, url: str | None) -> Iterator[Result]:
             try:
                 if engine not in ("sqlite", "duckdb", "spark"):
                     raise NotRun(
-                        "it needs a server: add --db URL"
+                        f"it needs a server: give its URL in {option('db')}"
                         if engine in ("postgres", "mysql")
                         else "id3gen has no driver for it"
                     )

@@ -10,6 +10,7 @@ from id3gen.data.infer.numbers import Reading, odd_characters, replaced
 from id3gen.data.raw import Array, Tally
 from id3gen.data.sources.dictionary import encode
 from id3gen.errors import InputError, quoted
+from id3gen.interface import option
 from id3gen.model.columns import ISO_FORMAT, parse_date
 
 _MONTH_NAMES = "january february march april may june july august september october november december"
@@ -55,7 +56,7 @@ def read_dates(tally: Tally, present: Array, order: str | None, trained: str | N
         doubt = InputError(
             f"In column {quoted(tally.name)}, the day and month of "
             f"{tally.example(int(np.argmax(codes == differing[0])))} could be either way round. "
-            f"Say which: {' or '.join(f'--dates {each}' for each in best)}."
+            f"Say which: {' or '.join(option('dates', each) for each in best)}."
         )
     dated = [text for text, found in zip(texts, chosen, strict=True) if found]
     words = {word for text in dated for word in re.findall("[A-Za-z]+", text)}

@@ -1,6 +1,5 @@
 """Deciding a column's kind from its distinct texts."""
 
-import shlex
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
@@ -16,6 +15,7 @@ from id3gen.data.infer.personal import why_personal_number, why_personal_text
 from id3gen.data.infer.values import Values
 from id3gen.data.raw import Array, Tally
 from id3gen.errors import InputError, counted, quoted
+from id3gen.interface import option
 from id3gen.model.columns import Column, Kind
 from id3gen.options import FileOptions
 
@@ -56,7 +56,7 @@ def refuse_words(tally: Tally, words: Array, kind: Kind, way_out: str = "") -> N
         return
     places = pl.Series(np.flatnonzero(words))
     found = places.filter(tally.texts.filter(words).is_first_distinct()).head(5).to_list()
-    advice = " ".join(f"--missing {shlex.quote(tally.texts[index].strip()[:80])}" for index in found)
+    advice = option("missing", *(tally.texts[index].strip()[:80] for index in found))
     raise InputError(
         f"Column {quoted(tally.name)} holds {kind}s, but also {', '.join(map(tally.example, found[:3]))}: "
         f"{counted(int(tally.counts[words].sum()), 'such cell')} in all. "
@@ -160,8 +160,7 @@ def profile(
             if not kept and (reason := why_left_out(heading, values)):
                 return LeftOut(reason)
         return category_profile(tally, options.missing)
-    name = shlex.quote(tally.name)
-    way_out = "" if forced else f". If the column holds categories, add --categorical {name}"
+    way_out = "" if forced else f". If the column holds categories, add {option('categorical', tally.name)}"
     refuse_words(tally, present & np.isnan(reading.values), kind, way_out)
     result = ordered_profile(tally, kind, reading, present, options.missing)
     if result.column.whole and len(result.values) and not forced and not sampled:

@@ -12,6 +12,7 @@ import polars as pl
 
 from id3gen.data.raw import Array, Tally
 from id3gen.errors import InputError, quoted
+from id3gen.interface import option
 
 LARGEST = sys.float_info.max
 _MARKS = {"point": (".", ","), "comma": (",", ".")}
@@ -127,7 +128,7 @@ def read_numbers(tally: Tally, present: Array, decimal: DecimalMark) -> Reading:
             doubt = InputError(
                 f"In column {quoted(tally.name)}, {tally.example(int(either[0]))} could have a decimal "
                 "mark or a thousands separator. Say which mark is decimal: "
-                "--decimal point or --decimal comma."
+                f"{option('decimal', 'point')} or {option('decimal', 'comma')}."
             )
     mark, thousands = _MARKS[style]
     fitting = texts.filter(fits[style])

@@ -1,6 +1,5 @@
 """The role and kind of every column: what is predicted, from what, and what is left out."""
 
-import shlex
 import unicodedata
 from collections import defaultdict
 from collections.abc import Collection, Sequence
@@ -17,6 +16,7 @@ from id3gen.data.infer.personal import why_personal_number, why_personal_text
 from id3gen.data.infer.values import Values
 from id3gen.data.raw import Tally, find_column, find_columns
 from id3gen.errors import InputError, counted, listed, quoted
+from id3gen.interface import option
 from id3gen.limits import MAX_CLASSES
 from id3gen.model.columns import NUMBER, Column, Kind
 from id3gen.options import ColumnOptions, FileOptions
@@ -60,14 +60,17 @@ def assign_roles(names: Sequence[str], options: ColumnOptions) -> Roles:
     if len(names) < 2 or not free:
         raise InputError(
             f"The table needs a column to predict and one to learn from, but has only {listed(names)}. "
-            "If that is several columns, set --separator."
+            f"If that is several columns, set {option('separator')}."
         )
     target = free[-1] if options.target is None else find_column(options.target, names)
     if target not in free:
         raise InputError(f"The target {quoted(names[target])} cannot also be ignored or be the weight.")
     categorical, numeric = find_columns(options.categorical, names), find_columns(options.numeric, names)
     if both := categorical & numeric:
-        raise InputError(f"Column {quoted(names[min(both)])} is named in both --categorical and --numeric.")
+        raise InputError(
+            f"Column {quoted(names[min(both)])} is named in both {option('categorical')} and "
+            f"{option('numeric')}."
+        )
     forced = dict.fromkeys(categorical, Kind.CATEGORY) | dict.fromkeys(numeric, Kind.NUMBER)
     return Roles(
         target, weight, [index for index in free if index != target], forced, options.target is not None
@@ -80,22 +83,25 @@ def profile_target(tally: Tally, options: FileOptions, roles: Roles) -> Profile:
     labels, rows = result.column.categories, result.counts[1:].sum()
     name = quoted(tally.name)
     if not labels:
-        raise InputError(f"No row has a label in the target column {name}. Choose another with --target.")
+        raise InputError(
+            f"No row has a label in the target column {name}. Choose another with {option('target')}."
+        )
     if not forced and all(NUMBER.fullmatch(label.replace(",", ".")) for label in labels):
         fractions = any("." in label or "," in label for label in labels)
         varied = len(labels) > max(2 if fractions else 20, rows / (2 if len(labels) <= 20 else 10))
         if varied or len(labels) > (20 if fractions else 100):
             raise InputError(
                 f"The target {name} is a continuous number ({len(labels):,} different values), and id3gen "
-                "predicts classes. Choose another column with --target, or group the numbers into classes. "
-                f"If each number is a class, add --categorical {shlex.quote(tally.name)}."
+                f"predicts classes. Choose another column with {option('target')}, "
+                "or group the numbers into classes. "
+                f"If each number is a class, add {option('categorical', tally.name)}."
             )
     if not forced and not roles.target_named:
         _refuse_private_labels(tally, Values.of(tally, result.code_of_text > 0))
     if len(labels) > MAX_CLASSES:
         raise InputError(
             f"The target {name} has {len(labels):,} classes; the limit is {MAX_CLASSES:,}. "
-            "Choose another column with --target."
+            f"Choose another column with {option('target')}."
         )
     return result
 
@@ -106,7 +112,7 @@ def _refuse_private_labels(tally: Tally, values: Values) -> None:
         if reason := why_private(Heading(tally.name), values):
             raise InputError(
                 f"The last column, {quoted(tally.name)}, holds {reason}. "
-                "Name the column to predict with --target."
+                f"Name the column to predict with {option('target')}."
             )
 
 
@@ -170,7 +176,10 @@ def case_notes(tally: Tally, result: Profile) -> list[str]:
 
 
 def left_out_note(name: str, reason: str) -> str:
-    return f"Left out {quoted(name)}: {reason}. Name it in --categorical or --numeric to keep it."
+    return (
+        f"Left out {quoted(name)}: {reason}. "
+        f"Name it in {option('categorical')} or {option('numeric')} to keep it."
+    )
 
 
 def dropped_note(rows: int, why: str) -> list[str]:

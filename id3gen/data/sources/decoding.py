@@ -14,6 +14,7 @@ import webencodings
 
 from id3gen.errors import InputError, quoted
 from id3gen.files import STANDARD_STREAM
+from id3gen.interface import option
 
 _PIECE_BYTES = 8_000_000
 
@@ -53,7 +54,8 @@ class TextFile:
         except UnicodeError:
             raise InputError(
                 f"{self.title} is not {self.encoding} text. Name its encoding, for example "
-                "--encoding gbk (Chinese Windows) or --encoding cp1252 (Western Windows)."
+                f"{option('encoding', 'gbk')} (Chinese Windows) or {option('encoding', 'cp1252')} (Western "
+                "Windows)."
             ) from None
 
     def pieces(self) -> Iterator[str]:
@@ -61,7 +63,9 @@ class TextFile:
         waiting = ""
         for text in self._decoded():
             if "\0" in text:
-                raise InputError(f"{self.title} has a NUL character. If it is text, try --encoding utf-16le.")
+                raise InputError(
+                    f"{self.title} has a NUL character. If it is text, try {option('encoding', 'utf-16le')}."
+                )
             text = waiting + text
             end = text.rfind("\n") + 1 if len(text) > _PIECE_BYTES // 4 else 0
             waiting = text[end:]

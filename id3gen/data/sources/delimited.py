@@ -21,6 +21,7 @@ from id3gen.data.sources.header import (
     table_from,
 )
 from id3gen.errors import InputError
+from id3gen.interface import option
 from id3gen.limits import MAX_CELL_CHARACTERS
 from id3gen.model.storage import FORMAT
 from id3gen.options import FileOptions
@@ -55,7 +56,7 @@ def records(text: str, separator: str, options: FileOptions) -> Iterator[Record]
             if '"' in source and not well_quoted.fullmatch(source.rstrip("\r\n")):
                 raise InputError(
                     f"Line {taken[0][0]} has a quote that is never closed, or text after a closing quote. "
-                    f"Mend that line, or leave it out with --skip-lines {taken[0][0]}."
+                    f"Mend that line, or leave it out with {option('skip_lines', str(taken[0][0]))}."
                 )
             yield Record(taken[0][0], cells)
             taken.clear()
@@ -76,7 +77,7 @@ def _separator(text: str, options: FileOptions, expected: Sequence[str]) -> str:
     if options.separator is not None:
         separator = _SEPARATOR_WORDS.get(options.separator, options.separator)
         if len(separator) != 1 or separator in '"\r\n' or not separator.isascii():
-            raise InputError("--separator takes one ASCII character, or `tab` or `space`.")
+            raise InputError(f"{option('separator')} takes one ASCII character, or `tab` or `space`.")
         return separator
     if declared := _declared(text):
         return declared

@@ -13,6 +13,7 @@ import polars as pl
 from id3gen.data.raw import RawColumn, RawTable, column_names
 from id3gen.data.sources.dictionary import encode
 from id3gen.errors import InputError, counted
+from id3gen.interface import option
 from id3gen.model.columns import MARKERS
 from id3gen.options import FileOptions
 from id3gen.text import tidy
@@ -46,7 +47,7 @@ def skipped_lines(options: FileOptions) -> Callable[[int], bool]:
     for part in options.skip_lines.split(",") if options.skip_lines else ():
         found = re.fullmatch(r" *([0-9]{1,18})(?:-([0-9]{1,18}))? *", part)
         if not found:
-            raise InputError("--skip-lines takes line numbers and ranges, such as 2,40-42.")
+            raise InputError(f"{option('skip_lines')} takes line numbers and ranges, such as 2,40-42.")
         spans.append(range(int(found[1]), int(found[2] or found[1]) + 1))
     return lambda line: any(line in span for span in spans)
 
@@ -136,8 +137,9 @@ def find_layout(
     numbered = [cell for cell in headers if cell] == list(map(str, range(len(header.filled))))
     if alike > max(apart, 1) and not (options.header or known or (numbered and len(headers) > 2)):
         raise InputError(
-            f"There seems to be no header: line {header.line} looks like data. Add --no-header to name the "
-            "columns column_1, column_2, ..., or --header if that line does hold the names."
+            f"There seems to be no header: line {header.line} looks like data. "
+            f"Add {option('no_header', True)} to name the "
+            f"columns column_1, column_2, ..., or {option('header', True)} if that line does hold the names."
         )
     return Layout(headers, header.line + 1, True, _skipped_note(head, index))
 
@@ -164,7 +166,7 @@ def _fitted(records: Iterable[Record], layout: Layout) -> Iterator[Record]:
                 raise InputError(
                     f"Ragged rows: line {record.line} has {counted(len(cells), 'cell')}, but the table has "
                     f"{counted(named, 'column')}. Mend that line, leave it out with "
-                    f"--skip-lines {record.line}, or set --separator."
+                    f"{option('skip_lines', str(record.line))}, or set {option('separator')}."
                 )
             record = Record(record.line, (cells + [""] * width)[:width])
         yield record

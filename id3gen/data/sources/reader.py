@@ -12,6 +12,7 @@ from id3gen.data.sources.frames import read_frame, read_parquet
 from id3gen.data.sources.parts import PARQUET_PARTS
 from id3gen.data.sources.stray_rows import refuse_stray_rows
 from id3gen.errors import InputError
+from id3gen.interface import option
 from id3gen.options import FileOptions
 
 
@@ -34,7 +35,7 @@ def read_raw(source: Any, options: FileOptions, expected: Sequence[str] = ()) ->
         if path.suffix.lower() in workbook.SUFFIXES:
             table = workbook.read_workbook(path, table_name(path), options, expected)
         elif options.sheet is not None:
-            raise InputError(f"--sheet is for workbooks, and {path} is not one.")
+            raise InputError(f"{option('sheet')} is for workbooks, and {path} is not one.")
         elif is_parquet(path):
             table = read_parquet(path, table_name(path))
         else:

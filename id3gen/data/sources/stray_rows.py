@@ -7,6 +7,7 @@ import polars as pl
 
 from id3gen.data.raw import RawColumn, RawTable
 from id3gen.errors import InputError
+from id3gen.interface import option
 from id3gen.model.columns import MARKERS
 
 _TOTAL = re.compile(
@@ -28,7 +29,8 @@ def refuse_stray_rows(table: RawTable) -> None:
     if rows:
         lines = ",".join(str(table.lines[row]) for row in sorted(rows))
         raise InputError(
-            f"Line {table.lines[rows[0]]} is {cause}, not data. Leave it out with --skip-lines {lines}."
+            f"Line {table.lines[rows[0]]} is {cause}, not data. "
+            f"Leave it out with {option('skip_lines', lines)}."
         )
 
 

@@ -8,6 +8,7 @@ from id3gen.data.raw import RawTable
 from id3gen.data.sources.frames import cell_text
 from id3gen.data.sources.header import Record, find_layout, head_of, skipped_lines, table_from
 from id3gen.errors import InputError, import_extra, listed, quoted, unknown
+from id3gen.interface import option
 from id3gen.options import FileOptions
 from id3gen.text import plain_number
 
@@ -48,7 +49,7 @@ def read_workbook(path: Path, name: str, options: FileOptions, expected: Sequenc
         largest = max(tables, key=lambda sheet: len(sheets[sheet]))
         raise InputError(
             f"{path} has several sheets with tables: {listed(tables, 12)}. "
-            f"Choose one, for example --sheet {quoted(largest)}."
+            f"Choose one, for example {option('sheet', largest)}."
         )
     table = table_from(name, find_layout(heads[tables[0]], options, expected, False), sheets[tables[0]])
     if options.sheet is None and len(heads) > 1:

@@ -5,6 +5,7 @@ import math
 from dataclasses import dataclass
 
 from id3gen.errors import InputError, quoted
+from id3gen.interface import option
 from id3gen.model.columns import Column, Kind
 from id3gen.model.conditions import Among, Condition, Range, spoken
 from id3gen.targets.c import text as c_text
@@ -105,7 +106,8 @@ def refuse_inexact(column: Column, cuts: list[float], numbers: str) -> None:
     if numbers == "int" and not (column.whole and all(abs(each) < _INT_LIMIT for each in cuts)):
         why = "needs more than 32 bits" if column.whole else "has fractions"
         raise InputError(
-            f"--numbers int cannot be exact: column {name} {why}. Use --numbers float or double."
+            f"{option('numbers', 'int')} cannot be exact: column {name} {why}. "
+            f"Use {option('numbers', 'double')}."
         )
     if numbers == "float":
         lows = [c_text.floats_around(each)[0] for each in cuts]
@@ -114,8 +116,9 @@ def refuse_inexact(column: Column, cuts: list[float], numbers: str) -> None:
             column.fits_float and distinct and all(c_text.single(each) == each for each in column.sentinels)
         ):
             raise InputError(
-                f"--numbers float cannot be exact: 32 bits do not tell the values of column {name} apart. "
-                f"Use --numbers {'int or ' * column.whole}double."
+                f"{option('numbers', 'float')} cannot be exact: "
+                f"32 bits do not tell the values of column {name} apart. "
+                f"Use {option('numbers', 'double')}."
             )
 
 

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from id3gen.errors import InputError, quoted
+from id3gen.interface import option
 from id3gen.limits import MAX_CELL_CHARACTERS
 from id3gen.lower.steps import Answer, Plan, Step
 from id3gen.model.columns import FALSE_WORDS, FIRST_SHORT_YEAR, ISO_FORMAT, MARKERS, TRUE_WORDS, Kind
@@ -28,7 +29,8 @@ def _prefix(tree: Tree, options: CodeOptions) -> str:
     if options.name is not None:
         if not re.fullmatch(r"[A-Za-z][A-Za-z0-9_]*", options.name):
             raise InputError(
-                f"--name {quoted(options.name)} is no C name. Use letters, digits and underscores."
+                f"{quoted(options.name)}, given in {option('name')}, is no C name. Use letters, "
+                "digits and underscores."
             )
         return options.name
     name = words(tree.name, ascii_only=True)

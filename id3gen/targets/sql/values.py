@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from itertools import product
 
 from id3gen.errors import InputError, quoted
+from id3gen.interface import option
 from id3gen.model.columns import FALSE_WORDS, FIRST_SHORT_YEAR, TRUE_WORDS, Column, Kind
 from id3gen.model.conditions import Among, Condition
 from id3gen.model.decimals import reads_alike_everywhere
@@ -114,7 +115,7 @@ class Speller:
         if drops_points and not dialect.is_text:
             raise InputError(
                 f"Column {quoted(column.name)} has points as thousands separators, and portable SQL "
-                "cannot tell that text from a number. Name the engine with --dialect."
+                f"cannot tell that text from a number. Name the engine with {option('dialect')}."
             )
         if drops_points or (column.replacements and dialect.rounds_in_text):
             as_text = dialect.text.format(value)

@@ -1,0 +1,33 @@
+"""Naming an option in a message as its reader would type it: a flag, or a Python keyword."""
+
+import shlex
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+
+_is_command_line = ContextVar("is_command_line", default=False)
+
+
+@contextmanager
+def command_line() -> Iterator[None]:
+    """Messages that are worded inside this name flags."""
+    token = _is_command_line.set(True)
+    try:
+        yield
+    finally:
+        _is_command_line.reset(token)
+
+
+def flag(name: str) -> str:
+    # `from` cannot be a keyword in Python.
+    return "--from" if name == "previous" else "--" + name.replace("_", "-")
+
+
+def option(name: str, *values: str | bool) -> str:
+    """`--decimal comma` or `decimal='comma'`. Several values repeat the flag, and True is a bare flag."""
+    if _is_command_line.get():
+        texts = [value for value in values if isinstance(value, str)]
+        return " ".join(f"{flag(name)} {shlex.quote(text)}" for text in texts) or flag(name)
+    if not values:
+        return f"`{name}`"
+    return f"{name}={values[0] if len(values) == 1 else list(values)!r}"
