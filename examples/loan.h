@@ -57,10 +57,13 @@ LOAN_HELPER const char *loan_label_text(loan_label value)
     return "";
 }
 
+/* Spaces around the text do not count. */
 LOAN_HELPER int loan_same(const char *text, const char *other)
 {
-    while (*text && *text == *other) text++, other++;
-    return *text == *other;
+    while (*text == ' ') text++;
+    while (*other && *text == *other) text++, other++;
+    while (*text == ' ') text++;
+    return !*text && !*other;
 }
 
 LOAN_HELPER int loan_is_gap(const char *text)
@@ -75,7 +78,9 @@ LOAN_HELPER int loan_is_gap(const char *text)
 /* Whether the text is a lower-case word, in any letter case. */
 LOAN_HELPER int loan_means(const char *text, const char *word)
 {
+    while (*text == ' ') text++;
     while (*word && (*text == *word || (*word >= 'a' && *text == *word - 32))) text++, word++;
+    while (*text == ' ') text++;
     return !*text && !*word;
 }
 

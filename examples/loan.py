@@ -10,7 +10,8 @@ training rows that end there had that label. Do not edit; regenerate with:
     id3gen compile loan.csv --lang python
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sized
+from enum import Enum
 from typing import Any
 
 
@@ -28,17 +29,23 @@ def predict(row: Mapping[str, Any]) -> str:
 _MISSING = {"", "?", "NA", "N/A", "n/a", "#N/A", "NULL", "null", "NaN", "nan"}
 
 
-def _is_null(value: Any) -> bool:
-    try:
-        return value is None or bool(value != value)  # noqa: PLR0124 (true of NaN)
-    except TypeError:  # pandas.NA
-        return True
+def _cell(row: Mapping[str, Any], column: str) -> Any:
+    """Text without the spaces around it, or a typed value. A null is empty text."""
+    value = row[column]
+    if type(value) is not str and isinstance(value, Enum):
+        value = value.value
+    if isinstance(value, str):
+        return value.strip(" ")
+    if not isinstance(value, Sized):
+        try:
+            return "" if value is None or value != value else value  # noqa: PLR0124 (NaN)
+        except TypeError:  # pandas.NA
+            return ""
+    raise ValueError(f"Column {column!r} needs one value, not {value!r}.")
 
 
 def _category(row: Mapping[str, Any], column: str) -> str | None:
-    text = row[column]
-    if type(text) is not str:
-        text = "" if _is_null(text) else str(text)
+    text = str(_cell(row, column))
     return None if text in _MISSING else text
 
 

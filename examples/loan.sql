@@ -30,8 +30,8 @@ SELECT
                 ELSE cell."owns_house"
             END AS "owns_house"
             FROM (SELECT
-                CAST(t."has_job" AS TEXT) AS "has_job",
-                CAST(t."owns_house" AS TEXT) AS "owns_house"
+                TRIM(CAST(t."has_job" AS TEXT), ' ') AS "has_job",
+                TRIM(CAST(t."owns_house" AS TEXT), ' ') AS "owns_house"
             ) AS cell
         LIMIT 1) AS clean  -- The limit stops PostgreSQL from copying this into every test.
     ) AS "prediction"

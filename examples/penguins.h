@@ -73,10 +73,13 @@ PENGUINS_HELPER const char *penguins_label_text(penguins_label value)
     return "";
 }
 
+/* Spaces around the text do not count. */
 PENGUINS_HELPER int penguins_same(const char *text, const char *other)
 {
-    while (*text && *text == *other) text++, other++;
-    return *text == *other;
+    while (*text == ' ') text++;
+    while (*other && *text == *other) text++, other++;
+    while (*text == ' ') text++;
+    return !*text && !*other;
 }
 
 PENGUINS_HELPER int penguins_is_gap(const char *text)

@@ -26,7 +26,7 @@ SELECT
 FROM "penguins" AS t
 -- Each input is cleaned once.
 CROSS JOIN LATERAL (SELECT
-    CAST(t."island" AS TEXT) COLLATE "C" AS "island",
+    TRIM(CAST(t."island" AS TEXT)) COLLATE "C" AS "island",
     CASE
         WHEN pg_typeof(t."bill_length_mm") = ANY ('{int2,int4,int8,float4,float8,numeric}'::regtype[])
             THEN NULLIF(t."bill_length_mm"::float8, 'NaN')

@@ -62,10 +62,13 @@ SENSOR_HELPER const char *sensor_label_text(sensor_label value)
     return "";
 }
 
+/* Spaces around the text do not count. */
 SENSOR_HELPER int sensor_same(const char *text, const char *other)
 {
-    while (*text && *text == *other) text++, other++;
-    return *text == *other;
+    while (*text == ' ') text++;
+    while (*other && *text == *other) text++, other++;
+    while (*text == ' ') text++;
+    return !*text && !*other;
 }
 
 SENSOR_HELPER int sensor_is_gap(const char *text)

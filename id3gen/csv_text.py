@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterable
 
+from id3gen.model.values import Label, label_text
+
 _NEEDS_QUOTES = re.compile('[",\r\n]')
 # East Asian spreadsheets also act on the full-width signs. Apostrophes count, so that ours can be told apart.
 _FORMULA_START = re.compile(r"['\s]*[-+=@－＋＝＠]")
@@ -16,9 +18,15 @@ def inert(text: str) -> str:
     return text
 
 
-def answer_cells(answer: Iterable[object]) -> list[str]:
+def answer_cells(answer: Iterable[Label | float | None]) -> list[str]:
     """A model's outputs for one row. None, where it abstains, is an empty cell."""
-    return ["" if output is None else inert(str(output)) for output in answer]
+    cells = []
+    for output in answer:
+        if output is None:
+            cells.append("")
+        else:
+            cells.append(str(output) if isinstance(output, float) else inert(label_text(output)))
+    return cells
 
 
 def cell(text: str) -> str:

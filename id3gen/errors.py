@@ -29,12 +29,10 @@ def unknown(what: str, name: str, choices: Iterable[str]) -> InputError:
     import difflib
 
     by_folded = {choice.casefold(): choice for choice in choices}
-    near = difflib.get_close_matches(name.casefold(), by_folded, n=1)
-    hint = (
-        f"Did you mean {quoted(by_folded[near[0]])}?"
-        if near
-        else f"There are: {listed(by_folded.values(), 12)}."
-    )
+    if near := difflib.get_close_matches(name.casefold(), by_folded, n=1):
+        hint = f"Did you mean {quoted(by_folded[near[0]])}?"
+    else:
+        hint = f"There are: {listed(by_folded.values(), 12)}."
     return InputError(f"No {what} named {quoted(name)}. {hint}")
 
 

@@ -1,16 +1,24 @@
 """A scikit-learn classifier."""
 
+from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any, Self
+from typing import Any, Literal, Self
 
 import numpy as np
+from msgspec import structs
+from numpy.typing import ArrayLike
 
-from id3gen import api
-from id3gen.data.raw import Array
-from id3gen.data.sources.frames import Features, cell_text
+from id3gen.api.keywords import Frame, Texts
+from id3gen.api.model import Model, open_for
+from id3gen.api.training import learn
+from id3gen.arrays import Array
+from id3gen.data.sources.frames import cell_text
 from id3gen.errors import import_extra
-from id3gen.model.tree import unused_name
-from id3gen.options import FileOptions
+from id3gen.model.schema import unused_name
+from id3gen.model.tree import Classification, Evidence, Node, Tree
+from id3gen.model.values import Label, label_text
+from id3gen.options import ColumnOptions, pick
+from id3gen.score.router import Router
 
 import_extra("sklearn", "sklearn")
 from sklearn.base import BaseEstimator, ClassifierMixin  # noqa: E402
@@ -18,25 +26,28 @@ from sklearn.utils import check_consistent_length, column_or_1d  # noqa: E402
 from sklearn.utils.multiclass import check_classification_targets  # noqa: E402
 from sklearn.utils.validation import check_array, check_is_fitted, validate_data  # noqa: E402
 
+Inputs = ArrayLike | Frame
+
 
 class ID3Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     """A decision tree for frames with text, numbers, dates and blanks. Parameters are as in `id3gen.train`.
 
-    After `fit`, `model_` is the model to give to `id3gen.compile`. The columns of an array are x0, x1, ...
+    Once fitted, it can be given to `id3gen.compile`, and `model_` is its model. The columns of an array are
+    x0, x1, ...
     """
 
     def __init__(
         self,
         *,
-        algorithm: str = "compact",
+        algorithm: Literal["compact", "id3", "ranked"] = "compact",
         max_depth: int | None = None,
         max_rules: int | None = None,
         min_rows: int = 1,
         balance: bool = False,
-        categorical: Any = None,
-        numeric: Any = None,
-        ignore: Any = None,
-        missing: Any = None,
+        categorical: Texts = None,
+        numeric: Texts = None,
+        ignore: Texts = None,
+        missing: str | float | Sequence[str | float] | None = None,
     ) -> None:
         self.algorithm = algorithm
         self.max_depth = max_depth
@@ -48,77 +59,108 @@ class ID3Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self.ignore = ignore
         self.missing = missing
 
-    def __sklearn_tags__(self) -> Any:
+    def __sklearn_tags__(self) -> object:
         tags = super().__sklearn_tags__()
         tags.input_tags.allow_nan = tags.input_tags.string = True
         return tags
 
     def _columns(self, X: Any, *, reset: bool) -> dict[str, Any]:
         if hasattr(X, "columns"):
-            columns = [X.iloc[:, index] if hasattr(X, "iloc") else X[:, index] for index in range(X.shape[1])]
+            by_position = getattr(X, "iloc", X)
+            columns = [by_position[:, position] for position in range(X.shape[1])]
         else:
-            mixed = isinstance(X, list) and np.asarray(X).dtype.kind in "US"
-            X = check_array(X, dtype=object if mixed else None, ensure_all_finite=False)
+            # NumPy would make text of the numbers in a list of rows that also holds text.
+            is_mixed = isinstance(X, list) and np.asarray(X).dtype.kind in "US"
+            X = check_array(X, dtype=object if is_mixed else None, ensure_all_finite=False)
             columns = list(X.T)
         validate_data(self, X, reset=reset, skip_check_array=True)
-        names = getattr(self, "feature_names_in_", [f"x{index}" for index in range(len(columns))])
+        names = getattr(self, "feature_names_in_", [f"x{position}" for position in range(len(columns))])
         return dict(zip(names, columns, strict=True))
 
-    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+    def fit(self, X: Inputs, y: ArrayLike | None, sample_weight: ArrayLike | None = None) -> Self:
         if y is None:
             raise ValueError("ID3Classifier requires y to be passed, but the target y is None.")
         table = self._columns(X, reset=True)
         target = unused_name(str(getattr(y, "name", None) or "label"), list(table))
-        y = column_or_1d(y, warn=True)
-        check_consistent_length(X, y, sample_weight)
-        check_classification_targets(check_array(y, dtype=None, ensure_2d=False, input_name="y"))
-        self.classes_, codes = np.unique(y, return_inverse=True)
+        truths = column_or_1d(y, warn=True)
+        check_consistent_length(X, truths, sample_weight)
+        check_classification_targets(check_array(truths, dtype=None, ensure_2d=False, input_name="y"))
+        self.classes_, codes = np.unique(truths, return_inverse=True)
+        # Classes go in under stand-in names, so that none is tidied or taken for a marker.
+        stand_ins = [f"class {code:04}" for code in range(len(self.classes_))]
+        table[target] = np.array(stand_ins, object)[codes]
         options = self.get_params() | {"target": target, "folds": 0}
-        options["categorical"] = [
-            *([self.categorical] if isinstance(self.categorical, str) else self.categorical or ()),
-            target,
-        ]
-        # Labels go in as numbers and get their text afterwards, so that none is tidied or taken for a marker.
-        table[target] = np.array([f"class {code:04}" for code in range(len(self.classes_))])[codes]
+        options["categorical"] = [*pick(ColumnOptions, options).categorical, target]
         if sample_weight is not None:
-            options["weight"] = unused_name("weight", list(table))
-            table[options["weight"]] = column_or_1d(np.asarray(sample_weight, float))
-            if not table[options["weight"]].any():
+            weights = column_or_1d(np.asarray(sample_weight, float))
+            if not weights.any():
                 raise ValueError("Sample weights must not all be zero.")
-        model = api.train(Features(table), **options)
-        texts = {f"class {code:04}": cell_text(each) or "(empty)" for code, each in enumerate(self.classes_)}
-        nodes = tuple(replace(node, label=texts[node.label]) for node in model.nodes)
-        self.model_ = replace(
-            model,
-            labels=tuple(sorted(map(texts.__getitem__, model.labels))),
-            nodes=nodes,
-            notes=tuple(note for note in model.notes if note.startswith("Left out")),
+            options["weight"] = unused_name("weight", list(table))
+            table[options["weight"]] = weights
+        labels = _labels(self.classes_)
+        self.model_ = _relabelled(
+            learn(table, options, keep_numbers=True), dict(zip(stand_ins, labels, strict=True))
         )
-        self._class_of_label = {text: code for code, text in enumerate(texts.values())}
-        weights = np.ones(len(y)) if sample_weight is None else table[options["weight"]]
-        if self.balance:
-            weights = weights / np.maximum(np.bincount(codes, weights), 1e-300)[codes]
-        self._shares = np.zeros((len(model.nodes), len(self.classes_)))
-        np.add.at(self._shares, (self._leaves(table)[weights > 0], codes[weights > 0]), weights[weights > 0])
+        self._router = Router(self.model_)
+        self._class_of_node, self._shares_of_node = _node_answers(self.model_.tree, labels, self.balance)
         return self
 
-    def _leaves(self, table: dict[str, Any]) -> Array:
-        return np.array(api.read_for([self.model_], table, FileOptions()).leaves(self.model_), int)
-
-    def _classes(self, leaves: Array) -> Array:
-        return np.array([self._class_of_label[node.label] for node in self.model_.nodes])[leaves]
-
-    def predict(self, X: Any) -> Array:
+    def _leaves(self, X: Inputs) -> Array:
         check_is_fitted(self)
-        labels: Array = self.classes_[self._classes(self._leaves(self._columns(X, reset=False)))]
+        return open_for([self.model_], self._columns(X, reset=False), {}).leaves(self._router)
+
+    def predict(self, X: Inputs) -> Array:
+        leaves = self._leaves(X)
+        labels: Array = self.classes_.take(self._class_of_node).take(leaves)
         return labels
 
-    def predict_proba(self, X: Any) -> Array:
+    def predict_proba(self, X: Inputs) -> Array:
         """Each class's share of the training weight in the row's leaf."""
-        check_is_fitted(self)
-        leaves = self._leaves(self._columns(X, reset=False))
-        shares = self._shares[leaves]
-        # On a tie, the largest share must still be the class that is predicted.
-        shares[np.arange(len(leaves)), self._classes(leaves)] *= 1 + 1e-12
-        result: Array = shares / shares.sum(axis=1, keepdims=True)
-        return result
+        leaves = self._leaves(X)
+        return self._shares_of_node.take(leaves, axis=0)
+
+
+def _labels(classes: Array) -> list[Label]:
+    values = classes.tolist()
+    if all(isinstance(each, bool) for each in values):
+        return list(values)
+    # scikit-learn takes numbers for classes only if they are whole.
+    if all(isinstance(each, int | float) for each in values):
+        return list(map(int, values))
+    return [cell_text(each) or "(empty)" for each in classes]
+
+
+def _relabelled(model: Model, label_of: dict[str, Label]) -> Model:
+    def relabelled(node: Node) -> Node:
+        assert node.evidence and node.evidence.weights
+        weights = {label_text(label_of[name]): weight for name, weight in node.evidence.weights.items()}
+        value = Classification(label_of[str(node.value.label)], node.value.probability)
+        return Node(
+            split=node.split,
+            value=value,
+            evidence=Evidence(node.evidence.rows, node.evidence.correct, weights),
+        )
+
+    return replace(
+        model,
+        schema=structs.replace(model.schema, labels=tuple(sorted(label_of.values(), key=label_text))),
+        tree=Tree(nodes=tuple(map(relabelled, model.tree.nodes))),
+        # The other notes would name the stand-ins.
+        notes=tuple(note for note in model.notes if note.startswith("Left out")),
+    )
+
+
+def _node_answers(tree: Tree, labels: list[Label], balance: bool) -> tuple[Array, Array]:
+    """Each node's class, and its share of every class."""
+    class_of = {label_text(label): number for number, label in enumerate(labels)}
+    classes = np.array([class_of[label_text(node.value.label)] for node in tree.nodes])
+    weights = np.zeros((len(tree.nodes), len(labels)))
+    for index, node in enumerate(tree.nodes):
+        assert node.evidence and node.evidence.weights
+        for text, weight in node.evidence.weights.items():
+            weights[index, class_of[text]] = weight
+    if balance:
+        weights /= np.where(weights[0] > 0, weights[0], 1)
+    # On a tie, the largest share must still be the class that is predicted.
+    weights[np.arange(len(classes)), classes] *= 1 + 1e-12
+    return classes, weights / weights.sum(axis=1, keepdims=True)

@@ -1,8 +1,9 @@
 """Every option, with its default and help: the command line and the Python API share them."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, fields
-from typing import Any, TypeVar
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import Field, dataclass, field, fields
+from numbers import Integral
+from typing import Any, NamedTuple, TypeVar
 
 from id3gen.errors import InputError, quoted, unknown
 from id3gen.interface import option
@@ -11,37 +12,69 @@ ALGORITHMS = ("compact", "id3", "ranked")
 OUTPUTS = ("label", "probability", "rule")
 
 
+class Declaration(NamedTuple):
+    help: str
+    metavar: str
+    choices: Sequence[str]
+    least: int
+
+
 def _option(
     default: Any, text: str, metavar: str = "", *, choices: Sequence[str] = (), least: int = 0
 ) -> Any:
-    metavar = metavar or "|".join(choices)
-    return field(
-        default=default, metadata={"help": text, "metavar": metavar, "choices": choices, "least": least}
-    )
+    declared = Declaration(text, metavar or "|".join(choices), choices, least)
+    return field(default=default, metadata={"declaration": declared})
+
+
+def declaration(declared: Field[Any]) -> Declaration:
+    result: Declaration = declared.metadata["declaration"]
+    return result
+
+
+def value_type(declared: Field[Any]) -> type:
+    """bool, int, str or, for an option that can be repeated, tuple."""
+    types: dict[object, type] = {bool: bool, int: int, int | None: int, Sequence[str]: tuple}
+    return types.get(declared.type, str)
+
+
+def _as_texts(value: object) -> tuple[str, ...]:
+    if value is None:
+        return ()
+    if isinstance(value, Iterable) and not isinstance(value, str):
+        return tuple(map(str, value))
+    return (str(value),)
+
+
+def _checked(declared: Field[Any], value: object) -> object:
+    """The value in the option's own type."""
+    kind, (_, _, choices, least) = value_type(declared), declaration(declared)
+    if kind is tuple:
+        return _as_texts(value)
+    if value is None and declared.default is None:
+        return None
+    if kind is bool:
+        if value not in (True, False):
+            raise InputError(f"{option(declared.name)} is True or False, not {value!r}.")
+        return bool(value)
+    if kind is int:
+        if not isinstance(value, Integral) or int(value) < least:
+            raise InputError(f"{option(declared.name)} needs a whole number, {least} or more.")
+        return int(value)
+    if choices and value not in choices:
+        raise InputError(f"{option(declared.name)} is one of {', '.join(choices)}, not {quoted(value)}.")
+    return str(value)
 
 
 @dataclass(frozen=True)
 class Options:
     def __post_init__(self) -> None:
-        for each in fields(self):
-            value, choices = getattr(self, each.name), each.metadata["choices"]
-            if each.type == Sequence[str]:
-                items = [value] if isinstance(value, str | int | float) else value or ()
-                object.__setattr__(self, each.name, tuple(map(str, items)))
-            elif value is None and each.default is None:
-                continue
-            elif choices and value not in choices:
-                raise InputError(f"{option(each.name)} is one of {', '.join(choices)}, not {quoted(value)}.")
-            elif each.type in (int, int | None):
-                least = each.metadata["least"]
-                if not hasattr(value, "__index__") or value < least:
-                    raise InputError(f"{option(each.name)} needs a whole number, {least} or more.")
-                object.__setattr__(self, each.name, int(value))
-            elif each.type in (str, str | None):
-                object.__setattr__(self, each.name, str(value))
+        for declared in fields(self):
+            object.__setattr__(self, declared.name, _checked(declared, getattr(self, declared.name)))
 
     def changed(self) -> dict[str, Any]:
-        return {f.name: getattr(self, f.name) for f in fields(self) if getattr(self, f.name) != f.default}
+        """The options that do not have their defaults."""
+        values = vars(self)
+        return {each.name: values[each.name] for each in fields(self) if values[each.name] != each.default}
 
 
 @dataclass(frozen=True)
@@ -111,15 +144,14 @@ class CodeOptions(Options):
 
 
 Group = TypeVar("Group", bound=Options)
+TRAINING_OPTIONS = (FileOptions, ColumnOptions, LearnOptions, EngineOptions)
 
 
-def pick(group: type[Group], keywords: Mapping[str, Any]) -> Group:
-    return group(
-        **{option.name: keywords[option.name] for option in fields(group) if option.name in keywords}
-    )
+def among(keywords: Mapping[str, object], *groups: type[Options]) -> dict[str, Any]:
+    """Those of the keywords that belong to the groups."""
+    names = (declared.name for group in groups for declared in fields(group))
+    return {name: keywords[name] for name in names if name in keywords}
 
 
-def refuse_unknown(keywords: Mapping[str, Any], *groups: type[Options]) -> None:
-    known = [option.name for group in groups for option in fields(group)]
-    for name in sorted(set(keywords).difference(known)):
-        raise unknown("option", name, known)
+def pick(group: type[Group], keywords: Mapping[str, object]) -> Group:
+    return group(**among(keywords, group))

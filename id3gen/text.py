@@ -2,6 +2,7 @@
 
 import json
 import unicodedata
+from collections.abc import Sequence
 from functools import cache
 
 
@@ -16,7 +17,13 @@ def width(text: str) -> int:
     """Columns that the text takes in a fixed-width font."""
     if text.isascii():
         return len(text)
-    return sum(2 if unicodedata.east_asian_width(c) in "WF" else not unicodedata.combining(c) for c in text)
+    return sum(map(_character_width, text))
+
+
+def _character_width(character: str) -> int:
+    if unicodedata.east_asian_width(character) in ("W", "F"):
+        return 2
+    return 0 if unicodedata.combining(character) else 1
 
 
 def tidy(text: str) -> str:
@@ -36,8 +43,15 @@ def plain_number(number: float) -> str:
     return repr(number).removesuffix(".0")
 
 
-def percent(part: float, whole: float) -> str:
-    return f"{part / whole:.1%}" if whole else "-"
+def joined(texts: Sequence[str], conjunction: str) -> str:
+    """`a, b or c`."""
+    if len(texts) < 2:
+        return "".join(texts)
+    return f"{', '.join(texts[:-1])} {conjunction} {texts[-1]}"
+
+
+def percent(share: float | None) -> str:
+    return "-" if share is None else f"{share:.1%}"
 
 
 @cache

@@ -1,14 +1,18 @@
 """Seeded random trees and tables, full of text that breaks careless code."""
 
 import random
-from dataclasses import replace
 from datetime import date, timedelta
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from id3gen import csv_text
-from id3gen.model import storage
+from id3gen.model import file as model_file
+from id3gen.model.bare import BareModel
 from id3gen.model.columns import MARKERS, Column, Kind
-from id3gen.model.tree import ABOVE, AT_MOST, Node, Split, Tree
+from id3gen.model.schema import Schema
+from id3gen.model.tree import ABOVE, AT_MOST, Classification, Evidence, Node, Split, Tree
+from id3gen.model.values import label_text
 
 NAMES = [
     "Body Mass (g)", "owner's", "order", "天气", "prediction", "a|b", 'say "hi"', "back`tick", "class",
@@ -21,6 +25,7 @@ TEXTS = [
     "\x1b[31m", "a\u200bb", "a\u202eb", "007", "7", "%s", "%", "--", "{0}", "missing", "unseen",
     "None", "a,b", "\\n", "encoding: latin-1",
 ]  # fmt: skip
+CATEGORIES = [text for text in TEXTS if text == text.strip(" ")]
 THRESHOLDS = [
     0.0, 0.1, -0.1, 0.02245, 1 / 3, 2.5, -3.0, 42.4, 1700000030.0, 2.0**53, 1e22, 1e-7, 1.5e100, -7e-100,
     0.30000000000000004, 123456.789012345678,
@@ -34,10 +39,10 @@ def random_column(rng, name, kind=None):
     if kind is Kind.BOOLEAN:
         return Column(name, kind, categories=rng.choice([("no", "yes"), ("FALSE", "TRUE"), ("f", "t")]))
     if kind is Kind.CATEGORY:
-        *categories, spelling = rng.sample(TEXTS, rng.randint(3, 12))
+        *categories, spelling = rng.sample(CATEGORIES, rng.randint(3, 12))
         column = Column(name, kind, categories=tuple(sorted(categories)), spellings={spelling: categories[0]})
         if rng.random() < 0.3:
-            missing = (*(marker for marker in MARKERS if marker != "NA"), " ")
+            missing = (*(marker for marker in MARKERS if marker != "NA"), "\t")
             column = replace(column, categories=(*column.categories, "NA"), missing=missing)
         return column
     return Column(
@@ -57,26 +62,44 @@ def random_split(rng, column):
         return Split(column.name, ((AT_MOST,), ()), 1, 0)
     threshold = rng.choice([*THRESHOLDS, round(rng.uniform(-50, 50), rng.randrange(7))])
     if column.kind is Kind.DATE:
-        threshold = (date(2020, 1, 1) + timedelta(rng.randrange(2000))).isoformat()
+        threshold = date(2020, 1, 1) + timedelta(rng.randrange(2000))
     return Split(column.name, ((AT_MOST,), (ABOVE,)), rng.randrange(2), 0, threshold)
 
 
 def checked(nodes, columns, labels, abstain=False):
     """Through the file format, so that only valid models are tested."""
-    tree = Tree("sample", "label", tuple(sorted(labels)), tuple(columns), tuple(nodes), abstain)
-    return storage.loads(storage.dumps(tree))
+    schema = Schema("sample", "label", tuple(sorted(labels, key=label_text)), (), tuple(columns))
+    return model_file.loads(model_file.dumps(BareModel(schema, Tree(abstains=abstain, nodes=tuple(nodes)))))
+
+
+def node_of(label, rows=1, correct=1, split=None):
+    return Node(split=split, value=Classification(label, correct / rows), evidence=Evidence(rows, correct))
+
+
+def relabelled(model, label_of):
+    """`label_of` takes a node's place and its label."""
+    nodes = [
+        replace(node, value=replace(node.value, label=label_of(index, node.value.label)))
+        for index, node in enumerate(model.tree.nodes)
+    ]
+    return checked(nodes, model.schema.columns, {node.value.label for node in nodes})
+
+
+def random_labels(rng):
+    texts = rng.sample(TEXTS, rng.randint(2, 5))
+    return rng.choice([texts, texts, texts, [False, True], [-3, 0, 30, 2**40]])
 
 
 def random_tree(seed, splits=25, columns=None, labels=None):
     rng = random.Random(seed)
     columns = columns or [random_column(rng, name) for name in rng.sample(NAMES, rng.randint(2, 6))]
-    labels = labels or rng.sample(TEXTS, rng.randint(2, 5))
+    labels = labels or random_labels(rng)
     nodes, budgets = [], [splits]
     while budgets:
         budget, rows = budgets.pop(), rng.randint(1, 50)
         correct = rng.randint(1, rows)
         split = random_split(rng, rng.choice(columns)) if budget else None
-        nodes.append(Node(rng.choice(labels), rows, correct, correct / rows, split))
+        nodes.append(node_of(rng.choice(labels), rows, correct, split))
         if split:
             stops = sorted(rng.randrange(budget) for _ in split.groups[1:])
             budgets += [stop - start for start, stop in zip([0, *stops], [*stops, budget - 1], strict=True)]
@@ -87,11 +110,11 @@ def staircase(depth):
     """One path of `depth` tests, which turns left and right by turns."""
     nodes, later = [], []
     for step in range(depth):
-        leaf, leftward = Node("ab"[step // 2 % 2], 1, 1, 1.0), step % 2
+        leaf, leftward = node_of("ab"[step // 2 % 2]), step % 2
         threshold = float(1000 - step if leftward else step)
-        nodes.append(Node("a", 1, 1, 1.0, Split("x", ((AT_MOST,), (ABOVE,)), 1 - leftward, 0, threshold)))
+        nodes.append(node_of("a", split=Split("x", ((AT_MOST,), (ABOVE,)), 1 - leftward, 0, threshold)))
         (later if leftward else nodes).append(leaf)
-    return checked([*nodes, Node("c", 1, 1, 1.0), *reversed(later)], [Column("x", Kind.NUMBER)], "abc")
+    return checked([*nodes, node_of("c"), *reversed(later)], [Column("x", Kind.NUMBER)], "abc")
 
 
 def balanced(leaves):
@@ -106,7 +129,7 @@ def balanced(leaves):
             upper = tuple(middle if each == axis else low for each, low in enumerate(corner))
             width /= 2 if axis == 2 else 1
             stack += [(size - size // 2, depth + 1, upper, width), (size // 2, depth + 1, corner, width)]
-        nodes.append(Node("abcde"[len(nodes) % 5], 1, 1, 1.0, split))
+        nodes.append(node_of("abcde"[len(nodes) % 5], split=split))
     return checked(nodes, [Column(name, Kind.NUMBER) for name in "xyz"], "abcde")
 
 
@@ -141,4 +164,4 @@ def texts(model):
 
 
 def save(tree, name):
-    Path(name).write_bytes(storage.dumps(tree).encode())
+    Path(name).write_bytes(model_file.dumps(tree).encode())

@@ -12,7 +12,7 @@ from conftest import database, module
 
 import id3gen
 from id3gen.options import CodeOptions
-from id3gen.targets import LANGUAGES
+from id3gen.targets import TARGETS
 from id3gen.verification.job import Job
 from id3gen.verification.runners import c, python, sql
 
@@ -29,10 +29,12 @@ def expect(request, write):
             for value, label in expected:
                 assert model.predict({name: value}) == label
             for label in {label for _, label in expected}:
-                rows = [{name: value} if model.columns else {} for value, each in expected if each == label]
-                assert {got for _, got in runner.run(Job(model, CodeOptions(), rows, database=opened))} == {
-                    (label,)
-                }
+                rows = [
+                    {name: value} if model.schema.columns else {} for value, each in expected if each == label
+                ]
+                assert {
+                    tuple(got) for _, got in runner.run(Job(model, CodeOptions(), rows, database=opened))
+                } == {(label,)}
             return model
 
         yield answers
@@ -163,8 +165,8 @@ def test_absent_columns_and_junk_are_errors_that_name_them(write):
 
 
 def test_the_same_bytes_in_any_order_and_under_any_hash_seed(write):
-    script = "import id3gen,sys; m = id3gen.train(sys.argv[1]); print(id3gen.model.storage.dumps(m))\n"
-    script += f"for lang in {list(LANGUAGES)}: print(id3gen.compile(m, lang, outputs='label,rule'))"
+    script = "import id3gen,sys; m = id3gen.train(sys.argv[1]); print(m.to_json())\n"
+    script += f"for lang in {list(TARGETS)}: print(id3gen.compile(m, lang, outputs='label,rule'))"
     results = set()
     for seed, rows in enumerate(["u,u,a / v,v,b / w,w,b / x,x,a", "x,x,a / v,v,b / w,w,b / u,u,a"]):
         command = [sys.executable, "-c", script, write(f"p,q,y / {rows}")]
@@ -172,7 +174,7 @@ def test_the_same_bytes_in_any_order_and_under_any_hash_seed(write):
     assert len(results) == 1
 
 
-@pytest.mark.parametrize("lang", LANGUAGES)
+@pytest.mark.parametrize("lang", TARGETS)
 def test_no_test_whose_branches_agree(write, lang):
     model = id3gen.train(write("x,y / 1.5,a / 1.5,a / 2.5,a / 2.5,a / 2.5,b"), algorithm="id3")
     assert len(model.rules()) == 2

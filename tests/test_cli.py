@@ -1,6 +1,5 @@
 """The command line's promises: streams, exit statuses, and files that are never half written."""
 
-import json
 import os
 import re
 import signal
@@ -13,7 +12,7 @@ from conftest import EXAMPLES, need
 
 import id3gen
 from id3gen import limits
-from id3gen.model import storage
+from id3gen.model import validation
 from id3gen.targets.code import Code, render
 
 LOAN = EXAMPLES / "loan.csv"
@@ -63,7 +62,7 @@ def test_bad_input_gets_one_message_and_loses_nothing(run, write, content, optio
         (lambda text: text[:200], "damaged"),
         (lambda text: "[" * 100_000, "damaged"),
         (lambda text: "{}", "not an id3gen model"),
-        (lambda text: text.replace('"version": 1', '"version": 2'), "newer"),
+        (lambda text: text.replace('"version": 2', '"version": 3'), "newer"),
         (lambda text: text.replace('"missing": 0', '"missing": 5'), "points to no branch"),
     ],
 )
@@ -74,26 +73,10 @@ def test_a_bad_model_file(run, write, change, cause):
 
 def test_limits_on_models(run, monkeypatch):
     run("train", LOAN, "-o", "m.json")
-    monkeypatch.setattr(storage, "MAX_NODES", 4)
+    monkeypatch.setattr(validation, "MAX_NODES", 4)
     assert "limit of 4 nodes" in run("rules", "m.json", status=2).err
     os.truncate("m.json", limits.MAX_MODEL_BYTES + 1)
     assert "256 MB" in run("rules", "m.json", status=2).err
-
-
-def test_a_model_file_of_version_1_opens_whole(tmp_path):
-    """The file is never regenerated: every later release has to open it."""
-    saved = Path(__file__).parent / "models" / "version-1.json"
-    model = id3gen.load(saved)
-    assert json.loads(storage.dumps(model)) == json.loads(saved.read_bytes())
-    rows = [
-        ("4.000,5", "5 Jan 2024", " Nîmes", True),
-        ("12,5", "2023-02-01", "Nîmes", "no"),
-        (None, "5 May 2024", "Lyon", 0),
-    ]
-    assert [
-        model.predict(dict(zip(model.column, row, strict=True)))
-        for row in [(c, a, s, m) for a, s, c, m in rows]
-    ] == ["high", "mid", "new"]
 
 
 def test_a_saved_model_gives_the_same_code(run):

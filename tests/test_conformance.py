@@ -5,21 +5,25 @@ from conftest import EXAMPLES, SQL_TARGETS, database, program
 from samples import as_csv, balanced, random_table, random_tree, staircase
 
 import id3gen
-from id3gen.api import read_for
 from id3gen.options import OUTPUTS, CodeOptions, FileOptions
-from id3gen.targets import LANGUAGES
+from id3gen.score.table import ScoringTable
+from id3gen.targets import TARGETS
 from id3gen.verification.check import check
 from id3gen.verification.job import Job
 from id3gen.verification.probes import probe_rows
 
-TARGETS = [
-    *((lang, None, None) for lang in LANGUAGES if lang not in ("sql", "c")),
+RUNS = [
+    *((lang, None, None) for lang in TARGETS if lang not in ("sql", "c")),
     *(("c", None, compiler) for compiler in ("cc", "clang")),
     *(("sql", dialect, engine) for dialect, engine in SQL_TARGETS),
 ]
 
 
-@pytest.fixture(params=TARGETS, ids=lambda target: "-".join(filter(None, target)))
+def rows_of(path, model):
+    return ScoringTable(path, FileOptions(), ()).rows_for_code(model.schema.columns)
+
+
+@pytest.fixture(params=RUNS, ids=lambda target: "-".join(filter(None, target)))
 def agrees(request, monkeypatch):
     """Checks a tree on one target, and returns the result."""
     lang, dialect, engine = request.param
@@ -63,14 +67,14 @@ def test_deep_nesting_as_a_bare_case(agrees):
 def test_the_penguins(agrees):
     path = EXAMPLES / "penguins.csv"
     model = id3gen.train(path, folds=0, algorithm="id3")
-    agrees(model, probe_rows(model) + read_for([model], path, FileOptions()).inputs(model), outputs=OUTPUTS)
+    agrees(model, probe_rows(model) + rows_of(path, model), outputs=OUTPUTS)
 
 
 @pytest.mark.parametrize("options", [{}, {"algorithm": "ranked", "unseen": "abstain"}], ids=str)
 def test_a_table_of_every_kind(agrees, write, options):
     path = write(as_csv(random_table(1)))
     model = id3gen.train(path, folds=0, **options)
-    agrees(model, probe_rows(model) + read_for([model], path, FileOptions()).inputs(model))
+    agrees(model, probe_rows(model) + rows_of(path, model))
 
 
 @pytest.mark.parametrize(
@@ -88,7 +92,7 @@ def test_numbers_and_dates_as_the_training_file_spelled_them(agrees, write, cell
     model = id3gen.train(
         write("x;y / " + " / ".join(map(";".join, zip(cells, "abcd", strict=True)))), algorithm="id3"
     )
-    assert model.columns[0].kind.ordered
+    assert model.schema.columns[0].kind.ordered
     assert [model.predict({"x": cell}) for cell in cells] == list("abcd")
     if agrees.portable and "1.200" in cells:
         with pytest.raises(id3gen.InputError, match="`dialect`"):

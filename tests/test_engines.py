@@ -11,9 +11,8 @@ from conftest import database, module, url_of
 from samples import as_csv, random_table, texts
 
 import id3gen
-from id3gen.engines import survey
 from id3gen.engines.databases import Database
-from id3gen.model import storage
+from id3gen.model import file as model_file
 
 TYPES = {
     pl.Float64: "DOUBLE PRECISION",
@@ -91,13 +90,16 @@ def large_frame(rows=24_000):
 
 @pytest.mark.parametrize("engine", ["duckdb", "postgres", "spark"])
 def test_binned_numbers_weights_and_ids(engine, tmp_path, monkeypatch):
-    monkeypatch.setattr(survey, "MOST_LISTED", 2000)
+    monkeypatch.setattr("id3gen.engines.table.MOST_LISTED", 2000)
     monkeypatch.setattr("id3gen.learn.tuning.SEARCH_WORK", 0)
     frame, options = large_frame(), {"weight": "w", "folds": 0, "max_depth": 2 if engine == "spark" else 5}
     with stored(engine, frame, tmp_path) as source:
         model = id3gen.train(**source, **options, fetch_rows=0 if engine == "spark" else 9000)
     expected = id3gen.train(frame, **options)
-    assert (model.nodes, model.gains) == (expected.nodes, expected.gains) and len(model.rules()) > 2
+    assert (model.tree.nodes, model.provenance.gains) == (
+        expected.tree.nodes,
+        expected.provenance.gains,
+    ) and len(model.rules()) > 2
     assert model.notes[:3] == expected.notes[:3]
 
 
@@ -147,7 +149,7 @@ def test_the_commands_and_what_they_leave_out(run, tmp_path):
         where = ["--db", source["db"].replace("postgres@", "postgres:hunter2@"), "--table", TABLE]
         code, model = run("compile", *where, "--lang", "sql"), run("train", *where, "-o", "m.json")
         assert "Body Mass (g)" in run("gains", *where).out and "passed" in run("verify", "m.json", *where).out
-    assert "--db URL" in code.out and "hunter2" not in code.out + code.err + model.err + storage.dumps(
+    assert "--db URL" in code.out and "hunter2" not in code.out + code.err + model.err + model_file.dumps(
         id3gen.load("m.json")
     )
 

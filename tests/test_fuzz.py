@@ -10,9 +10,9 @@ from samples import TEXTS, as_csv, random_table, random_tree
 
 import id3gen
 from id3gen.data.sources import delimited
-from id3gen.model import storage
+from id3gen.model import file as model_file
 from id3gen.model.rules import rules
-from id3gen.targets import LANGUAGES
+from id3gen.targets import TARGETS
 from id3gen.verification.probes import probe_rows
 
 SCRAPS = [
@@ -66,12 +66,12 @@ def damaged(rng, content):
 
 
 def compile_everywhere(model):
-    for lang in LANGUAGES:
+    for lang in TARGETS:
         try:
             code = id3gen.compile(model, lang)
         except id3gen.InputError as error:
             # The one thing that a valid model may hold and a language cannot.
-            assert lang != "python" and "NUL" in str(error) and "\\u0000" in storage.dumps(model)
+            assert lang != "python" and "NUL" in str(error) and "\\u0000" in model_file.dumps(model)
             continue
         if lang == "python":
             compile(code, "generated.py", "exec")
@@ -95,7 +95,7 @@ def test_tables(seed, write, monkeypatch):
         except id3gen.InputError:
             endings["refused"] += 1
             continue
-        assert storage.loads(storage.dumps(model)).nodes == model.nodes
+        assert model_file.loads(model_file.dumps(model)).tree.nodes == model.tree.nodes
         compile_everywhere(model)
         endings["learned"] += 1
     assert min(endings["refused"], endings["learned"]) > 10
@@ -116,17 +116,19 @@ def mutate(rng, document):
 @pytest.mark.parametrize("seed", range(4))
 def test_model_files(seed):
     rng, endings = random.Random(seed), Counter()
-    text = storage.dumps(random_tree(seed, splits=6))
+    text = model_file.dumps(random_tree(seed, splits=6))
     for _ in range(500):
         document = json.loads(text)
         mutate(rng, document)
         try:
-            tree = storage.loads(json.dumps(document) if rng.random() < 0.8 else damaged(rng, text.encode()))
+            tree = model_file.loads(
+                json.dumps(document) if rng.random() < 0.8 else damaged(rng, text.encode())
+            )
         except id3gen.InputError:
             endings["refused"] += 1
             continue
-        assert len(rules(tree)) == len(tree.leaves)
-        assert {tree.predict(row) for row in probe_rows(tree)} <= {None, *tree.labels}
+        assert len(rules(tree)) == len(tree.tree.leaves)
+        assert {tree.predict(row) for row in probe_rows(tree)} <= {None, *tree.schema.labels}
         compile_everywhere(tree)
         endings["opened"] += 1
     assert min(endings["refused"], endings["opened"]) > 10

@@ -160,7 +160,7 @@ def test_on_an_atmega328p(run, write, table, numbers):
     simulator, model = program("simavr"), id3gen.train(table)
     run("compile", table, "-o", "model.c", "--name", "model", "--numbers", numbers)
     rows, initialisers = [], []
-    for row in map(model.read, probe_rows(model)):
+    for row in map(model.schema.read, probe_rows(model)):
         # The floats on each side of a probe, which are the nearest inputs that the chip can hold.
         for side in (0, 1):
             held = {
@@ -172,7 +172,7 @@ def test_on_an_atmega328p(run, write, table, numbers):
             )
     for row in rows:
         fields = []
-        for column in model.columns:
+        for column in model.schema.columns:
             value = row[column.name]
             if column.kind is Kind.NUMBER:
                 fields.append(

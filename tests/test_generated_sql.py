@@ -1,35 +1,38 @@
 """What is particular to SQL: column types, collations, views, and dialects that cannot be run here."""
 
 import re
-from dataclasses import replace
+from datetime import date
 
 import pytest
 from conftest import SQL_TARGETS, database, module
-from samples import TEXTS, balanced, checked, random_tree, staircase
+from samples import TEXTS, balanced, checked, node_of, random_tree, staircase
 
 import id3gen
 from id3gen.engines.databases import EngineError
 from id3gen.model.columns import Column, Kind
-from id3gen.model.tree import ABOVE, AT_MOST, Node, Split
+from id3gen.model.tree import ABOVE, AT_MOST, Split
 from id3gen.targets.sql.dialects import DIALECTS
-from id3gen.targets.sql.values import Speller
+from id3gen.targets.sql.spelling import Speller
 
 NOT_RUN = {"sqlserver": "tsql", "bigquery": "bigquery", "snowflake": "snowflake"}
 
 
 def cut_at(threshold, kind=Kind.NUMBER):
     """Says low, high or, for a missing value, gap."""
-    leaf = {label: Node(label, 1, 1, 1.0) for label in ("low", "high", "gap")}
+    leaf = {label: node_of(label) for label in ("low", "high", "gap")}
     splits = Split("x", ((AT_MOST,), ()), 1, 0), Split("x", ((AT_MOST,), (ABOVE,)), 0, 0, threshold)
     return checked(
-        [*(replace(leaf["low"], split=split) for split in splits), *leaf.values()], [Column("x", kind)], leaf
+        [*(node_of("low", split=split) for split in splits), *leaf.values()], [Column("x", kind)], leaf
     )
 
 
 def answers(opened, tree, dialect, kind, values):
-    kind = {"TEXT": "STRING", "FLOAT4": "FLOAT"}.get(kind, kind) if opened.engine == "spark" else kind
+    kind = {"TEXT": "STRING", "FLOAT4": "FLOAT"}.get(kind, kind) if opened.engine.name == "spark" else kind
     with opened.temporary_table("sample", [("n", "INTEGER"), ("x", kind)], list(enumerate(values))):
-        return [row[-1] for row in sorted(opened.rows(id3gen.compile(tree, "sql", dialect=dialect)))]
+        return [
+            row[-1]
+            for row in sorted(opened.rows(id3gen.compile(tree, "sql", dialect=dialect, table="sample")))
+        ]
 
 
 @pytest.mark.parametrize(("dialect", "engine"), SQL_TARGETS)
@@ -56,14 +59,14 @@ def test_a_number_is_a_double_whatever_its_column(dialect, engine):
                 "high",
             ]
             stamps = ["2024-01-05 10:00:00", "2024-01-06 00:00:00"]
-            assert answers(opened, cut_at("2024-01-05", Kind.DATE), dialect, "TIMESTAMP", stamps) == [
+            assert answers(opened, cut_at(date(2024, 1, 5), Kind.DATE), dialect, "TIMESTAMP", stamps) == [
                 "low",
                 "high",
             ]
 
 
 @pytest.mark.parametrize("junk", ["12 kg", "5d"])
-@pytest.mark.parametrize("tree", [cut_at(20.0), cut_at("2024-01-05", Kind.DATE)], ids=["number", "date"])
+@pytest.mark.parametrize("tree", [cut_at(20.0), cut_at(date(2024, 1, 5), Kind.DATE)], ids=["number", "date"])
 @pytest.mark.parametrize(("dialect", "engine"), SQL_TARGETS)
 def test_junk_raises_where_it_can_and_is_otherwise_missing(dialect, engine, tree, junk):
     with database(engine) as opened:
@@ -85,7 +88,7 @@ def test_junk_raises_where_it_can_and_is_otherwise_missing(dialect, engine, tree
 def test_matching_is_exact_under_a_lax_collation(engine, kind):
     tree = id3gen.train({"x": ["é", "a"], "y": ["accent", "plain"]}, unseen="abstain")
     with database(engine) as opened:
-        found = answers(opened, replace(tree, name="sample"), opened.engine, kind, ["é", "a", "e", "A", "a "])
+        found = answers(opened, tree, opened.engine.name, kind, ["é", "a", "e", "A", "a\u00a0"])
     assert found == ["accent", "plain", None, None, None]
 
 
@@ -93,7 +96,7 @@ def test_matching_is_exact_under_a_lax_collation(engine, kind):
 @pytest.mark.parametrize("splits", [0, 3])
 @pytest.mark.parametrize("form", ["select", "case"])
 def test_the_default_sql_fails_loudly_elsewhere(engine, splits, form):
-    code = id3gen.compile(random_tree(0, splits, columns=[Column("x", Kind.NUMBER)]), "sql", form=form)
+    code = id3gen.compile(random_tree(0, splits, [Column("x", Kind.NUMBER)], list("ab")), "sql", form=form)
     with (
         database(engine) as opened,
         opened.temporary_table("sample", [("x", "DOUBLE")], [(1.0,)]),

@@ -9,7 +9,7 @@ from samples import random_table, texts
 
 import id3gen
 from id3gen.learn.thresholds import short_threshold
-from id3gen.model import storage
+from id3gen.model import file as model_file
 from id3gen.model.decimals import reads_alike_everywhere
 
 
@@ -84,13 +84,13 @@ def test_it_finds_columns_that_tell_only_together(rows):
     bits = np.random.default_rng(0).integers(0, 2, (12, rows))
     table = {f"c{index}": column for index, column in enumerate(bits)} | {"y": bits[7] ^ bits[10]}
     model = id3gen.train(table, folds=0)
-    assert (len(model.rules()), set(model.column)) == (4, {"c7", "c10"})
+    assert (len(model.rules()), set(model.schema.column)) == (4, {"c7", "c10"})
 
 
 def test_a_threshold_is_exact_although_numbers_are_binned():
     x = np.random.default_rng(0).integers(0, 10_000, 200_000) / 100
     model = id3gen.train({"x": x, "y": x > 37.123}, folds=0)
-    assert [node.split.threshold for node in model.nodes if node.split] == [37.125]
+    assert [node.split.threshold for node in model.tree.nodes if node.split] == [37.125]
 
 
 def test_missing_values_learn_their_branch():
@@ -105,7 +105,7 @@ def test_thousands_of_categories():
     rng = np.random.default_rng(0)
     shop, x = rng.integers(0, 3000, 30_000), rng.random(30_000)
     table = {"shop": [f"s{each}" for each in shop], "x": x, "y": (x > 0.5) ^ (rng.random(30_000) < 0.2)}
-    assert list(id3gen.train(table, folds=0).column) == ["x"]
+    assert list(id3gen.train(table, folds=0).schema.column) == ["x"]
     model = id3gen.train(table | {"y": shop % 2})
     assert len(model.rules()) <= 12 and model.held_out.accuracy > 0.99
 
@@ -124,7 +124,8 @@ def test_limits(algorithm):
         >= 30
     )
     assert (
-        sum(bool(n.split) for n in id3gen.train(table, algorithm=algorithm, max_depth=1, folds=0).nodes) == 1
+        sum(bool(n.split) for n in id3gen.train(table, algorithm=algorithm, max_depth=1, folds=0).tree.nodes)
+        == 1
     )
 
 
@@ -133,7 +134,9 @@ def test_row_order_changes_no_byte(options):
     rng = random.Random(0)
     table = {"w": [rng.random() for _ in range(300)]} | random_table(3)
     shuffled = rows_of(table, rng.sample(range(300), 300))
-    assert storage.dumps(id3gen.train(table, **options)) == storage.dumps(id3gen.train(shuffled, **options))
+    assert model_file.dumps(id3gen.train(table, **options)) == model_file.dumps(
+        id3gen.train(shuffled, **options)
+    )
 
 
 def test_ties_go_to_the_commoner_class_and_then_to_text_order():
@@ -186,7 +189,7 @@ def test_retraining_follows_a_real_change(algorithm):
     pairs = zip(table["label"], table["Body Mass (g)"], strict=True)
     changed = table | {"label": ["new" if label == "high" and mass > 70 else label for label, mass in pairs]}
     new = id3gen.train(changed, previous=old, folds=0)
-    assert accuracy(new, changed) == 1 and new.algorithm == algorithm
+    assert accuracy(new, changed) == 1 and new.provenance.algorithm == algorithm
     assert len(ids(new) & ids(old)) >= len(ids(old)) / 2
 
 
@@ -196,5 +199,5 @@ def test_retraining_survives_lost_columns_and_new_categories():
     del table["since"]
     table["天气"] = ["雪" if sky == "雨" else sky for sky in table["天气"]]
     new = id3gen.train(table, previous=old, folds=0)
-    assert None not in new.predict_table(table) and "order" not in new.column
-    assert storage.loads(storage.dumps(new)).nodes == new.nodes
+    assert None not in new.predict_table(table) and "order" not in new.schema.column
+    assert model_file.loads(model_file.dumps(new)).tree.nodes == new.tree.nodes

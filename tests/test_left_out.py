@@ -8,7 +8,7 @@ from conftest import module
 
 import id3gen
 from id3gen.data.infer.headings import Heading
-from id3gen.model import storage
+from id3gen.model import file as model_file
 
 
 def table_with(heading, values, repeats=1, first=True):
@@ -21,8 +21,8 @@ def table_with(heading, values, repeats=1, first=True):
 
 def is_left_out(heading, values, **layout):
     model = id3gen.train(table_with(heading, values, **layout), algorithm="id3", folds=0)
-    assert (heading in model.column) != (f"Left out '{heading}'" in model.summary())
-    return heading not in model.column
+    assert (heading in model.schema.column) != (f"Left out '{heading}'" in model.summary())
+    return heading not in model.schema.column
 
 
 def spelled(pattern, count=8):
@@ -85,7 +85,10 @@ PERSONAL = [
 @pytest.mark.parametrize(("heading", "values"), PERSONAL, ids=lambda each: str(each)[:24])
 def test_personal_data_is_left_out_however_often_it_repeats(heading, values, repeats):
     assert is_left_out(heading, values, repeats=repeats)
-    assert heading in id3gen.train(table_with(heading, values), algorithm="id3", categorical=heading).column
+    assert (
+        heading
+        in id3gen.train(table_with(heading, values), algorithm="id3", categorical=heading).schema.column
+    )
 
 
 SCATTERED = random.Random(0).sample(range(10_000, 99_999), 40)
@@ -177,7 +180,7 @@ def test_nothing_that_is_written_holds_personal_data(run, write, engine):
     rows = [f"{ssn},{n % 3},{'ab'[n % 2]}" for n, ssn in enumerate(spelled("000-##-####", 50))] * 6
     write("\n".join(["ssn,ward,diagnosis", *rows]))
     old = id3gen.train("data.csv", categorical="ssn")
-    assert "000-" in storage.dumps(old)
+    assert "000-" in model_file.dumps(old)
     for command in ("train", "compile --lang c", "compile --lang sql", "rules", "gains", "report"):
         ran = run(*command.split(), "data.csv", "--engine", engine)
         assert "000-" not in ran.out + ran.err and "Left out 'ssn'" in ran.err

@@ -228,7 +228,7 @@ def test_probes_hold_no_formula_and_can_be_read_back(run, markup):
     run("verify", "m.json", "--lang", "python", "--probes", "probes.csv")
     written = list(csv.reader(Path("probes.csv").read_text().splitlines()))
     assert {cell for row in written for cell in row if cell.startswith(tuple("=+-@＝"))} <= set(HARMLESS)
-    (name, _), *rows = ([re.sub("^'(?='*[-+=@＝])", "", cell) for cell in row] for row in written)
+    (name, _), *rows = ([re.sub("^'(?=[' ]*[-+=@＝])", "", cell) for cell in row] for row in written)
     model = id3gen.load("m.json")
     assert [model.predict({name: cell}) for cell, _ in rows] == [label for _, label in rows]
     assert {label for _, label in rows} == {*FORMULAS, *HARMLESS}

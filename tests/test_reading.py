@@ -15,7 +15,7 @@ from samples import texts
 
 import id3gen
 from id3gen.data.sources import decoding, delimited
-from id3gen.model import storage
+from id3gen.model import file as model_file
 
 HEADER = ["région", "amount", "since", "member", "risk"]
 ROWS = [
@@ -114,7 +114,7 @@ def clean(tmp_path_factory):
     path = tmp_path_factory.mktemp("clean") / "data.csv"
     path.write_bytes(CLEAN.encode())
     model = id3gen.train(path, folds=0)
-    assert [str(column.kind) for column in model.columns] == ["category", "number", "date", "boolean"]
+    assert [str(column.kind) for column in model.schema.columns] == ["category", "number", "date", "boolean"]
     return model
 
 
@@ -202,9 +202,9 @@ def test_the_message_names_the_cause_and_its_advice_works(clean, write, run, mon
     content, cause, advice = AMBIGUOUS[form]
     message = run("train", write(content), status=2).err
     assert cause in message and advice in message
-    model = storage.loads(run("train", "data.csv", *shlex.split(advice)).out)
-    assert [(node.label, node.rows) for node in model.nodes] == [
-        (node.label, node.rows) for node in clean.nodes
+    model = model_file.loads(run("train", "data.csv", *shlex.split(advice)).out)
+    assert [(node.value.label, node.evidence.rows) for node in model.tree.nodes] == [
+        (node.value.label, node.evidence.rows) for node in clean.tree.nodes
     ]
 
 
@@ -213,7 +213,7 @@ def test_the_message_names_the_cause_and_its_advice_works(clean, write, run, mon
     [
         (("1,234", "3,456"), "decimal", {"point": 2000, "comma": 2}),
         (("1.234", "3.456"), "decimal", {"point": 2, "comma": 2000}),
-        (("01/02/2024", "01/04/2024"), "dates", {"dmy": "2024-03-01", "mdy": "2024-01-02"}),
+        (("01/02/2024", "01/04/2024"), "dates", {"dmy": date(2024, 3, 1), "mdy": date(2024, 1, 2)}),
     ],
 )
 def test_what_could_be_either(write, cells, option, thresholds):
@@ -221,7 +221,7 @@ def test_what_could_be_either(write, cells, option, thresholds):
     for choice, threshold in thresholds.items():
         with pytest.raises(id3gen.InputError, match=f"'x'.*line 2.*{option}='{choice}'"):
             id3gen.train(path)
-        assert id3gen.train(path, **{option: choice}).nodes[0].split.threshold == threshold
+        assert id3gen.train(path, **{option: choice}).tree.nodes[0].split.threshold == threshold
 
 
 @pytest.mark.parametrize(
@@ -235,7 +235,7 @@ def test_what_could_be_either(write, cells, option, thresholds):
     ],
 )
 def test_headers_that_are_easy_to_mistake(write, content, names):
-    assert list(id3gen.train(write(content)).table_columns) == names
+    assert list(id3gen.train(write(content)).schema.table_columns) == names
 
 
 def test_gbk(write):
@@ -245,14 +245,14 @@ def test_gbk(write):
     )
     with pytest.raises(id3gen.InputError, match="encoding='gbk'"):
         id3gen.train(path)
-    assert list(id3gen.train(path, encoding="gbk", algorithm="id3").column) == ["天气"]
+    assert list(id3gen.train(path, encoding="gbk", algorithm="id3").schema.column) == ["天气"]
 
 
 def test_r_row_names(write):
     model = id3gen.train(
         write('"x" "y"\n' + "".join(f'"{20010601 + n}" {n % 2}.5 "{"ab"[n % 2]}"\n' for n in range(12)))
     )
-    assert list(model.column) == ["x"] and "row names" in model.summary()
+    assert list(model.schema.column) == ["x"] and "row names" in model.summary()
 
 
 def test_precise_measurements_beside_rounded_ones(write, monkeypatch):
@@ -288,7 +288,7 @@ def test_late_surprises_in_a_large_file(write, monkeypatch):
 )
 def test_a_marker_never_swallows_a_real_value(cells, kept):
     model = id3gen.train({"c": cells, "y": list("abc")}, algorithm="id3")
-    assert set(model.columns[0].categories) == kept
+    assert set(model.schema.columns[0].categories) == kept
     assert [model.predict({"c": cell}) for cell in cells] == list("abc")
 
 
@@ -361,9 +361,10 @@ def test_scoring_uses_the_stored_kinds(write, run):
 
 def test_scoring_notes_what_it_tidied_and_what_is_new(write, run):
     run("train", write("c,y / u,a / v,b"), "-o", "m.json")
-    ran = run("evaluate", "m.json", write("c,y / u,a / v ,b / U,A"))
+    ran = run("evaluate", "m.json", write("c,y / u,a / v\t,b / U,A"))
     assert "Accuracy: 66.7%" in ran.out and ran.err.splitlines() == [
-        "In 'c', 1 cell such as 'v ' (line 3) matched only after tidying. Generated code matches exactly.",
         "In 'c', 1 cell such as 'U' (line 4) had a value that training never saw.",
+        "In 'c', 1 cell such as 'v\\t' (line 3) had a spelling that generated code cannot take. "
+        "Write them as training did, or plainly.",
         "In 'y', 1 cell such as 'A' (line 4) had a value that training never saw.",
     ]

@@ -6,21 +6,21 @@ import os
 import random
 import re
 import subprocess
-from dataclasses import replace
 from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
 from conftest import EXAMPLES, module, program
-from samples import NAMES, balanced, checked, random_column, random_tree, save
+from samples import NAMES, balanced, checked, node_of, random_column, random_tree, relabelled, save
 
 import id3gen
 from id3gen.model.columns import Column, Kind
 from id3gen.model.rules import rules
-from id3gen.model.tree import ABOVE, AT_MOST, Node, Split
+from id3gen.model.tree import ABOVE, AT_MOST, Split
 from id3gen.review.blocks import lay_out
-from id3gen.review.changes import find_changes, shared_columns
+from id3gen.review.changes import find_changes
 from id3gen.review.diff import Diff
+from id3gen.review.shared_columns import shared_columns
 from id3gen.verification.probes import probe_rows
 
 AWKWARD = [
@@ -62,13 +62,13 @@ def test_bounds_are_merged_and_missing_values_placed():
 def test_each_row_meets_the_rule_of_its_leaf_and_no_other(seed):
     tree = random_tree(seed)
     by_leaf = rules(tree)
-    for row in map(tree.read, probe_rows(tree)):
+    for row in map(tree.schema.read, probe_rows(tree)):
         met = [
             leaf
             for leaf, rule in by_leaf.items()
             if all(row[each.column] in each for each in rule.conditions)
         ]
-        assert met == [leaf for leaf in [tree.leaf(row)] if leaf is not None]
+        assert met == [leaf for leaf in [tree.tree.leaf(row)] if leaf is not None]
 
 
 def test_a_rule_keeps_its_id_when_others_change():
@@ -83,13 +83,13 @@ def test_a_rule_keeps_its_id_when_others_change():
 
 
 def assert_exact(old, new, rows):
-    changes, columns = find_changes(old, new), shared_columns(old, new)
+    columns = shared_columns(old.schema, new.schema)
+    changes = find_changes(old, new, columns)
     for row in rows:
         values = {name: column.read(row[name]) for name, column in columns.items()}
         pair = old.predict(row), new.predict(row)
-        assert [(each.old, each.new) for each in changes if each.holds(values)] == [pair] * (
-            pair[0] != pair[1]
-        )
+        holding = [each for each in changes if all(values[name] in met for name, met in each.region.items())]
+        assert [(each.old, each.new) for each in holding] == ([] if pair[0] == pair[1] else [pair])
     return changes
 
 
@@ -114,9 +114,9 @@ def test_regions_where_a_column_is_read_differently():
 def test_other_shapes_that_always_agree_are_equal(run):
     def both(first, second):
         splits = [
-            Node("a", 1, 1, 1.0, Split(name, ((AT_MOST,), (ABOVE,)), 0, 0, 5.0)) for name in (first, second)
+            node_of("a", split=Split(name, ((AT_MOST,), (ABOVE,)), 0, 0, 5.0)) for name in (first, second)
         ]
-        low, high = Node("a", 1, 1, 1.0), Node("b", 1, 1, 1.0)
+        low, high = node_of("a"), node_of("b")
         return checked(
             [splits[0], low, splits[1], low, high], [Column(name, Kind.NUMBER) for name in "pq"], "ab"
         )
@@ -140,9 +140,7 @@ def test_diff_with_data(run, write):
 
 def test_a_large_diff_fits_a_pull_request_comment():
     old = balanced(1500)
-    new = replace(
-        old, nodes=tuple(replace(node, label="abcde"[index % 4]) for index, node in enumerate(old.nodes))
-    )
+    new = relabelled(old, lambda index, label: "abcde"[index % 4])
     text = lay_out(Diff(old, new).blocks(), "markdown")
     assert len(text) < 65_536 and "smaller regions not shown" in text
 
@@ -214,8 +212,7 @@ def test_the_report_is_self_contained_and_keeps_text_as_text(run, awkward):
 def test_the_report_of_500_leaves_in_chinese_has_no_overlapping_text(run, write):
     tree = balanced(500)
     names = dict(zip("abcde", ["晴朗的天气", "下雨", "多云转阴", "雪", "雾"], strict=True))
-    nodes = tuple(replace(node, label=names[node.label]) for node in tree.nodes)
-    save(replace(tree, labels=tuple(names.values()), nodes=nodes), "m.json")
+    save(relabelled(tree, lambda index, label: names[label]), "m.json")
     measure = """<script>
     const frame = document.querySelector('.scroll svg'), edge = frame.getBoundingClientRect();
     const boxes = [...frame.querySelectorAll('g > g > g text')].map(each => each.getBoundingClientRect());

@@ -7,19 +7,17 @@ from itertools import combinations
 
 import pytest
 
-from id3gen.data.memory import read_table
+from id3gen.api.learner import Opener
 from id3gen.learn.candidates import NET_GAIN, Candidates
 from id3gen.learn.objective import Objective
-from id3gen.learn.train import memory_counter
-from id3gen.options import ColumnOptions, FileOptions
 
 CHARGE_RATE = 1.5
 
 
 def learners_cut(values, labels):
     """The net gain in bits of the learner's cut on one column, and the sizes of its two sides."""
-    table = read_table({"x": values, "y": labels}, FileOptions(), ColumnOptions())
-    counter = memory_counter(table, exact=False)
+    with Opener({}).learner({"x": values, "y": labels}, None, None, None) as learner:
+        counter = learner.counter
     (histograms,) = counter.count([counter.root()])
     candidates = Candidates(histograms, counter.features, Objective(), NET_GAIN)
     _, sides = candidates.cut(0, counter.features[0])

@@ -69,7 +69,9 @@ def test_ranked_cuts_a_number_once(write):
         algorithm="ranked",
         unseen="abstain",
     )
-    assert {node.split.threshold for node in model.nodes if node.split and node.split.column == "x"} == {5.0}
+    assert {node.split.threshold for node in model.tree.nodes if node.split and node.split.column == "x"} == {
+        5.0
+    }
     assert [model.predict({"c": "v", "x": x}) for x in (0, 9)] == ["c", None]
 
 
@@ -117,9 +119,9 @@ def test_id3_agrees_with_the_naive_reference(seed):
     model = id3gen.train(
         dict(zip([*names, "y"], zip(*rows, strict=True), strict=True)), algorithm="id3", folds=0
     )
-    members = {leaf: [] for leaf in model.leaves}
+    members = {leaf: [] for leaf in model.tree.leaves}
     for row in rows:
-        members[model.leaf(model.read(dict(zip(names, row, strict=False))))].append(row)
+        members[model.leaf(dict(zip(names, row, strict=False)))].append(row)
     columns = [sorted(condition.column for condition in rule.conditions) for rule in model.rules()]
     assert sorted(zip(columns, map(sorted, members.values()), strict=True)) == sorted(naive_id3(rows))
 

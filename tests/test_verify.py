@@ -91,7 +91,7 @@ def test_probes_as_csv(run):
     model = id3gen.train(EXAMPLES / "penguins.csv")
     rows = list(csv.DictReader(Path("probes.csv").read_text().splitlines()))
     assert [model.predict(row) for row in rows] == [row["expected_prediction"] for row in rows]
-    assert {model.leaf(model.read(row)) for row in rows} == set(model.leaves)
+    assert {model.leaf(row) for row in rows} == set(model.tree.leaves)
 
 
 @pytest.mark.parametrize("engine", ["sqlite", "duckdb"])

@@ -3,26 +3,26 @@
 import gc
 import os
 import sys
-from collections.abc import Callable
 
 import typer
 
-from id3gen.cli import checking, learning, reviewing
+from id3gen.cli import compiling, learning, reviewing
 from id3gen.cli.console import tell
-from id3gen.cli.parameters import register
+from id3gen.cli.parameters import Command
 from id3gen.errors import InputError
 from id3gen.interface import command_line
+from id3gen.options import TRAINING_OPTIONS, CodeOptions, ColumnOptions, EngineOptions, FileOptions
 
-COMMANDS: dict[str, Callable[..., int | None]] = {
-    "compile": learning.compile_code,
-    "train": learning.train,
-    "predict": learning.predict,
-    "evaluate": reviewing.evaluate,
-    "gains": reviewing.gains,
-    "rules": reviewing.rules,
-    "diff": reviewing.diff,
-    "verify": checking.verify,
-    "report": reviewing.report,
+COMMANDS = {
+    "compile": Command(compiling.compile, (CodeOptions, *TRAINING_OPTIONS)),
+    "train": Command(learning.train, TRAINING_OPTIONS),
+    "predict": Command(reviewing.predict, (FileOptions,)),
+    "evaluate": Command(reviewing.evaluate, (FileOptions,)),
+    "gains": Command(learning.gains, (FileOptions, ColumnOptions, EngineOptions)),
+    "rules": Command(reviewing.rules, TRAINING_OPTIONS),
+    "diff": Command(reviewing.diff, (FileOptions,)),
+    "verify": Command(compiling.verify, (CodeOptions, *TRAINING_OPTIONS)),
+    "report": Command(reviewing.report, TRAINING_OPTIONS),
 }
 
 
@@ -52,7 +52,7 @@ def _app(first_word: str) -> typer.Typer:
     )
     # Declaring hundreds of options takes time, so only the command that is asked for gets them.
     for name in [first_word] if first_word in COMMANDS else COMMANDS:
-        register(app, name, COMMANDS[name])
+        COMMANDS[name].register(app, name)
     return app
 
 

@@ -6,7 +6,6 @@ import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
 
 from id3gen.engines.passwords import without_passwords
 from id3gen.errors import InputError
@@ -51,16 +50,16 @@ def put(text: str, output: Path = STANDARD_STREAM, *, exact: bool = False) -> No
 def show(
     style: str,
     blocks: Callable[[], Sequence[Block]],
-    fields: Callable[[], Any],
+    fields: Callable[[], object],
     output: Path = STANDARD_STREAM,
 ) -> None:
     put(json_text(fields(), indent=2) + "\n" if style == "json" else lay_out(blocks(), style), output)
 
 
 @contextmanager
-def progress() -> Iterator[Callable[[str], None]]:
+def progress(message: str = "Working") -> Iterator[Callable[[str], None]]:
     """A spinner with the latest message, on a terminal, once the work has taken a second."""
-    latest, done = ["Working"], threading.Event()
+    latest, done = [message], threading.Event()
 
     def spin() -> None:
         if done.wait(_QUIET_SECONDS):
@@ -71,11 +70,14 @@ def progress() -> Iterator[Callable[[str], None]]:
             while not done.wait(0.1):
                 status.update(latest[0])
 
+    def report(message: str) -> None:
+        latest[0] = message
+
     spinner = threading.Thread(target=spin, daemon=True)
     if sys.stderr.isatty():
         spinner.start()
     try:
-        yield lambda message: latest.__setitem__(0, message)
+        yield report
     finally:
         done.set()
         if spinner.ident:

@@ -1,24 +1,17 @@
-"""Turning the shared option groups into command-line parameters, and back into a command."""
+"""The parameters that commands share, and the option groups as command-line options."""
 
 import inspect
 import os
-import shlex
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import Field, fields
+from collections.abc import Callable
+from dataclasses import Field, dataclass, fields
 from pathlib import Path
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any
 
 import typer
 
-from id3gen import api
-from id3gen.cli.console import progress, tell
-from id3gen.errors import InputError, unknown
+from id3gen.errors import unknown
 from id3gen.interface import flag
-from id3gen.model.storage import FORMAT
-from id3gen.options import FileOptions, Options, pick
-
-Command = TypeVar("Command", bound=Callable[..., int | None])
-_GROUPS: dict[Callable[..., Any], tuple[type[Options], ...]] = {}
+from id3gen.options import Options, declaration, value_type
 
 
 def file_to_write(given: str | Path) -> Path:
@@ -28,17 +21,22 @@ def file_to_write(given: str | Path) -> Path:
     return Path(given)
 
 
-Source = Annotated[
-    Path, typer.Argument(help="A data file (- for standard input) or a saved model.", show_default=False)
-]
-SourceOrDatabase = Annotated[
-    Path | None,
-    typer.Argument(help="A data file (- for standard input) or a saved model.", show_default=False),
-]
-Data = Annotated[Path, typer.Argument(help="A data file, or - for standard input.", show_default=False)]
-DataOrDatabase = Annotated[
-    Path | None, typer.Argument(help="A data file, or - for standard input.", show_default=False)
-]
+def style_option(*styles: str) -> Any:
+    def checked(style: str) -> str:
+        if style not in styles:
+            raise unknown("format", style, styles)
+        return style
+
+    return typer.Option("--format", callback=checked, metavar="|".join(styles), help="How to print.")
+
+
+_SOURCE = typer.Argument(help="A data file (- for standard input) or a saved model.", show_default=False)
+_DATA = typer.Argument(help="A data file, or - for standard input.", show_default=False)
+
+Source = Annotated[Path, _SOURCE]
+SourceOrDatabase = Annotated[Path | None, _SOURCE]
+Data = Annotated[Path, _DATA]
+DataOrDatabase = Annotated[Path | None, _DATA]
 ModelFile = Annotated[Path, typer.Argument(help="A saved model.", show_default=False)]
 Output = Annotated[
     Path,
@@ -59,107 +57,38 @@ Url = Annotated[
     typer.Option("--db", help="A database, such as duckdb:///file or postgresql://...", metavar="URL"),
 ]
 TableName = Annotated[str | None, typer.Option("--table", help="The table in that database.", metavar="NAME")]
-
-
-def style_option(*styles: str) -> Any:
-    def checked(style: str) -> str:
-        if style not in styles:
-            raise unknown("format", style, styles)
-        return style
-
-    return typer.Option("--format", callback=checked, metavar="|".join(styles), help="How to print.")
-
-
 Style = Annotated[str, style_option("text", "markdown", "json")]
 
 
-def with_options(*groups: type[Options]) -> Callable[[Command], Command]:
-    """The command's `**options` receives those of these groups that the user gave."""
+@dataclass(frozen=True)
+class Command:
+    function: Callable[..., int | None]
+    """Its `**options` gets those of the groups' options that were given. It returns the exit status."""
+    groups: tuple[type[Options], ...]
 
-    def remember(command: Command) -> Command:
-        _GROUPS[command] = groups
-        return command
+    def register(self, app: typer.Typer, name: str) -> None:
+        *own, _ = inspect.signature(self.function).parameters.values()
+        shared = {each.name: _parameter(each) for group in self.groups for each in fields(group)}
 
-    return remember
-
-
-def _parameter(option: Field[Any]) -> inspect.Parameter:
-    kinds: dict[Any, Any] = {bool: bool, int: int, int | None: int, Sequence[str]: list[str]}
-    text = option.metadata["help"]
-    if option.default and option.type != Sequence[str]:
-        text += f" Default: {option.default}."
-    declared = typer.Option(
-        flag(option.name), help=text, metavar=option.metadata["metavar"] or None, show_default=False
-    )
-    annotation = Annotated[kinds.get(option.type, str) | None, declared]  # type: ignore[valid-type]
-    return inspect.Parameter(option.name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=annotation)
-
-
-def register(app: typer.Typer, name: str, command: Callable[..., int | None]) -> None:
-    *own, _ = inspect.signature(command).parameters.values()
-    shared = {option.name: _parameter(option) for group in _GROUPS[command] for option in fields(group)}
-
-    def call(**given: Any) -> int | None:
-        return command(
-            **{key: value for key, value in given.items() if key not in shared or value is not None}
-        )
-
-    call.__signature__ = inspect.Signature([*own, *shared.values()])  # type: ignore[attr-defined]
-    call.__annotations__ = {each.name: each.annotation for each in (*own, *shared.values())}
-    app.command(name, help=command.__doc__)(call)
-
-
-def training_options(options: Mapping[str, Any]) -> dict[str, Any]:
-    names = [option.name for group in api.TRAINING_OPTIONS for option in fields(group)]
-    return {name: options[name] for name in names if name in options}
-
-
-def is_model_file(path: Path) -> bool:
-    if path.suffix.lower() == ".json":
-        return True
-    try:
-        if not path.is_file():
-            return False
-        with path.open("rb") as file:
-            return f'"{FORMAT}"'.encode() in file.read(200)
-    except OSError:
-        return False
-
-
-def trained(data: Path | None, options: Mapping[str, Any], **more: Any) -> api.Model:
-    if data and is_model_file(data):
-        raise InputError(f"{data} is JSON. Training reads CSV, TSV, Parquet or Excel.")
-    with progress() as report:
-        return api.train(data, progress=report, **training_options(options), **more)
-
-
-def model_from(
-    source: Path | None, options: Mapping[str, Any], *, reads_data: bool = False, **more: Any
-) -> api.Model:
-    """The saved model, or one trained on the spot. With `reads_data`, file options have another use."""
-    if not (source and is_model_file(source)) or more.get("db"):
-        return trained(source, options, **more)
-    for name in training_options(options):
-        if not (reads_data and hasattr(FileOptions, name)):
-            raise InputError(f"{flag(name)} is for training, but {source} is a saved model.")
-    return api.load(source)
-
-
-def summarise(model: api.Model, source: Path | None) -> None:
-    if not (source and is_model_file(source)):
-        tell(model.summary())
-
-
-def regenerating_command(
-    source: Path | None, lang: str, options: Mapping[str, Any], groups: Sequence[type[Options]]
-) -> str:
-    """The command for a generated header: no folders and no URL, so that it is the same everywhere."""
-    words = ["id3gen", "compile", *([source.name] if source else ["--db", "URL"]), "--lang", lang]
-    for group in groups:
-        for name, value in pick(group, options).changed().items():
-            values = (
-                [",".join(value)] if name == "outputs" else value if isinstance(value, tuple) else [value]
+        def call(**given: object) -> int | None:
+            return self.function(
+                **{key: value for key, value in given.items() if key not in shared or value is not None}
             )
-            for each in values if name != "folds" else ():
-                words += [flag(name)] if each is True else [flag(name), str(each)]
-    return shlex.join(words)
+
+        parameters = [*own, *shared.values()]
+        call.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+        call.__annotations__ = {each.name: each.annotation for each in parameters}
+        app.command(name, help=self.function.__doc__)(call)
+
+
+def _parameter(declared: Field[Any]) -> inspect.Parameter:
+    """Its default is None, so that a command can tell whether it was given."""
+    kind, (text, metavar, _, _) = value_type(declared), declaration(declared)
+    if declared.default and kind is not tuple:
+        text += f" Default: {declared.default}."
+    option = typer.Option(flag(declared.name), help=text, metavar=metavar or None, show_default=False)
+    given_type = list[str] if kind is tuple else kind
+    annotation = Annotated[given_type | None, option]  # type: ignore[valid-type]
+    return inspect.Parameter(
+        declared.name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=annotation
+    )

@@ -1,103 +1,59 @@
-"""A training table in memory: a schema, and a code for every cell."""
+"""A training table in memory."""
 
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Sequence
 
 import numpy as np
 
+from id3gen.arrays import Array, look_up, narrow
 from id3gen.cores import on_two_cores
-from id3gen.data.infer.kinds import present_texts
-from id3gen.data.infer.numbers import DecimalMark, read_numbers
-from id3gen.data.infer.roles import (
-    Schema,
-    assign_roles,
-    case_notes,
-    dropped_note,
-    profile_inputs,
-    profile_target,
-    weight_scale,
-)
-from id3gen.data.raw import Array, RawTable, look_up, narrow
-from id3gen.data.sources.reader import read_raw
-from id3gen.errors import InputError, quoted
-from id3gen.options import ColumnOptions, FileOptions
+from id3gen.data.prepare import Profiled
+from id3gen.data.raw import RawTable
+from id3gen.data.tally import Tally
+
+_FEWEST_ROWS_FOR_THREADS = 100_000
 
 
-@dataclass
-class Table:
-    schema: Schema
-    codes: list[Array]
-    """For each input, each row's code as its profile defines them."""
-    labels: Array
-    weights: Array | None = None
-    """Whole numbers, so that their sums do not depend on row order."""
+class MemoryTable:
+    def __init__(self, raw: RawTable) -> None:
+        if raw.lines is not None:
+            raw.drop_blank_rows()
+        self._raw, self.origin, self.names = raw, raw.origin, raw.names
+        self._is_large = raw.rows > _FEWEST_ROWS_FOR_THREADS
+        self.labels: Array = np.zeros(raw.rows, np.uint8)
+        """Each row's class, from 0."""
+        self.weights: Array | None = None
+        """Whole numbers, so that their sums do not depend on row order."""
 
+    def tallies(self, positions: Sequence[int]) -> list[Tally]:
+        def tally(position: int) -> Tally:
+            return self._raw.columns[position].tally(self._raw.lines)
 
-def _weights(raw: RawTable, index: int, options: FileOptions) -> Array:
-    tally = raw.tally(raw.columns[index])
-    decimal = DecimalMark(options.decimal, [raw.tally(column) for column in raw.columns], raw.separator)
-    reading = read_numbers(tally, present_texts(tally, options.missing), decimal)
-    if reading.doubt:
-        raise reading.doubt
-    unfit = ~((reading.values >= 0) & (reading.values < 1e300))
-    if unfit.any():
-        raise InputError(
-            f"Weights must be numbers, 0 or more, but column {quoted(tally.name)} has "
-            f"{tally.example(int(np.argmax(unfit)))}."
-        )
-    return reading.values[raw.columns[index].codes]
+        return list(on_two_cores(tally, positions, self._is_large))
 
+    def _codes(self, column: Profiled) -> Array:
+        code_of_text = narrow(column.profile.code_of_text, len(column.profile.counts))
+        return look_up(code_of_text, self._raw.columns[column.position].codes)
 
-def read_table(source: Any, file: FileOptions, columns: ColumnOptions, *, codes: bool = False) -> Table:
-    """With `codes`, a column of a few whole numbers is read as categories."""
-    raw = read_raw(source, file)
-    notes = list(raw.notes)
-    if raw.lines is not None and (blank := raw.blank_rows()).any():
-        raw.keep(~blank)
-    if not raw.rows:
-        raise InputError("The table has column names but no rows.")
-    names = [column.name for column in raw.columns]
-    roles = assign_roles(names, columns)
-    target_tally = raw.tally(raw.columns[roles.target])
-    target = profile_target(target_tally, file, roles)
-    notes += case_notes(target_tally, target)
-    labels = look_up(narrow(target.code_of_text, len(target.counts)), raw.columns[roles.target].codes)
-    if target.counts[0]:
-        notes += dropped_note(int(target.counts[0]), f"no label in {quoted(target.column.name)}")
-        raw.keep(labels > 0)
-        labels = labels[labels > 0]
-    weights, scale = None, 1.0
-    if roles.weight is not None:
-        weights = _weights(raw, roles.weight, file)
-        if not weights.any():
-            raise InputError(f"Every weight in {quoted(names[roles.weight])} is 0.")
-        notes += dropped_note(int((weights == 0).sum()), "weight 0")
-        raw.keep(weights > 0)
-        labels, weights = labels[weights > 0], weights[weights > 0]
-        scale, note = weight_scale(names[roles.weight], weights.min(), weights.max(), not (weights % 1).any())
-        weights = np.ceil(weights * scale)
-        notes += note
-    large = raw.rows > 100_000
-    tallies = dict(
-        zip(roles.inputs, on_two_cores(raw.tally, [raw.columns[i] for i in roles.inputs], large), strict=True)
-    )
-    profiles, input_notes = profile_inputs(
-        tallies,
-        roles,
-        file,
-        separator=raw.separator,
-        codes=codes,
-        has_header=raw.has_header,
-        keep_numbers=raw.keep_numbers,
-    )
+    def codes(self, columns: Sequence[Profiled]) -> list[Array]:
+        """For each column, each row's code as its profile defines them."""
+        return list(on_two_cores(self._codes, columns, self._is_large))
 
-    def recoded(index: int) -> Array:
-        return look_up(
-            narrow(profiles[index].code_of_text, len(profiles[index].counts)), raw.columns[index].codes
-        )
+    def _keep(self, rows: Array) -> None:
+        self._raw.keep(rows)
+        self.labels = self.labels[rows]
 
-    cells = list(on_two_cores(recoded, profiles, large))
-    schema = Schema(raw.name, target.column, list(profiles.values()), raw.rows, names, notes + input_notes)
-    if weights is not None:
-        schema.weight_unit = 1.0 if scale == 1 else float(weights.sum()) / raw.rows
-    return Table(schema, cells, labels - 1, weights)
+    def keep_labelled(self, target: Profiled) -> None:
+        codes = self._codes(target)
+        self.labels = codes - 1
+        if target.profile.counts[0]:
+            self._keep(codes > 0)
+
+    def _numbers(self, column: Profiled) -> Array:
+        return column.profile.values.take(self._codes(column) - 1)
+
+    def keep_positive(self, weights: Profiled) -> None:
+        self._keep(self._numbers(weights) > 0)
+
+    def weigh(self, weights: Profiled, scale: float) -> float:
+        self.weights = np.ceil(self._numbers(weights) * scale)
+        return float(self.weights.sum())

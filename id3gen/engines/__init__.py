@@ -1,1 +1,1 @@
-"""Database connections, and training where the data lives."""
+"""Databases: connecting to them, and having them count."""

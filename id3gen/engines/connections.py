@@ -6,13 +6,13 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from typing import Any
 
-from id3gen.engines.databases import Database, SparkDatabase
+from id3gen.engines.catalog import ENGINES
+from id3gen.engines.databases import Database, DuckDatabase, PostgresDatabase, SparkDatabase
 from id3gen.engines.urls import Address, existing_file, parse_url
 from id3gen.errors import import_extra
 from id3gen.scratch import scratch_folder
 
 _DUCKDB_MEMORY = "900MB"
-_DRIVERS = {"sqlite": "sqlite3", "duckdb": "duckdb", "postgres": "psycopg", "mysql": "pymysql"}
 
 
 def _sqlite(driver: Any, address: Address, read_only: bool, stack: ExitStack) -> Any:
@@ -55,6 +55,14 @@ def _mysql(driver: Any, address: Address, read_only: bool, stack: ExitStack) -> 
     return connection
 
 
+_OPENERS = {
+    "sqlite": (_sqlite, Database),
+    "duckdb": (_duckdb, DuckDatabase),
+    "postgres": (_postgres, PostgresDatabase),
+    "mysql": (_mysql, Database),
+}
+
+
 @contextmanager
 def connect(url: str, *, read_only: bool = True) -> Iterator[Database]:
     """One transaction that is never committed. `sqlite://` and `duckdb://` are empty scratch databases.
@@ -62,10 +70,10 @@ def connect(url: str, *, read_only: bool = True) -> Iterator[Database]:
     Without `read_only`, a server also allows temporary tables. Files are always opened read-only.
     """
     address = parse_url(url)
-    driver = import_extra(_DRIVERS[address.engine], address.engine)
-    opener = {"sqlite": _sqlite, "duckdb": _duckdb, "postgres": _postgres, "mysql": _mysql}[address.engine]
+    engine, (opener, kind) = ENGINES[address.engine], _OPENERS[address.engine]
+    driver = import_extra(engine.driver, engine.name)
     # DuckDB reports an interrupted query as a RuntimeError.
-    database = Database(address.engine, None, (driver.Error, OSError, RuntimeError), url)
+    database = kind(engine, None, (driver.Error, OSError, RuntimeError), url)
     with ExitStack() as stack:
         with database.guarded():
             database.connection = opener(driver, address, read_only, stack)
@@ -81,12 +89,12 @@ def on_spark(session: Any) -> SparkDatabase:
         import_extra("pyspark.errors", "spark").PySparkException,
         import_extra("py4j.protocol", "spark").Py4JError,
     )
-    return SparkDatabase("spark", session, (*errors, ConnectionError))
+    return SparkDatabase(ENGINES["spark"], session, (*errors, ConnectionError))
 
 
 def local_spark() -> SparkDatabase:
     """The running session, or else a new one that listens on this machine only."""
-    sessions = import_extra("pyspark.sql", "spark").SparkSession
+    sessions = import_extra(ENGINES["spark"].driver, "spark").SparkSession
     if active := sessions.getActiveSession():
         return on_spark(active)
     os.environ.setdefault("SPARK_LOCAL_IP", "127.0.0.1")

@@ -1,88 +1,110 @@
-"""Count tables from an engine's GROUP BY."""
+"""Histograms from an engine's GROUP BY."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from id3gen.data.infer.numbers import LARGEST, finite
-from id3gen.data.raw import Array, narrow
-from id3gen.engines.databases import EngineError
-from id3gen.engines.relation import Relation
-from id3gen.engines.routing import layers, route
-from id3gen.engines.survey import Survey
-from id3gen.learn.features import Feature, Features
+from id3gen.arrays import LARGEST, Array, finite, narrow
+from id3gen.data.prepare import Profiled, TrainingSchema
+from id3gen.engines.databases import EngineError, Row
+from id3gen.engines.relation import Grouping, Relation
+from id3gen.engines.routing import NOWHERE, layers, route
+from id3gen.engines.table import EngineTable, codes_of
+from id3gen.learn.features import MISSING_BIN, Feature, Features
 from id3gen.learn.graph import TrainingNode
 from id3gen.learn.histogram import Histograms, RowCounter, Window, WindowValues, batches
 from id3gen.learn.memory import MemoryCounter
-from id3gen.targets.sql.values import number
+from id3gen.targets.sql.spelling import number
 
 _FETCHED_CELLS = 10_000_000
+_TABLE_CHANGED = "The table changed while it was being read. Train on a fixed copy."
 
 
-def engine_counter(relation: Relation, survey: Survey, *, exact: bool, fetch_rows: int | None) -> RowCounter:
-    features = Features(survey.schema.inputs, may_merge_values=not exact)
-    limit = _FETCHED_CELLS // (len(features) + 2) if fetch_rows is None else fetch_rows
-    counter = EngineCounter(relation, survey, features, limit)
-    return counter.fetch([TrainingNode(np.empty(0))]) if survey.schema.rows <= limit else counter
+def engine_counter(
+    table: EngineTable,
+    schema: TrainingSchema,
+    inputs: Sequence[Profiled],
+    features: Features,
+    fetch_rows: int | None,
+) -> RowCounter:
+    if fetch_rows is None:
+        fetch_rows = _FETCHED_CELLS // (len(features) + 2)
+    rows, codes = table.training_rows(inputs), list(map(codes_of, inputs))
+    counter = EngineCounter(table.relation, schema, rows, codes, features, fetch_rows)
+    return counter.fetch([TrainingNode(np.empty(0))]) if schema.rows <= fetch_rows else counter
 
 
-def _bin(value: str, edges: Sequence[float], first: int) -> str:
-    """A binary search among the edges, as nested CASEs."""
+def _binary_search(value: str, edges: Sequence[float], first_bin: int) -> str:
     if len(edges) == 1:
-        return str(first)
+        return str(first_bin)
     half = len(edges) // 2
-    low, high = _bin(value, edges[:half], first), _bin(value, edges[half:], first + half)
+    low = _binary_search(value, edges[:half], first_bin)
+    high = _binary_search(value, edges[half:], first_bin + half)
     return f"CASE WHEN {value} <= {number(edges[half - 1])} THEN {low} ELSE {high} END"
 
 
-def _binned(feature: Feature) -> str:
+def _grouping(feature: Feature) -> Grouping:
+    """A binned feature comes back as its bin, and any other as its value."""
     value = f"f{feature.index}"
-    return f"CASE WHEN {value} IS NOT NULL THEN {_bin(value, feature.edges.tolist(), 1)} END"
+    if feature.is_binned:
+        value = f"CASE WHEN {value} IS NOT NULL THEN {_binary_search(value, feature.edges.tolist(), 1)} END"
+    return Grouping(value, is_text=not feature.ordered)
 
 
+def _codes_of_numbers(numbers: Array) -> tuple[Array, Array]:
+    """The distinct numbers in order, and each one's code."""
+    is_missing = np.isnan(numbers)
+    values = np.unique(numbers[~is_missing])
+    return values, narrow(np.where(is_missing, 0, values.searchsorted(numbers) + 1), len(values) + 1)
+
+
+@dataclass
 class EngineCounter:
-    def __init__(
-        self, relation: Relation, survey: Survey, features: Features, fetch_rows: int, fold: str = ""
-    ) -> None:
-        self.relation, self.survey, self.features, self.fetch_rows = relation, survey, features, fetch_rows
-        self.classes = len(survey.schema.labels)
-        self.total = (
-            "COUNT(*)" if survey.schema.weight_unit is None else f"CAST(SUM(w) AS {relation.flavour.double})"
-        )
-        self._fold = fold
-        self._local: MemoryCounter | None = None
-        self._fetched: set[TrainingNode] = set()
+    relation: Relation
+    schema: TrainingSchema
+    rows: str
+    """The query of `EngineTable.training_rows`."""
+    code_of_text: list[dict[str, int]]
+    features: Features
+    fetch_rows: int
+    """Once the open nodes have no more rows than this, those are counted in memory."""
+    fold_filter: str = ""
+    _local: MemoryCounter | None = field(default=None, init=False)
+    _fetched: set[TrainingNode] = field(default_factory=set, init=False)
+
+    @property
+    def _classes(self) -> int:
+        return len(self.schema.labels)
+
+    @property
+    def _total_weight(self) -> str:
+        return "COUNT(*)" if self.schema.weight_unit is None else f"CAST(SUM(w) AS {self.relation.double})"
+
+    @property
+    def _selected(self) -> str:
+        return ", ".join(["label", "w", *(f"f{feature.index}" for feature in self.features)])
 
     def fold(self, number: int, folds: int) -> tuple[RowCounter, RowCounter]:
-        outside, inside = (
-            EngineCounter(
-                self.relation,
-                self.survey,
-                self.features,
-                self.fetch_rows,
-                f" WHERE mix % {folds} {sign} {number}",
-            )
-            for sign in ("<>", "=")
-        )
+        outside = replace(self, fold_filter=f" WHERE mix % {folds} <> {number}")
+        inside = replace(self, fold_filter=f" WHERE mix % {folds} = {number}")
         return outside, inside
 
     def root(self) -> TrainingNode:
         node = TrainingNode(np.empty(0))
-        (node.stats,) = self._totals([node], self.total)
+        (node.stats,) = self.totals([node])
         return node
 
     def _routed(self, nodes: Sequence[TrainingNode]) -> str:
-        """All rows, each with the number of its node, or NULL."""
-        flavour, speller = self.relation.flavour, self.relation.database.speller
-        root, trees = layers(nodes)
-        cases = [route(root, layer, self.survey.code_of_text, speller) for layer in trees]
-        node = cases[0] if len(cases) == 1 else flavour.each.format(", ".join(cases))
-        inputs = "".join(f", f{feature.index}" for feature in self.features)
-        rows = f"({self.survey.rows}{flavour.fence}) AS u{self._fold}"
-        return f"(SELECT {node} AS node, label, w{inputs} FROM {rows}{flavour.fence}) AS r"
+        """All rows, each with the number of its node."""
+        counting, speller = self.relation.counting, self.relation.database.speller
+        cases = [route(layer, self.code_of_text, speller) for layer in layers(nodes)]
+        node = cases[0] if len(cases) == 1 else counting.unnest.format(", ".join(cases))
+        rows = f"({self.rows}{counting.fence}) AS u{self.fold_filter}"
+        return f"(SELECT {node} AS node, {self._selected} FROM {rows}{counting.fence}) AS r"
 
     def _rows_of(self, nodes: Sequence[TrainingNode]) -> str:
-        return f"{self._routed(nodes)} WHERE node IS NOT NULL"
+        return f"{self._routed(nodes)} WHERE node <> {NOWHERE}"
 
     def _is_local(self, node: TrainingNode | None) -> bool:
         while node and self._fetched and node not in self._fetched:
@@ -90,121 +112,127 @@ class EngineCounter:
         return node in self._fetched
 
     def _codes(self, feature: Feature, texts: Sequence[str]) -> Array:
+        code_of = self.code_of_text[feature.index]
         try:
-            return np.array(list(map(self.survey.code_of_text[feature.index].__getitem__, texts)), np.int32)
+            return np.array([code_of[text] for text in texts], np.int32)
         except KeyError:
-            raise EngineError("The table changed while it was being read. Train on a fixed copy.") from None
+            raise EngineError(_TABLE_CHANGED) from None
+
+    def _as_arrays(self, batch: list[Row]) -> list[Array]:
+        nodes, labels, weights, *columns = zip(*batch, strict=True)
+        arrays = [np.array(nodes), np.array(labels), np.array(weights, float)]
+        for feature, cells in zip(self.features, columns, strict=True):
+            arrays.append(finite(cells) if feature.ordered else self._codes(feature, cells))
+        return arrays
 
     def fetch(self, nodes: Sequence[TrainingNode]) -> MemoryCounter:
         """Bring the nodes' rows into memory, where all that lies below them is then counted."""
-        inputs = "".join(f", f{feature.index}" for feature in self.features)
-        pieces = []
-        for batch in self.relation.database.batches(
-            f"SELECT node, label, w{inputs} FROM {self._rows_of(nodes)}"
-        ):
-            node, label, weight, *cells = zip(*batch, strict=True)
-            read = [
-                finite(c) if f.ordered else self._codes(f, c)
-                for f, c in zip(self.features, cells, strict=True)
-            ]
-            pieces.append([np.array(node), np.array(label), np.array(weight, float), *read])
-        owners, labels, weights, *columns = map(np.concatenate, zip(*pieces, strict=True))
-        values = [np.unique(column[~np.isnan(column)]) for column in columns]
-        codes = [
-            narrow(np.where(np.isnan(column), 0, distinct.searchsorted(column) + 1), len(distinct) + 1)
-            if feature.ordered
-            else column
-            for feature, column, distinct in zip(self.features, columns, values, strict=True)
+        sql = f"SELECT node, {self._selected} FROM {self._rows_of(nodes)}"
+        pieces = map(self._as_arrays, self.relation.database.batches(sql))
+        node_of_row, labels, weights, *columns = map(np.concatenate, zip(*pieces, strict=True))
+        coded = [
+            _codes_of_numbers(column) if feature.ordered else (np.empty(0), column)
+            for feature, column in zip(self.features, columns, strict=True)
         ]
-        weighted = self.survey.schema.weight_unit is not None
         self._local = MemoryCounter(
-            self.features, values, codes, labels, self.classes, weights if weighted else None
+            self.features,
+            values=[values for values, _ in coded],
+            codes=[codes for _, codes in coded],
+            labels=labels,
+            classes=self._classes,
+            weights=None if self.schema.weight_unit is None else weights,
         )
-        stops = np.cumsum(np.bincount(owners, minlength=len(nodes)))
-        for each, rows in zip(nodes, np.split(np.argsort(owners, kind="stable"), stops[:-1]), strict=True):
-            each.rows = rows
+        stops = np.cumsum(np.bincount(node_of_row, minlength=len(nodes)))
+        for node, rows in zip(
+            nodes, np.split(np.argsort(node_of_row, kind="stable"), stops[:-1]), strict=True
+        ):
+            node.rows = rows
         self._fetched = set(nodes)
         return self._local
 
     def count(self, nodes: Sequence[TrainingNode]) -> Iterator[Histograms]:
-        # Parents, since the learner derives a largest child's counts and never asks for them.
+        # Parents are fetched, since the learner gets a larger child by subtraction and never asks for it.
         parents = list(dict.fromkeys(node.parent or node for node in nodes))
-        open_rows = sum(parent.stats.sum() for parent in parents) / (self.survey.schema.weight_unit or 1)
+        open_rows = sum(parent.stats.sum() for parent in parents) / (self.schema.weight_unit or 1)
         if not self._local and open_rows <= self.fetch_rows:
             self.fetch(parents)
         if remote := [node for node in nodes if not self._is_local(node)]:
-            yield from batches(list(self._count(remote).each()))
+            yield from batches(list(self._count_remotely(remote).each()))
         if self._local and len(remote) < len(nodes):
             yield from self._local.count([node for node in nodes if self._is_local(node)])
 
-    def _count(self, nodes: list[TrainingNode]) -> Histograms:
-        features = self.features
-        columns = [
-            (f"f{each.index}" if not each.is_binned else _binned(each), not each.ordered) for each in features
-        ]
-        keys, sums = [], []
-        for batch in self.relation.grouped(self._rows_of(nodes), ["node", "label"], columns, self.total):
-            node, label, place, numbers, texts, total = zip(*batch, strict=True)
-            places, values, slots = np.array(place), finite(numbers), np.empty(len(batch), int)
-            for feature in (features[index] for index in np.unique(places)):
-                own = np.flatnonzero(places == feature.index)
-                if feature.ordered:
-                    found = (
-                        feature.edges.searchsorted(values[own]) + 1 if not feature.is_binned else values[own]
-                    )
-                    bins = np.where(np.isnan(values[own]), 0, found)
-                else:
-                    bins = feature.bin_of_category[self._codes(feature, [texts[row] for row in own.tolist()])]
-                slots[own] = features.first_slot[feature.index] + bins
-            keys.append((np.array(node) * features.slots + slots) * self.classes + np.array(label))
-            sums.append(np.array(total, float))
-        distinct, owners = np.unique(np.concatenate(keys), return_inverse=True)
-        counts = Histograms.from_sums(
-            nodes, distinct, np.bincount(owners, np.concatenate(sums)), features.slots, self.classes
-        )
-        if counts.stats.sum() != len(features) * sum(node.stats.sum() for node in nodes):
-            raise EngineError("The table changed while it was being read. Train on a fixed copy.")
-        return counts
+    def _slots(self, indexes: Array, numbers: Array, texts: Sequence[str]) -> Array:
+        """The slot of each result row, from its feature's index and its number or text."""
+        slots = np.empty(len(indexes), int)
+        for feature in (self.features[index] for index in np.unique(indexes)):
+            own = np.flatnonzero(indexes == feature.index)
+            if feature.ordered:
+                values = numbers[own]
+                bins = values if feature.is_binned else feature.edges.searchsorted(values) + 1
+                bins = np.where(np.isnan(values), MISSING_BIN, bins)
+            else:
+                bins = feature.bin_of_category[self._codes(feature, [texts[row] for row in own.tolist()])]
+            slots[own] = self.features.first_slot[feature.index] + bins
+        return slots
+
+    def _count_remotely(self, nodes: list[TrainingNode]) -> Histograms:
+        features, keys, weights = self.features, [], []
+        groupings = list(map(_grouping, features))
+        for batch in self.relation.grouped(
+            self._rows_of(nodes), ["node", "label"], groupings, self._total_weight
+        ):
+            node, label, index, numbers, texts, weight = zip(*batch, strict=True)
+            slots = self._slots(np.array(index), finite(numbers), texts)
+            keys.append((np.array(node) * features.slots + slots) * self._classes + np.array(label))
+            weights.append(np.array(weight, float))
+        distinct, places = np.unique(np.concatenate(keys), return_inverse=True)
+        sums = np.bincount(places, np.concatenate(weights))
+        if sums.sum() != len(features) * sum(node.stats.sum() for node in nodes):
+            raise EngineError(_TABLE_CHANGED)
+        return Histograms.from_sums(nodes, distinct, sums, features.slots, self._classes)
 
     def values_in(self, windows: Sequence[Window]) -> WindowValues:
-        local = np.array([self._is_local(window.node) for window in windows])
+        is_local = np.array([self._is_local(window.node) for window in windows])
         parts = []
-        for places in (np.flatnonzero(local), np.flatnonzero(~local)):
-            if len(places):
-                values_in = self._local.values_in if self._local and local[places[0]] else self._values_in
-                owners, *rest = values_in([windows[place] for place in places.tolist()])
-                parts.append((places[owners], *rest))
+        if self._local and is_local.any():
+            places = np.flatnonzero(is_local)
+            found = self._local.values_in([windows[place] for place in places.tolist()])
+            parts.append(found._replace(windows=places[found.windows]))
+        if not is_local.all():
+            places = np.flatnonzero(~is_local)
+            found = self._remote_values_in([windows[place] for place in places.tolist()])
+            parts.append(found._replace(windows=places[found.windows]))
         return WindowValues(*map(np.concatenate, zip(*parts, strict=True)))
 
-    def _values_in(self, windows: Sequence[Window]) -> WindowValues:
+    def _remote_values_in(self, windows: Sequence[Window]) -> WindowValues:
         def bound(value: float) -> str:
             # The largest double also stands for infinity, so a window that ends there has no end.
             spelled = "NULL" if value == -np.inf or value >= LARGEST else f"'{float(value)!r}'"
-            return f"CAST({spelled} AS {self.relation.flavour.double})"
+            return f"CAST({spelled} AS {self.relation.double})"
 
         nodes = {node: index for index, node in enumerate(dict.fromkeys(window.node for window in windows))}
         listed = ", ".join(
             f"({index}, {nodes[node]}, {feature.index}, {bound(above)}, {bound(at_most)})"
             for index, (node, feature, above, at_most) in enumerate(windows)
         )
-        places = sorted({window.feature.index for window in windows})
-        value = f"CASE x.place {' '.join(f'WHEN {place} THEN f{place}' for place in places)} END"
+        arms = " ".join(
+            f"WHEN {index} THEN f{index}" for index in sorted({each.feature.index for each in windows})
+        )
         joined = (
-            f"SELECT x.id, x.low, x.high, label, w, {value} AS v FROM {self._routed(list(nodes))} "
-            f"JOIN (VALUES {listed}) AS x(id, node, place, low, high) ON r.node = x.node"
+            f"SELECT x.id, x.low, x.high, label, w, CASE x.feature {arms} END AS v "
+            f"FROM {self._routed(list(nodes))} "
+            f"JOIN (VALUES {listed}) AS x(id, node, feature, low, high) ON r.node = x.node"
         )
         rows = self.relation.database.batches(
-            f"SELECT id, label, v, {self.total} FROM ({joined}) AS z WHERE v IS NOT NULL "
+            f"SELECT id, label, v, {self._total_weight} FROM ({joined}) AS z WHERE v IS NOT NULL "
             "AND (low IS NULL OR v > low) AND (high IS NULL OR v <= high) GROUP BY id, label, v"
         )
-        owners, labels, values, weights = np.concatenate(list(map(finite, rows))).T
-        return WindowValues(owners.astype(int), values, labels.astype(int), weights)
+        ids, labels, values, weights = np.concatenate(list(map(finite, rows))).T
+        return WindowValues(ids.astype(int), values, labels.astype(int), weights)
 
     def totals(self, nodes: Sequence[TrainingNode], *, weighted: bool = True) -> list[Array]:
-        return self._totals(nodes, self.total if weighted else "COUNT(*)")
-
-    def _totals(self, nodes: Sequence[TrainingNode], total: str) -> list[Array]:
-        result = np.zeros((len(nodes), self.classes))
+        result = np.zeros((len(nodes), self._classes))
+        total = self._total_weight if weighted else "COUNT(*)"
         sql = f"SELECT node, label, {total} FROM {self._rows_of(nodes)} GROUP BY node, label"
         for node, label, weight in self.relation.database.rows(sql):
             result[node, label] = weight

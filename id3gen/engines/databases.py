@@ -1,18 +1,17 @@
 """Running statements, for verifying and training. Every failure becomes one message without a password."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import closing, contextmanager
 from dataclasses import dataclass, field
 from typing import Any
 
+from id3gen.engines.catalog import Engine
 from id3gen.engines.passwords import without_passwords
 from id3gen.errors import InputError
-from id3gen.targets.sql.dialects import DIALECTS
-from id3gen.targets.sql.query import table_parts
-from id3gen.targets.sql.values import Speller
+from id3gen.targets.sql.spelling import Speller, table_parts
 
 Row = tuple[Any, ...]
-_BATCH = 50_000
+_BATCH_ROWS = 50_000
 
 
 class EngineError(InputError):
@@ -21,21 +20,23 @@ class EngineError(InputError):
 
 @dataclass
 class Database:
-    engine: str
+    """A connection that follows Python's database API. Subclasses are for drivers that depart from it."""
+
+    engine: Engine
     connection: Any
     errors: tuple[type[BaseException], ...]
     url: str = field(default="", repr=False)
-    description: Sequence[Row] = ()
+    description: Sequence[tuple[str, object]] = ()
     """The name and type of each column of the last result."""
     queries: int = 0
     values_returned: int = 0
 
     @property
     def speller(self) -> Speller:
-        return Speller(DIALECTS[self.engine])
+        return Speller(self.engine.dialect)
 
     def table(self, name: str) -> str:
-        return ".".join(map(self.speller.name, table_parts(name)))
+        return self.speller.dotted_name(table_parts(name))
 
     @contextmanager
     def guarded(self) -> Iterator[None]:
@@ -47,12 +48,17 @@ class Database:
             if interrupted or str(error) == "Query interrupted":
                 raise KeyboardInterrupt from None
             reason = " ".join(str(error).split("\n\n")[0].split("\nLINE ")[0].split())[:500]
-            title = DIALECTS[self.engine].title.split(" ")[0]
+            title = self.engine.dialect.title.split(" ")[0]
             raise EngineError(without_passwords(f"{title} failed: {reason}", self.url)) from None
 
+    @contextmanager
+    def _cursor(self, *, for_rows: bool = False) -> Iterator[Any]:
+        with closing(self.connection.cursor()) as cursor:
+            yield cursor
+
     def execute(self, sql: str) -> None:
-        with self.guarded():
-            (self.connection if self.engine == "duckdb" else self.connection.cursor()).execute(sql)
+        with self.guarded(), self._cursor() as cursor:
+            cursor.execute(sql)
 
     def batches(self, sql: str) -> Iterator[list[Row]]:
         self.queries += 1
@@ -64,26 +70,19 @@ class Database:
     def rows(self, sql: str) -> list[Row]:
         return [row for batch in self.batches(sql) for row in batch]
 
-    def columns_of(self, source: str) -> Sequence[Row]:
-        """Names and types. Older DuckDB describes every number in a result as just NUMBER."""
-        query = f"SELECT * FROM {source} AS t LIMIT 0"
-        if self.engine == "duckdb":
-            return [row[:2] for row in self.rows(f"DESCRIBE {query}")]
-        self.rows(query)
+    def columns_of(self, source: str) -> Sequence[tuple[str, object]]:
+        self.rows(f"SELECT * FROM {source} AS t LIMIT 0")
         return self.description
 
     def _fetch(self, sql: str) -> Iterator[list[Row]]:
-        with ExitStack() as stack:
-            cursor = self.connection
-            if self.engine != "duckdb":
-                # A named cursor streams from PostgreSQL, which would otherwise send the whole result at once.
-                cursor = stack.enter_context(
-                    closing(cursor.cursor("id3gen") if self.engine == "postgres" else cursor.cursor())
-                )
+        with self._cursor(for_rows=True) as cursor:
             cursor.execute(sql)
             self.description = [(column[0], column[1]) for column in cursor.description]
-            while batch := cursor.fetchmany(_BATCH):
+            while batch := cursor.fetchmany(_BATCH_ROWS):
                 yield list(batch)
+
+    def _definitions(self, columns: Sequence[tuple[str, str]]) -> str:
+        return ", ".join(f"{self.speller.name(name)} {kind}" for name, kind in columns)
 
     @contextmanager
     def temporary_table(
@@ -91,25 +90,45 @@ class Database:
     ) -> Iterator[None]:
         """`columns` pairs names with SQL types. The values are bound, not spelled by the code under test."""
         table = self.speller.name(name)
-        self.execute(
-            f"CREATE TEMPORARY TABLE {table} ({', '.join(f'{self.speller.name(n)} {t}' for n, t in columns)})"
-        )
+        self.execute(f"CREATE TEMPORARY TABLE {table} ({self._definitions(columns)})")
         with self.guarded():
-            if self.engine == "duckdb":
-                lists = ", ".join(f"UNNEST(CAST(? AS {kind}[]))" for _, kind in columns)
-                texts = [
-                    [None if cell is None else str(cell) for cell in column]
-                    for column in zip(*rows, strict=True)
-                ]
-                self.connection.execute(f"INSERT INTO {table} SELECT {lists}", texts)
-            else:
-                mark, target = ("?", table) if self.engine == "sqlite" else ("%s", table.replace("%", "%%"))
-                self.connection.cursor().executemany(
-                    f"INSERT INTO {target} VALUES ({', '.join([mark] * len(columns))})", rows
-                )
+            self._insert(table, [kind for _, kind in columns], rows)
         yield
-        schema = {"mysql": "", "postgres": "pg_temp."}.get(self.engine, "temp.")
-        self.execute(f"DROP {'TEMPORARY ' * (self.engine == 'mysql')}TABLE {schema}{table}")
+        self.execute(self.engine.drop_temporary_table.format(table))
+
+    def _insert(self, table: str, types: Sequence[str], rows: Sequence[Row]) -> None:
+        placeholder = self.engine.placeholder
+        if placeholder == "%s":
+            table = table.replace("%", "%%")
+        with self._cursor() as cursor:
+            cursor.executemany(f"INSERT INTO {table} VALUES ({', '.join(placeholder for _ in types)})", rows)
+
+
+class PostgresDatabase(Database):
+    @contextmanager
+    def _cursor(self, *, for_rows: bool = False) -> Iterator[Any]:
+        # A named cursor streams its rows, which would otherwise all be sent at once.
+        with closing(self.connection.cursor("id3gen" if for_rows else "")) as cursor:
+            yield cursor
+
+
+class DuckDatabase(Database):
+    @contextmanager
+    def _cursor(self, *, for_rows: bool = False) -> Iterator[Any]:
+        # A cursor would be another connection, without this one's temporary tables and settings.
+        yield self.connection
+
+    def columns_of(self, source: str) -> Sequence[tuple[str, object]]:
+        # Older versions describe every number in a result as just NUMBER.
+        return [(row[0], row[1]) for row in self.rows(f"DESCRIBE SELECT * FROM {source} AS t LIMIT 0")]
+
+    def _insert(self, table: str, types: Sequence[str], rows: Sequence[Row]) -> None:
+        # Row by row is very slow, so each column goes as one list.
+        lists = ", ".join(f"UNNEST(CAST(? AS {kind}[]))" for kind in types)
+        texts = [
+            [None if cell is None else str(cell) for cell in column] for column in zip(*rows, strict=True)
+        ]
+        self.connection.execute(f"INSERT INTO {table} SELECT {lists}", texts)
 
 
 class SparkDatabase(Database):
@@ -131,6 +150,5 @@ class SparkDatabase(Database):
     def temporary_table(
         self, name: str, columns: Sequence[tuple[str, str]], rows: Sequence[Row]
     ) -> Iterator[None]:
-        schema = ", ".join(f"{self.speller.name(column)} {kind}" for column, kind in columns)
-        with self.view(name, self.connection.createDataFrame(rows, schema)):
+        with self.view(name, self.connection.createDataFrame(rows, self._definitions(columns))):
             yield

@@ -1,67 +1,79 @@
 """A table in an engine, and the one query shape that counts it."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
 
+from id3gen.engines.column_types import source_type
 from id3gen.engines.databases import Database, Row
-from id3gen.engines.flavours import FLAVOURS, Flavour, SourceType, source_type
+from id3gen.model.columns import Kind, SourceType
 
 _SETS_IN_A_QUERY = 60
 """Spark groups by at most 64 columns."""
 
 
-@dataclass
+class StoredColumn(NamedTuple):
+    header: str
+    value: str
+    """The column in a query that calls the table `t`."""
+    type: SourceType
+
+
+class Grouping(NamedTuple):
+    expression: str
+    is_text: bool
+
+
 class Relation:
-    database: Database
-    name: str
-    sql: str
-    """What follows FROM."""
-    from_file: bool = False
-    """A file's text may spell numbers and dates. A table's text column holds categories."""
-    separator: str = ""
-    has_header: bool = True
-    headers: list[str] = field(default_factory=list)
-    notes: list[str] = field(default_factory=list)
+    def __init__(self, database: Database, sql: str, headers: Mapping[str, str] | None = None) -> None:
+        """`sql` is what follows FROM. `headers` picks columns, and gives users' names for them."""
+        assert database.engine.counting
+        self.database, self.sql, self.counting = database, sql, database.engine.counting
+        self.double = database.engine.types[Kind.NUMBER]
+        for statement in self.counting.setup:
+            database.execute(statement)
+        self.columns = [
+            StoredColumn(
+                headers[name] if headers else name, f"t.{database.speller.name(name)}", source_type(kind)
+            )
+            for name, kind in database.columns_of(sql)
+            if headers is None or name in headers
+        ]
 
-    def __post_init__(self) -> None:
-        self.flavour: Flavour = FLAVOURS[self.database.engine]
-        for statement in self.flavour.setup:
-            self.database.execute(statement)
-        described = self.database.columns_of(self.sql)[: len(self.headers) or None]
-        self.headers = self.headers or [name for name, _ in described]
-        self.values = [f"t.{self.database.speller.name(name)}" for name, _ in described]
-        self.types: list[SourceType] = [source_type(kind) for _, kind in described]
-
-    def text(self, index: int) -> str:
+    def text(self, position: int) -> str:
         """A column as text that is never NULL, and that no collation merges."""
-        dialect, value = self.database.speller.dialect, self.values[index]
-        if self.types[index] == "float32":
-            value = f"CAST({value} AS {self.flavour.double})"
+        dialect, (_, value, kind) = self.database.engine.dialect, self.columns[position]
+        if kind is SourceType.FLOAT32:
+            value = f"CAST({value} AS {self.double})"
         text = dialect.text.format(value)
-        return dialect.exact.format(
-            f"COALESCE({f'SUBSTRING({text}, 1, 10)' if self.types[index] == 'date' else text}, '')"
-        )
+        if kind.is_date:
+            text = f"SUBSTRING({text}, 1, 10)"
+        return dialect.exact.format(f"COALESCE({text}, '')")
+
+    def key(self, position: int) -> str:
+        """What tells a column's values apart. Numbers group faster than their texts."""
+        column = self.columns[position]
+        return column.value if column.type.is_number else self.text(position)
 
     def grouped(
-        self, rows: str, keys: Sequence[str], columns: Sequence[tuple[str, bool]], total: str
+        self, rows: str, keys: Sequence[str], groupings: Sequence[Grouping], total: str
     ) -> Iterator[list[Row]]:
-        """Totals of `rows` by the keys and each column in turn.
+        """Totals of `rows`, which have a weight `w`, by the keys and each grouping in turn.
 
-        `columns` are expressions, and whether each is text.
-        A result row is the keys, the column's place, its number or NULL, its text or NULL, and the total.
+        A result row is the keys, the grouping's place, its number or NULL, its text or NULL, and the total.
         """
-        for start in range(0, len(columns), _SETS_IN_A_QUERY):
-            part = list(enumerate(columns))[start : start + _SETS_IN_A_QUERY]
-            inner = ", ".join([*keys, "w", *(f"{sql} AS g{place}" for place, (sql, _) in part)])
-            which = " ".join(f"WHEN GROUPING(g{place}) = 0 THEN {place}" for place, _ in part)
-            numbers, texts = (
-                "COALESCE("
-                + "".join(f"g{place}, " for place, (_, is_text) in part if is_text == wanted)
-                + "NULL, NULL)"
-                for wanted in (False, True)
-            )
-            sets = ", ".join(f"({', '.join([*keys, f'g{place}'])})" for place, _ in part)
+        for start in range(0, len(groupings), _SETS_IN_A_QUERY):
+            some = dict(enumerate(groupings[start : start + _SETS_IN_A_QUERY], start))
+            inner = [*keys, "w", *(f"{each.expression} AS g{place}" for place, each in some.items())]
+            which = " ".join(f"WHEN GROUPING(g{place}) = 0 THEN {place}" for place in some)
+            number = _first_not_null([f"g{place}" for place, each in some.items() if not each.is_text])
+            text = _first_not_null([f"g{place}" for place, each in some.items() if each.is_text])
+            sets = [f"({', '.join([*keys, f'g{place}'])})" for place in some]
             yield from self.database.batches(
-                f"SELECT {''.join(f'{key}, ' for key in keys)}CASE {which} END, {numbers}, {texts}, {total} "
-                f"FROM (SELECT {inner} FROM {rows}{self.flavour.fence}) AS g GROUP BY GROUPING SETS ({sets})"
+                f"SELECT {', '.join([*keys, f'CASE {which} END', number, text, total])} "
+                f"FROM (SELECT {', '.join(inner)} FROM {rows}{self.counting.fence}) AS g "
+                f"GROUP BY GROUPING SETS ({', '.join(sets)})"
             )
+
+
+def _first_not_null(names: Sequence[str]) -> str:
+    return f"COALESCE({', '.join([*names, 'NULL', 'NULL'])})"

@@ -146,7 +146,7 @@ def database_files(url: str | None, table: str | None) -> list[Path]:
         file = existing_file(address)
         files += [file, *(file.with_name(file.name + suffix) for suffix in _JOURNAL_SUFFIXES[address.engine])]
     if table and address.engine == "duckdb":
-        from id3gen.targets.sql.query import table_parts
+        from id3gen.targets.sql.spelling import table_parts
 
         # Where there is no such table, DuckDB reads the files that a name such as data.csv matches.
         pattern = os.path.expanduser(".".join(table_parts(table)))

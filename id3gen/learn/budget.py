@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from id3gen.data.raw import Array
+from id3gen.arrays import Array
 from id3gen.learn.graph import Cut, TrainingNode, grown_nodes
 from id3gen.learn.prune import NEGLIGIBLE_COST
 

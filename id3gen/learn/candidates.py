@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from id3gen.data.raw import Array
+from id3gen.arrays import Array
 from id3gen.learn import tuning
 from id3gen.learn.features import Feature, Features
 from id3gen.learn.graph import Cut

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from id3gen.data.raw import Array
+from id3gen.arrays import Array
 from id3gen.learn.features import Feature
 from id3gen.model.tree import Split
 

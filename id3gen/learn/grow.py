@@ -6,8 +6,8 @@ from itertools import compress
 
 import numpy as np
 
+from id3gen.arrays import Array
 from id3gen.cores import on_two_cores
-from id3gen.data.raw import Array
 from id3gen.errors import InputError
 from id3gen.interface import option
 from id3gen.learn import tuning

@@ -7,7 +7,7 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from id3gen.data.raw import Array
+from id3gen.arrays import Array
 from id3gen.learn.features import Feature, Features
 from id3gen.learn.graph import Histogram, TrainingNode, stats_of
 

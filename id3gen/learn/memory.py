@@ -7,8 +7,8 @@ from typing import TypeVar
 
 import numpy as np
 
+from id3gen.arrays import Array
 from id3gen.cores import on_two_cores
-from id3gen.data.raw import Array
 from id3gen.learn.features import Features
 from id3gen.learn.graph import Cut, Histogram, TrainingNode
 from id3gen.learn.histogram import BATCH_CELLS, Histograms, Window, WindowValues, batches

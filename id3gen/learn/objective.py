@@ -10,7 +10,7 @@ from statistics import NormalDist
 
 import numpy as np
 
-from id3gen.data.raw import Array
+from id3gen.arrays import Array
 from id3gen.learn import tuning
 from id3gen.learn.runs import Runs
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from id3gen.data.raw import Array
+from id3gen.arrays import Array
 from id3gen.learn.features import MISSING_BIN, Feature
 from id3gen.learn.gains import rank_columns
 from id3gen.learn.graph import Cut, TrainingNode

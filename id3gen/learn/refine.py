@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from id3gen.data.raw import Array
+from id3gen.arrays import Array
 from id3gen.learn import tuning
 from id3gen.learn.graph import Cut, TrainingNode, stats_of
 from id3gen.learn.histogram import RowCounter, Window, WindowValues

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from id3gen.data.raw import Array
+from id3gen.arrays import Array
 
 
 class Runs:

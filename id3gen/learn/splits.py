@@ -1,56 +1,64 @@
 """Between the learner's cuts, which speak of bins, and the model's splits, which speak of values."""
 
-from datetime import date
-
 import numpy as np
 
 from id3gen.learn.features import Feature
-from id3gen.learn.graph import Cut, TrainingNode
+from id3gen.learn.graph import NO_BRANCH, Cut, TrainingNode
 from id3gen.learn.thresholds import threshold_between
 from id3gen.model.tree import ABOVE, AT_MOST, Split
+from id3gen.model.values import as_number
+
+
+def _groups(cut: Cut) -> list[tuple[str, ...]]:
+    """What each of the cut's branches takes."""
+    if cut.branch_of_code is None:
+        return [(AT_MOST,), (ABOVE,) if cut.low < np.inf else ()]
+    groups: list[list[str]] = [[] for _ in cut.children]
+    categories = cut.feature.profile.column.categories
+    for category, branch in zip(categories, cut.branch_of_code[1:].tolist(), strict=True):
+        if branch != NO_BRANCH:
+            groups[branch].append(category)
+    return list(map(tuple, groups))
+
+
+def _rare_branch(cut: Cut) -> int:
+    if cut.branch_of_code is None or cut.feature.pool is None:
+        return NO_BRANCH
+    return int(cut.branch_of_code[np.argmax(cut.feature.bin_of_category == cut.feature.pool)])
 
 
 def to_split(node: TrainingNode, cut: Cut) -> tuple[Split, list[TrainingNode]]:
     """The split, and the child of each of its branches. Branches without rows are left out."""
-    if cut.kept:
-        return cut.kept, cut.children[: len(cut.kept.groups)]
-    column = cut.feature.profile.column
-    threshold = None
-    groups: list[list[str]] = [[AT_MOST], []]
-    if cut.branch_of_code is not None:
-        groups = [[] for _ in cut.children]
-        for category, branch in zip(column.categories, cut.branch_of_code[1:].tolist(), strict=True):
-            if branch >= 0:
-                groups[branch].append(category)
-    elif cut.low < np.inf:
-        threshold, groups = threshold_between(column, cut.low, cut.high), [[AT_MOST], [ABOVE]]
-    counts = [child.stats.tolist() for child in cut.children]
-    live = [branch for branch, each in enumerate(counts) if any(each)]
+    column, groups = cut.feature.profile.column, _groups(cut)
+    weights = [child.stats.tolist() for child in cut.children]
+    live = [branch for branch, by_class in enumerate(weights) if any(by_class)]
     if not cut.feature.ordered:
         live.sort(key=lambda branch: (not groups[branch], groups[branch]))
-    label = node.stats.argmax()
+    commonest_class = node.stats.argmax()
 
     def likelihood(branch: int) -> tuple[bool, float, bool]:
-        return bool(groups[branch]), sum(counts[branch]), counts[branch][label] == max(counts[branch])
+        agrees_with_parent = weights[branch][commonest_class] == max(weights[branch])
+        return bool(groups[branch]), sum(weights[branch]), agrees_with_parent
 
-    fallback = max(live, key=likelihood)
-    missing = cut.missing if cut.missing in live else fallback
-    if cut.branch_of_code is not None and cut.feature.pool:
-        # A category never seen is most like those that were hardly seen.
-        rare = cut.branch_of_code[np.argmax(cut.feature.bin_of_category == cut.feature.pool)]
-        fallback = rare if rare in live else fallback
-    kept = tuple(tuple(groups[branch]) for branch in live)
-    split = Split(column.name, kept, live.index(missing), live.index(fallback), threshold)
+    likeliest = max(live, key=likelihood)
+    # A category never seen is most like those that were hardly seen.
+    rare = _rare_branch(cut)
+    split = Split(
+        column=column.name,
+        groups=tuple(groups[branch] for branch in live),
+        missing=live.index(cut.missing if cut.missing in live else likeliest),
+        fallback=live.index(rare if rare in live else likeliest),
+        threshold=threshold_between(column, cut.low, cut.high) if cut.low < np.inf else None,
+    )
     return split, [cut.children[branch] for branch in live]
 
 
-def to_cut(split: Split, feature: Feature, abstain: bool) -> Cut:
+def to_cut(split: Split, feature: Feature, abstains: bool) -> Cut:
     """A cut that sends every row where the split does. Abstaining is one more branch, the last."""
-    unseen = len(split.groups) if abstain else split.fallback
+    unlisted = len(split.groups) if abstains else split.fallback
     if not feature.ordered:
-        branches = [split.branch_of.get(each, unseen) for each in feature.profile.column.categories]
+        branches = [split.branch_of.get(each, unlisted) for each in feature.profile.column.categories]
         return Cut(feature, split.missing, branch_of_code=np.array([split.missing, *branches]), kept=split)
-    limit = np.inf if split.threshold is None else split.threshold
-    low = float(date.fromisoformat(limit).toordinal()) if isinstance(limit, str) else limit
-    sides = split.branch_of.get(AT_MOST, unseen), split.branch_of.get(ABOVE, unseen)
-    return Cut(feature, split.missing, low, low, sides=sides, kept=split)
+    limit = np.inf if split.threshold is None else as_number(split.threshold)
+    sides = split.branch_of.get(AT_MOST, unlisted), split.branch_of.get(ABOVE, unlisted)
+    return Cut(feature, split.missing, limit, limit, sides=sides, kept=split)

@@ -1,117 +1,126 @@
 """From a counter to a finished model, with its held-out estimate."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
-from id3gen.data.infer.roles import Schema
-from id3gen.data.memory import Table
+from id3gen.data.prepare import TrainingSchema
 from id3gen.errors import InputError
 from id3gen.interface import option
 from id3gen.learn import tuning
-from id3gen.learn.algorithms import ALGORITHMS
-from id3gen.learn.features import Features
-from id3gen.learn.finish import to_tree
-from id3gen.learn.gains import rank_columns
+from id3gen.learn.algorithms import ALGORITHMS, Algorithm
+from id3gen.learn.finish import to_model
+from id3gen.learn.gains import Ranking, rank_columns
 from id3gen.learn.graph import TrainingNode, count_leaves
 from id3gen.learn.grow import Grower
 from id3gen.learn.histogram import RowCounter
-from id3gen.learn.memory import MemoryCounter
 from id3gen.learn.objective import Objective
 from id3gen.learn.prune import Pruner
 from id3gen.learn.retrain import replay, retrain
-from id3gen.model.tree import HeldOut, Tree
+from id3gen.model.bare import BareModel
+from id3gen.model.provenance import HeldOut
 from id3gen.options import LearnOptions
 
 
-def memory_counter(table: Table, *, exact: bool) -> MemoryCounter:
-    inputs = table.schema.inputs
-    values = [profile.values for profile in inputs]
-    features = Features(inputs, may_merge_values=not exact)
-    return MemoryCounter(features, values, table.codes, table.labels, len(table.schema.labels), table.weights)
+class Learned(NamedTuple):
+    model: BareModel
+    entropy: float
+    gains: dict[str, float]
+
+
+class _FoldResult(NamedTuple):
+    rows: float
+    weight: float
+    correct: float
+    """The weight that the fold's tree got right."""
+    guessed: float
+    """The weight that always guessing the commonest class gets right."""
 
 
 @dataclass
 class Learner:
-    schema: Schema
+    schema: TrainingSchema
     counter: RowCounter
     options: LearnOptions
-    progress: Callable[[str], None] = lambda message: None
+    progress: Callable[[str], None]
 
-    def _start(self, counter: RowCounter, stage: str) -> tuple[Grower, TrainingNode]:
-        root, options, unit = counter.root(), self.options, self.schema.weight_unit or 1.0
-        objective = Objective.for_table(
-            root.stats, unit=unit, balance=options.balance, min_rows=options.min_rows
-        )
+    @property
+    def _algorithm(self) -> Algorithm:
+        return ALGORITHMS[self.options.algorithm]
 
-        def progress(message: str) -> None:
-            self.progress(f"{stage}: {message}")
+    def ranking(self) -> Ranking:
+        root = self.counter.root()
+        return rank_columns(self._grower(self.counter, root, "Counting"), root)
 
-        algorithm, rows = ALGORITHMS[options.algorithm], root.stats.sum() / unit
-        return Grower(
-            counter, objective, algorithm.criterion, algorithm.prunes, options.max_depth, rows, progress
-        ), root
-
-    def gains(self) -> tuple[float, list[tuple[str, float]]]:
-        return self._gains(*self._start(self.counter, "Counting"))
-
-    def _gains(self, grower: Grower, root: TrainingNode) -> tuple[float, list[tuple[str, float]]]:
-        ranking = rank_columns(grower, root)
-        return ranking.entropy, list(ranking.by_name().items())
-
-    def _fit(self, grower: Grower, root: TrainingNode, old: Tree | None) -> Tree:
-        options, features = self.options, grower.counter.features
-        abstain = options.unseen == "abstain"
-        algorithm = ALGORITHMS[options.algorithm]
-        pruner = Pruner(grower.objective, max(len(features), 1), pessimistic=algorithm.prunes)
-        algorithm.build(grower, pruner, root, options.max_rules)
-        if old and features:
-            kept = retrain(old, root, grower, pruner, abstain)
-            root = kept if count_leaves(kept) <= (options.max_rules or np.inf) else root
-        tree = to_tree(
-            root, self.schema, grower.counter, grower.objective, self.schema.weight_unit is not None
-        )
-        return replace(tree, abstain=abstain, algorithm=options.algorithm)
-
-    def learn(self, old: Tree | None = None) -> tuple[Tree, float]:
-        """The tree, and the entropy of the labels."""
-        if old and not ALGORITHMS[self.options.algorithm].can_retrain:
+    def learn(self, old: BareModel | None = None) -> Learned:
+        if old and not self._algorithm.can_retrain:
             raise InputError(
                 f"{option('previous')} works with compact and id3. A ranked table is always built whole."
             )
-        grower, root = self._start(self.counter, "Learning")
-        entropy, gains = self._gains(grower, root)
-        tree = self._fit(grower, root, old)
-        del grower, root
-        return replace(
-            tree, gains=tuple((name, round(gain, 6)) for name, gain in gains), held_out=self._held_out()
-        ), entropy
+        root = self.counter.root()
+        grower = self._grower(self.counter, root, "Learning")
+        ranking = rank_columns(grower, root)
+        return Learned(self._fit(grower, root, old), ranking.entropy, ranking.by_name())
 
-    def _held_out(self) -> HeldOut | None:
+    def held_out(self) -> HeldOut | None:
         """Folds are learned from nothing, even when retraining: the old tree has seen their rows."""
-        folds = min(tuning.FOLDS if self.options.folds is None else self.options.folds, self.schema.rows)
+        asked = self.options.folds
+        folds = min(tuning.FOLDS if asked is None else asked, self.schema.rows)
         if folds < 2:
             return None
-        run = 1 if self.options.folds is None and self.schema.rows >= tuning.FEWEST_ONE_FOLD_ROWS else folds
-        correct = guessed = total = rows = 0.0
-        for number in range(run):
-            outside, inside = self.counter.fold(number, folds)
-            grower, root = self._start(outside, f"Held-out estimate, fold {number + 1} of {run}")
-            if not root.stats.any():
-                continue
-            tree = self._fit(grower, root, None)
-            places = replay(tree, inside, tree.abstain)
-            for node, index in places.items():
-                if index is not None and not node.chosen:
-                    correct += node.stats[self.schema.labels.index(tree.nodes[index].label)]
-            held = next(iter(places))
-            # The commonest class of the whole table: that of a fold's rest is biased against the fold.
-            guessed += held.stats[(held.stats + root.stats).argmax()]
-            total += held.stats.sum()
-            rows += (
-                inside.totals([held], weighted=False)[0] if self.schema.weight_unit else held.stats
-            ).sum()
-        return (
-            HeldOut(int(rows), float(correct / total), float(guessed / total), folds, run) if total else None
+        folds_run = 1 if asked is None and self.schema.rows >= tuning.FEWEST_ONE_FOLD_ROWS else folds
+        results = [self._fold_result(number, folds, folds_run) for number in range(folds_run)]
+        total = _FoldResult(*np.sum(results, axis=0).tolist())
+        if not total.weight:
+            return None
+        return HeldOut(
+            int(total.rows), total.correct / total.weight, total.guessed / total.weight, folds, folds_run
         )
+
+    def _grower(self, counter: RowCounter, root: TrainingNode, stage: str) -> Grower:
+        options, unit = self.options, self.schema.weight_unit or 1.0
+        objective = Objective.for_table(
+            root.stats, unit=unit, balance=options.balance, min_rows=options.min_rows
+        )
+        return Grower(
+            counter=counter,
+            objective=objective,
+            criterion=self._algorithm.criterion,
+            stops_early=self._algorithm.prunes,
+            max_depth=options.max_depth,
+            table_rows=float(objective.weight(root.stats)) / unit,
+            progress=lambda message: self.progress(f"{stage}: {message}"),
+        )
+
+    def _fit(self, grower: Grower, root: TrainingNode, old: BareModel | None) -> BareModel:
+        features, max_rules = grower.counter.features, self.options.max_rules
+        abstains = self.options.unseen == "abstain"
+        pruner = Pruner(grower.objective, max(len(features), 1), pessimistic=self._algorithm.prunes)
+        self._algorithm.build(grower, pruner, root, max_rules)
+        if old and features:
+            kept = retrain(old, root, grower, pruner, abstains)
+            if max_rules is None or count_leaves(kept) <= max_rules:
+                root = kept
+        return to_model(root, self.schema, grower.counter, grower.objective, abstains=abstains)
+
+    def _fold_result(self, number: int, folds: int, folds_run: int) -> _FoldResult:
+        outside, inside = self.counter.fold(number, folds)
+        root = outside.root()
+        if not root.has_rows:
+            return _FoldResult(0, 0, 0, 0)
+        grower = self._grower(outside, root, f"Held-out estimate, fold {number + 1} of {folds_run}")
+        model = self._fit(grower, root, None)
+        places = replay(model, inside, model.tree.abstains)
+        class_of = {label: number for number, label in enumerate(self.schema.labels)}
+        correct = sum(
+            node.stats[class_of[model.tree.nodes[index].value.label]]
+            for node, index in places.items()
+            if index is not None and not node.chosen
+        )
+        held = next(iter(places))
+        # The commonest class of the whole table: that of a fold's rest is biased against the fold.
+        guessed = held.stats[(held.stats + root.stats).argmax()]
+        class_rows = inside.totals([held], weighted=False)[0] if self.schema.weight_unit else held.stats
+        return _FoldResult(class_rows.sum(), held.stats.sum(), correct, guessed)

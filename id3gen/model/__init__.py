@@ -1,1 +1,1 @@
-"""What a model is and means. Standard library only."""
+"""What a model is and means, and its file. Nothing here needs NumPy or Polars."""

@@ -1,33 +1,27 @@
-"""A column's kind, and how one input value is read as that kind."""
+"""An input column, and the one definition of how a cell becomes its typed value."""
 
 import math
 import re
-from collections.abc import Mapping
-from dataclasses import dataclass, field
-from datetime import date
+from collections.abc import Sequence
+from datetime import UTC, date, datetime
 from enum import StrEnum
 from functools import cached_property
-from typing import Any
+from typing import SupportsFloat
+
+from msgspec import field
 
 from id3gen.errors import InputError, quoted
-
-Value = str | float | None
-"""A value after reading: a category, a double, an ISO date, or None for missing."""
+from id3gen.model.formats import PLAIN_NUMBER, DateFormat, NumberFormat
+from id3gen.model.record import Record
+from id3gen.model.values import Value, is_null, scalar
+from id3gen.text import plain_number
 
 MARKERS = ("", "?", "NA", "N/A", "n/a", "#N/A", "NULL", "null", "NaN", "nan")
 TRUE_WORDS = ("true", "t", "yes", "1")
 FALSE_WORDS = ("false", "f", "no", "0")
-ISO_FORMAT = "Y-M-D"
-FIRST_SHORT_YEAR = 69
-"""Two-digit years from here up are 19xx, as in POSIX."""
-
-NUMBER = re.compile(r"[+-]?((\d+\.?\d*|\.\d+)(e[+-]?\d+)?|inf|infinity|nan)", re.ASCII | re.IGNORECASE)
-_DATE_PARTS = {
-    "Y": "(?P<year>[0-9]{4})",
-    "y": "(?P<year>[0-9]{2})",
-    "M": "(?P<month>[0-9]{1,2})",
-    "D": "(?P<day>[0-9]{1,2})",
-}
+WHOLE_NUMBER = re.compile(r"(-?(?:0|[1-9][0-9]*))(?:\.0*)?")
+_TIME = re.compile(r"([0-9]{1,2}):([0-9]{2})(:[0-9]{2})?")
+_MOST_EXACT_DIGITS = 15
 
 
 class Kind(StrEnum):
@@ -41,98 +35,127 @@ class Kind(StrEnum):
         return self in (Kind.NUMBER, Kind.DATE)
 
 
-def date_pattern(date_format: str) -> str:
-    """A regular expression for a format such as `D/M/Y`, with any time of day after it."""
-    day = "".join(_DATE_PARTS.get(c) or ("[.]" if c == "." else c) for c in date_format)
-    if date_format == ISO_FORMAT:
-        day = day.replace("{1,2}", "{2}")
-    return day + "($|[ T])"
+class SourceType(StrEnum):
+    TEXT = "text"
+    ENUM = "enum"
+    BOOLEAN = "boolean"
+    INTEGER = "integer"
+    FLOAT32 = "float32"
+    FLOAT64 = "float64"
+    DECIMAL = "decimal"
+    WORKBOOK_NUMBER = "workbook number"
+    DATE = "date"
+    TIMESTAMP = "timestamp"
+    ZONED_TIMESTAMP = "zoned timestamp"
+    COLLECTION = "collection"
+    """Lists, records or bytes, which no model reads."""
+
+    @property
+    def is_number(self) -> bool:
+        return self in ("integer", "float32", "float64", "decimal", "workbook number")
+
+    @property
+    def is_date(self) -> bool:
+        return self in (SourceType.DATE, SourceType.TIMESTAMP, SourceType.ZONED_TIMESTAMP)
 
 
-def parse_date(text: str, date_format: str) -> str | None:
-    found = re.match(date_pattern(date_format), text)
-    if not found:
-        return None
-    year = int(found["year"])
-    if len(found["year"]) == 2:
-        year += 1900 if year >= FIRST_SHORT_YEAR else 2000
-    try:
-        return date(year, int(found["month"]), int(found["day"])).isoformat()
-    except ValueError:
-        return None
+class Source(Record, frozen=True):
+    """What the training column really held."""
+
+    type: SourceType
+    gaps: tuple[str, ...] = ()
+    """The markers that occurred. The empty text also stands for NULL."""
+    padded: bool = False
+    """Whether any cell had spaces around it."""
 
 
-def is_null(value: Any) -> bool:
-    try:
-        return value is None or bool(value != value)
-    except TypeError:  # pandas.NA has no truth value
-        return True
-
-
-@dataclass(frozen=True)
-class Column:
+class Column(Record, frozen=True):
     name: str
     kind: Kind
     header: str = ""
     """The name as the training file spelled it, where that was not `name`."""
-    missing: tuple[str, ...] = MARKERS
+    # With a factory the file always lists the markers, so a later default cannot change a saved model.
+    missing: tuple[str, ...] = field(default_factory=lambda: MARKERS)
     categories: tuple[str, ...] = ()
     """For a boolean, its word for false and then its word for true."""
-    spellings: Mapping[str, str] = field(default_factory=dict)
-    """Other texts that stand for a category."""
-    replacements: tuple[tuple[str, str], ...] = ()
-    """Applied in order to the text of a number or date, to make it plain."""
-    date_formats: tuple[str, ...] = ()
-    """Formats that are accepted besides ISO."""
+    spellings: dict[str, str] = {}
+    """Other texts that stood for a category in training."""
+    number_format: NumberFormat = field(default_factory=NumberFormat)
+    date_format: DateFormat = field(default_factory=DateFormat)
     whole: bool = False
     fits_float: bool = True
     """Whether training values stay on their side of each threshold when rounded to 32 bits."""
+    source: Source | None = None
 
     @cached_property
     def sentinels(self) -> tuple[float, ...]:
         """Numbers that mean missing, such as 999."""
-        numbers = (float(marker) for marker in self.missing if NUMBER.fullmatch(marker))
+        numbers = (float(marker) for marker in self.missing if PLAIN_NUMBER.fullmatch(marker))
         return tuple(sorted({number for number in numbers if math.isfinite(number)}))
 
-    def read(self, value: Any) -> Value:
-        if is_null(value):
-            return None
-        if not self.kind.ordered:
-            return self._category(str(value))
-        if isinstance(value, str) or self.kind is Kind.DATE:
-            value = str(value).strip(" ")
-            if value in self.missing:
-                return None
+    @cached_property
+    def aliases(self) -> dict[str, str]:
+        """Every other text that stands for a category: the spellings, and how typed values print."""
+        typed = _typed_spellings(self.categories) if self.kind is Kind.CATEGORY else {}
+        taken = {*self.categories, *self.missing}
+        return {text: each for text, each in sorted((typed | self.spellings).items()) if text not in taken}
+
+    def read(self, cell: object) -> Value:
+        """The typed value of a cell, which may be text or typed already."""
         try:
-            return self._number(value) if self.kind is Kind.NUMBER else self._date(value)
+            value = scalar(cell)
+            if isinstance(value, str):
+                value = value.strip(" ")
+                if value in self.missing:
+                    return None
+            elif is_null(value):
+                return None
+            if self.kind is Kind.NUMBER:
+                return self._number(value)
+            if self.kind is Kind.DATE:
+                return self._date(value)
+            return self._category(str(value))
         except (TypeError, ValueError, OverflowError):
-            raise InputError(
-                f"Column {quoted(self.name)} needs a {self.kind}, not {quoted(value)}."
-            ) from None
+            raise InputError(f"Column {quoted(self.name)} needs a {self.kind}, not {quoted(cell)}.") from None
 
     def _category(self, text: str) -> str | None:
         if text in self.missing:
             return None
-        text = self.spellings.get(text, text)
+        text = self.aliases.get(text, text)
         if self.kind is Kind.BOOLEAN and text.lower() in TRUE_WORDS + FALSE_WORDS:
-            return self.categories[text.lower() in TRUE_WORDS]
+            false, true = self.categories
+            return true if text.lower() in TRUE_WORDS else false
         return text
 
-    def _plain(self, text: str) -> str:
-        for old, new in self.replacements:
-            text = text.replace(old, new)
-        return text.strip(" ")
-
-    def _number(self, value: Any) -> float | None:
+    def _number(self, value: object) -> float | None:
         if isinstance(value, str):
-            value = self._plain(value)
-            if value and not NUMBER.fullmatch(value):
-                raise ValueError(value)
-        number = float(value)
+            number = self.number_format.parse(value)
+        elif isinstance(value, SupportsFloat):
+            number = float(value)
+        else:
+            raise TypeError(value)
         return None if math.isnan(number) or number in self.sentinels else number
 
-    def _date(self, text: str) -> str:
-        for date_format in (ISO_FORMAT, *self.date_formats):
-            if day := parse_date(self._plain(text), date_format):
-                return day
-        raise ValueError(text)
+    def _date(self, value: object) -> date | None:
+        if self.date_format.utc and isinstance(value, datetime) and value.tzinfo:
+            value = value.astimezone(UTC)
+        text = str(value)
+        return None if text in self.missing else self.date_format.parse(text)
+
+
+def _typed_spellings(categories: Sequence[str]) -> dict[str, str]:
+    """How categories print once a loader or a caller has made numbers, times or booleans of them."""
+    # Beside words, a text such as 3.10 is a version or a code, and is not the same as 3.1.
+    all_are_numbers = all(map(PLAIN_NUMBER.fullmatch, categories))
+    number = PLAIN_NUMBER if all_are_numbers else WHOLE_NUMBER
+    all_are_times = all(map(_TIME.fullmatch, categories))
+    result = {}
+    for category in reversed(categories):
+        is_exact = len(category) <= _MOST_EXACT_DIGITS and not re.match(r"[-+]?0\d", category)
+        if is_exact and number.fullmatch(category):
+            result[repr(float(category))] = result[plain_number(float(category))] = category
+        elif all_are_times and (time := _TIME.fullmatch(category)):
+            result[f"{int(time[1]):02}:{time[2]}{time[3] or ':00'}"] = category
+        elif category.lower() in ("true", "false"):
+            result[category.lower()] = result[category.title()] = category
+    return result

@@ -1,25 +1,11 @@
 """Sets of values of one column: what a branch takes, and what a whole path leaves open."""
 
-import json
-import math
-import re
-from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from typing import Any
+from datetime import date
 
-from id3gen.model.columns import Column, Value
-from id3gen.model.tree import ABOVE, AT_MOST, Split, Threshold, Tree
-from id3gen.text import plain_number, visible
-
-_BARE_WORDS = re.compile(r"[\w<>=+./%$-]+( [\w<>=+./%$-]+)*")
-_SENTENCE_WORDS = {"and", "or", "not", "is", "missing", "other", "then"}
-
-
-def spoken(text: str) -> str:
-    """A name or value in a sentence, quoted where it could be taken for part of the sentence."""
-    if _BARE_WORDS.fullmatch(text) and _SENTENCE_WORDS.isdisjoint(text.split()):
-        return text
-    return visible(json.dumps(text, ensure_ascii=False))
+from id3gen.model.bare import BareModel
+from id3gen.model.tree import ABOVE, AT_MOST, Split
+from id3gen.model.values import Threshold, Value, as_number
 
 
 @dataclass(frozen=True)
@@ -27,18 +13,18 @@ class Range:
     """Numbers or dates with `above < value <= at_most`; None is no bound."""
 
     column: str
-    above: Any = None
-    at_most: Any = None
+    above: Threshold | None = None
+    at_most: Threshold | None = None
     present: bool = True
     """False when no number or date at all belongs."""
     missing: bool = False
 
     def __and__(self, other: "Condition") -> "Range":
         assert isinstance(other, Range)
-        above = max((x for x in (self.above, other.above) if x is not None), default=None)
-        at_most = min((x for x in (self.at_most, other.at_most) if x is not None), default=None)
+        above = max((bound for bound in (self.above, other.above) if bound is not None), default=None)
+        at_most = min((bound for bound in (self.at_most, other.at_most) if bound is not None), default=None)
         missing = self.missing and other.missing
-        crossed = above is not None and at_most is not None and above >= at_most
+        crossed = above is not None and at_most is not None and as_number(above) >= as_number(at_most)
         if crossed or not (self.present and other.present):
             return Range(self.column, present=False, missing=missing)
         return Range(self.column, above, at_most, missing=missing)
@@ -58,8 +44,10 @@ class Range:
     def __contains__(self, value: Value) -> bool:
         if value is None:
             return self.missing
-        high_enough = self.above is None or value > self.above
-        return self.present and high_enough and (self.at_most is None or value <= self.at_most)
+        assert not isinstance(value, str)
+        is_high_enough = self.above is None or as_number(value) > as_number(self.above)
+        is_low_enough = self.at_most is None or as_number(value) <= as_number(self.at_most)
+        return self.present and is_high_enough and is_low_enough
 
     @property
     def any_value(self) -> bool:
@@ -69,22 +57,15 @@ class Range:
     def no_value(self) -> bool:
         return not self.present
 
-    def fields(self) -> dict[str, Any]:
-        bounds = {"above": self.above, "at_most": self.at_most, "present": None if self.present else False}
-        given = {key: bound for key, bound in bounds.items() if bound is not None}
-        return {"column": self.column, **given, "missing": self.missing}
-
-    def clause(self, column: Column) -> str:
-        name = spoken(self.column)
-        if isinstance(self.at_most, float) and self.above == math.nextafter(self.at_most, -math.inf):
-            text = f"{name} = {_bound(self.at_most)}"
-        elif self.above is None:
-            text = f"{name} <= {_bound(self.at_most)}"
-        elif self.at_most is None:
-            text = f"{name} > {_bound(self.above)}"
-        else:
-            text = f"{_bound(self.above)} < {name} <= {_bound(self.at_most)}"
-        return text + " (or missing)" * self.missing
+    def fields(self) -> dict[str, object]:
+        """The condition in JSON. Rule ids are hashes of this, so it must not change."""
+        fields: dict[str, object] = {"column": self.column}
+        for key, bound in (("above", self.above), ("at_most", self.at_most)):
+            if bound is not None:
+                fields[key] = bound.isoformat() if isinstance(bound, date) else bound
+        if not self.present:
+            fields["present"] = False
+        return fields | {"missing": self.missing}
 
 
 @dataclass(frozen=True)
@@ -122,31 +103,14 @@ class Among:
     def no_value(self) -> bool:
         return not self.negated and not self.values
 
-    def fields(self) -> dict[str, Any]:
+    def fields(self) -> dict[str, object]:
         key = "not_in" if self.negated else "in"
         return {"column": self.column, key: sorted(self.values), "missing": self.missing}
-
-    def clause(self, column: Column) -> str:
-        also = ["missing"] * self.missing
-        verb, values = "is", sorted(self.values)
-        if self.negated:
-            verb = "is not"
-            if len(column.categories) <= 2 * len(values):
-                rest = sorted(set(column.categories) - self.values)
-                if 0 < len(rest) <= len(values):
-                    verb, values, also = "is", rest, [*also, "other"]
-        *first, last = map(spoken, values)
-        text = f"{', '.join(first)} or {last}" if first else last
-        return f"{spoken(self.column)} {verb} {text}" + (f" (or {', '.join(also)})" if also else "")
 
 
 Condition = Range | Among
 Region = dict[str, Condition]
 """Inputs that meet one condition for each column named."""
-
-
-def _bound(threshold: Threshold) -> str:
-    return threshold if isinstance(threshold, str) else plain_number(threshold)
 
 
 def is_empty(condition: Condition) -> bool:
@@ -157,34 +121,26 @@ def is_everything(condition: Condition) -> bool:
     return condition.any_value and condition.missing
 
 
-def describe(condition: Condition, column: Column) -> str:
-    if is_everything(condition) or is_empty(condition):
-        return f"{spoken(column.name)} is {'anything' if condition.missing else 'impossible'}"
-    if condition.no_value or condition.any_value:
-        return f"{spoken(column.name)} is {'missing' if condition.missing else 'not missing'}"
-    return condition.clause(column)
-
-
-def describe_all(conditions: Iterable[Condition], columns: dict[str, Column]) -> str:
-    return " and ".join(describe(each, columns[each.column]) for each in conditions) or "always"
-
-
 def narrowed(region: Region, condition: Condition) -> Region:
     earlier = region.get(condition.column)
     return {**region, condition.column: earlier & condition if earlier else condition}
 
 
-def branches(tree: Tree, index: int) -> list[tuple[Condition, int | None]]:
+def branches(model: BareModel, index: int) -> list[tuple[Condition, int | None]]:
     """Conditions that share all inputs out among a node's children; None is abstaining."""
-    split = tree.nodes[index].split
+    tree, split = model.tree, model.tree.nodes[index].split
     assert split
-    make = _range if tree.column[split.column].kind.ordered else _among
-    result: list[tuple[Condition, int | None]] = [
-        (make(split, group, branch == split.fallback and not tree.abstain, branch == split.missing), child)
-        for branch, (group, child) in enumerate(zip(split.groups, tree.children[index], strict=True))
-    ]
-    if tree.abstain and not is_empty(unseen := make(split, (), True, False)):
-        result.append((unseen, None))
+    condition_of = _range if model.schema.column[split.column].kind.ordered else _among
+    result: list[tuple[Condition, int | None]] = []
+    for branch, child in enumerate(tree.children[index]):
+        takes_unseen = branch == split.fallback and not tree.abstains
+        result.append(
+            (condition_of(split, split.groups[branch], takes_unseen, branch == split.missing), child)
+        )
+    if tree.abstains:
+        unseen = condition_of(split, (), takes_unseen=True, missing=False)
+        if not is_empty(unseen):
+            result.append((unseen, None))
     return result
 
 
@@ -194,9 +150,11 @@ def _among(split: Split, group: tuple[str, ...], takes_unseen: bool, missing: bo
 
 
 def _range(split: Split, group: tuple[str, ...], takes_unseen: bool, missing: bool) -> Condition:
-    low, high = (side in group or (takes_unseen and side not in split.branch_of) for side in (AT_MOST, ABOVE))
-    if split.threshold is None or low == high:
-        return Range(split.column, present=low, missing=missing)
-    if low:
+    def takes(side: str) -> bool:
+        return side in group or (takes_unseen and side not in split.branch_of)
+
+    if split.threshold is None or takes(AT_MOST) == takes(ABOVE):
+        return Range(split.column, present=takes(AT_MOST), missing=missing)
+    if takes(AT_MOST):
         return Range(split.column, at_most=split.threshold, missing=missing)
     return Range(split.column, above=split.threshold, missing=missing)

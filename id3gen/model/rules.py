@@ -5,29 +5,39 @@ import json
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any
 
-from id3gen.model.conditions import Condition, Region, branches, describe_all, is_everything, narrowed, spoken
-from id3gen.model.tree import Tree
+from id3gen.model.bare import BareModel
+from id3gen.model.conditions import Condition, Region, branches, is_everything, narrowed
+from id3gen.model.sentences import describe_all, spoken
+from id3gen.model.values import Label
+
+Output = Label | float | None
+"""A label, a probability or a rule's id; None where the model abstains."""
+_ID_DIGITS = 8
 
 
 @dataclass(frozen=True)
 class Rule:
     id: str
     conditions: tuple[Condition, ...]
-    label: str
-    rows: int
-    correct: int
+    label: Label
     probability: float
+    rows: int | None
+    """The training rows that met the conditions; None if the model has no evidence."""
+    correct: int | None
     when: str
     """The conditions in words."""
 
     def __str__(self) -> str:
-        return (
-            f"if {self.when} then {spoken(self.label)}" if self.conditions else f"always {spoken(self.label)}"
-        )
+        if not self.conditions:
+            return f"always {spoken(self.label)}"
+        return f"if {self.when} then {spoken(self.label)}"
 
-    def fields(self) -> dict[str, Any]:
+    @property
+    def training_accuracy(self) -> float | None:
+        return self.correct / self.rows if self.rows and self.correct is not None else None
+
+    def fields(self) -> dict[str, object]:
         return {
             "id": self.id,
             "conditions": [condition.fields() for condition in self.conditions],
@@ -39,35 +49,16 @@ class Rule:
         }
 
 
-def regions(tree: Tree) -> Iterator[tuple[int, Region]]:
-    """Every node, in order, with the inputs that reach it."""
+def _leaf_conditions(model: BareModel) -> Iterator[tuple[int, tuple[Condition, ...]]]:
     stack: list[tuple[int, Region]] = [(0, {})]
     while stack:
         index, region = stack.pop()
-        yield index, region
-        if tree.nodes[index].split:
-            for condition, child in reversed(branches(tree, index)):
-                if child is not None:
-                    stack.append((child, narrowed(region, condition)))
-
-
-def rules(tree: Tree) -> dict[int, Rule]:
-    """The rule of each leaf, by the leaf's place in the node table."""
-    paths = {
-        index: tuple(condition for condition in region.values() if not is_everything(condition))
-        for index, region in regions(tree)
-        if not tree.nodes[index].split
-    }
-    digests = {index: _digest(conditions) for index, conditions in paths.items()}
-    uses = Counter(digest[:8] for digest in digests.values())
-    result = {}
-    for index, conditions in paths.items():
-        leaf, digest = tree.nodes[index], digests[index]
-        # The letter stops a spreadsheet from reading an id such as 12e45678 as a number.
-        rule_id = "r" + digest[: 8 if uses[digest[:8]] == 1 else 16]
-        when = describe_all(conditions, tree.column)
-        result[index] = Rule(rule_id, conditions, leaf.label, leaf.rows, leaf.correct, leaf.probability, when)
-    return result
+        if not model.tree.nodes[index].split:
+            yield index, tuple(condition for condition in region.values() if not is_everything(condition))
+            continue
+        for condition, child in reversed(branches(model, index)):
+            if child is not None:
+                stack.append((child, narrowed(region, condition)))
 
 
 def _digest(conditions: tuple[Condition, ...]) -> str:
@@ -75,14 +66,37 @@ def _digest(conditions: tuple[Condition, ...]) -> str:
     return hashlib.sha256(json.dumps(canonical).encode()).hexdigest()
 
 
-def answers(tree: Tree, outputs: Sequence[str]) -> dict[int | None, tuple[Any, ...]]:
+def rules(model: BareModel) -> dict[int, Rule]:
+    """The rule of each leaf, by the leaf's place in the node table."""
+    paths = dict(_leaf_conditions(model))
+    digests = {index: _digest(conditions) for index, conditions in paths.items()}
+    uses = Counter(digest[:_ID_DIGITS] for digest in digests.values())
+    result = {}
+    for index, conditions in paths.items():
+        leaf, digest = model.tree.nodes[index], digests[index]
+        digits = _ID_DIGITS if uses[digest[:_ID_DIGITS]] == 1 else 2 * _ID_DIGITS
+        result[index] = Rule(
+            # The letter stops a spreadsheet from reading an id such as 12e45678 as a number.
+            id="r" + digest[:digits],
+            conditions=conditions,
+            label=leaf.value.label,
+            probability=leaf.value.probability,
+            rows=leaf.evidence.rows if leaf.evidence else None,
+            correct=leaf.evidence.correct if leaf.evidence else None,
+            when=describe_all(conditions, model.schema.column),
+        )
+    return result
+
+
+def answers(model: BareModel, outputs: Sequence[str]) -> dict[int | None, tuple[Output, ...]]:
     """The outputs of each leaf. Abstaining, under None, gives None for each."""
-    ids = {index: rule.id for index, rule in rules(tree).items()} if "rule" in outputs else {}
-    result: dict[int | None, tuple[Any, ...]] = {None: (None,) * len(outputs)}
-    for index in tree.leaves:
-        known = {
-            "label": tree.nodes[index].label,
-            "probability": tree.nodes[index].probability,
+    ids = {index: rule.id for index, rule in rules(model).items()} if "rule" in outputs else {}
+    result: dict[int | None, tuple[Output, ...]] = {None: (None,) * len(outputs)}
+    for index in model.tree.leaves:
+        value = model.tree.nodes[index].value
+        known: dict[str, Output] = {
+            "label": value.label,
+            "probability": value.probability,
             "rule": ids.get(index),
         }
         result[index] = tuple(known[output] for output in outputs)

@@ -3,22 +3,59 @@
 from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass, field
 from functools import reduce
+from typing import NamedTuple
 
+from id3gen.model.bare import BareModel
 from id3gen.model.conditions import Condition, Region, branches, is_empty, narrowed
-from id3gen.model.tree import Tree
+
+
+class Arm(NamedTuple):
+    condition: Condition
+    decision: "Decision"
 
 
 @dataclass(eq=False)
 class Decision:
     """Either `arms`, whose conditions share all inputs out, or an answer."""
 
-    arms: list[tuple[Condition, "Decision"]] = field(default_factory=list)
+    arms: list[Arm] = field(default_factory=list)
     leaves: list[int] = field(default_factory=list)
     """The tree's leaves that end here, all with one answer. With no arms and no leaves, it abstains."""
 
+    @property
+    def leaf(self) -> int | None:
+        """A leaf that has this decision's answer."""
+        return self.leaves[0] if self.leaves else None
 
-_ABSTAIN = 0
-_Arm = tuple[Condition, list[int | None]]
+
+_Merged = dict[Condition, list[int | None]]
+"""A split's branches, where those that behave alike are one. Each has the nodes that it leads to."""
+
+
+def simplify(model: BareModel, answer: Callable[[int], Hashable]) -> list[Decision]:
+    """Decisions with parents before children. `answer` says which leaves are alike."""
+    merged = _merge_alike_branches(model, answer)
+    decisions = [Decision()]
+    stack: list[tuple[Decision, list[int | None]]] = [(decisions[0], [0])]
+    while stack:
+        decision, nodes = stack.pop()
+        arms: _Merged = {}
+        for node in nodes:
+            if node is None:
+                continue
+            if node not in merged:
+                decision.leaves.append(node)
+            elif len(merged[node]) == 1:
+                # The split makes no difference, so its children take its place in this loop.
+                nodes += next(iter(merged[node].values()))
+            else:
+                for condition, children in merged[node].items():
+                    arms.setdefault(condition, []).extend(children)
+        for condition, children in arms.items():
+            decisions.append(Decision())
+            decision.arms.append(Arm(condition, decisions[-1]))
+            stack.append((decisions[-1], children))
+    return decisions
 
 
 def _united(first: Condition, second: Condition) -> Condition:
@@ -28,51 +65,33 @@ def _united(first: Condition, second: Condition) -> Condition:
     return result
 
 
-def simplify(tree: Tree, answer: Callable[[int], Hashable]) -> list[Decision]:
-    """Decisions with parents before children. Branches that behave alike become one."""
-    shape_numbers: dict[Hashable, int] = {"abstain": _ABSTAIN}
-    shapes: dict[int | None, int] = {None: _ABSTAIN}
-    arms: dict[int | None, list[_Arm]] = {}
-    for index in reversed(range(len(tree.nodes))):
-        key: Hashable
-        if tree.nodes[index].split:
-            alike: dict[int, list[tuple[Condition, int | None]]] = {}
-            for condition, child in branches(tree, index):
-                if not is_empty(condition):
-                    alike.setdefault(shapes[child], []).append((condition, child))
-            arms[index] = [
-                (reduce(_united, (condition for condition, _ in group)), [child for _, child in group])
-                for group in alike.values()
-            ]
-            if len(alike) == 1:
-                shapes[index] = next(iter(alike))
-                continue
-            key = frozenset((condition, shapes[children[0]]) for condition, children in arms[index])
+def _merge_alike_branches(model: BareModel, answer: Callable[[int], Hashable]) -> dict[int, _Merged]:
+    """From the leaves up, subtrees get numbers, and the same number where they behave alike."""
+    numbers: dict[Hashable, int] = {None: 0}
+    behaviour: dict[int | None, int] = {None: 0}
+    merged: dict[int, _Merged] = {}
+    for index in reversed(range(len(model.tree.nodes))):
+        if not model.tree.nodes[index].split:
+            behaviour[index] = numbers.setdefault((answer(index),), len(numbers))
+            continue
+        alike: dict[int, list[tuple[Condition, int | None]]] = {}
+        for condition, child in branches(model, index):
+            if not is_empty(condition):
+                alike.setdefault(behaviour[child], []).append((condition, child))
+        merged[index] = {}
+        for group in alike.values():
+            condition = reduce(_united, (condition for condition, _ in group))
+            merged[index][condition] = [child for _, child in group]
+        if len(alike) == 1:
+            (behaviour[index],) = alike
         else:
-            key = (answer(index),)
-        shapes[index] = shape_numbers.setdefault(key, len(shape_numbers))
-
-    decisions = [Decision()]
-    stack: list[tuple[Decision, list[int | None]]] = [(decisions[0], [0])]
-    while stack:
-        decision, members = stack.pop()
-        merged: dict[Condition, list[int | None]] = {}
-        for member in members:
-            if member not in arms:
-                decision.leaves += [] if member is None else [member]
-            elif len(arms[member]) == 1:
-                members += arms[member][0][1]
-            else:
-                for condition, children in arms[member]:
-                    merged.setdefault(condition, []).extend(children)
-        for condition, children in merged.items():
-            decisions.append(Decision())
-            decision.arms.append((condition, decisions[-1]))
-            stack.append((decisions[-1], children))
-    return decisions
+            behaviour[index] = numbers.setdefault(
+                frozenset(zip(merged[index], alike, strict=True)), len(numbers)
+            )
+    return merged
 
 
-def meetings(
+def overlaps(
     first: Decision, second: Decision, region: Region
 ) -> Iterator[tuple[Decision, Decision, Region]]:
     """Every pair of answers that one input within the region can reach, with the inputs that do."""
@@ -86,7 +105,3 @@ def meetings(
             inside = narrowed(region, condition)
             if not is_empty(inside[condition.column]):
                 stack.append((child, second, inside) if first.arms else (first, child, inside))
-
-
-def label_of(decision: Decision, tree: Tree) -> str | None:
-    return tree.label(decision.leaves[0] if decision.leaves else None)

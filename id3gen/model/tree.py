@@ -1,19 +1,19 @@
-"""The tree as a flat table of nodes, and the reference definition of prediction."""
+"""The tree as a flat table of nodes, and the reference definition of where a row goes."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Mapping
+from datetime import date
 from functools import cached_property
-from typing import Any
 
-from id3gen.errors import InputError, quoted
-from id3gen.model.columns import Column, Value
+from msgspec import field
+
+from id3gen.errors import counted
+from id3gen.model.record import Count, Finite, Record, Share
+from id3gen.model.values import Label, Value, as_number
 
 AT_MOST, ABOVE = "<=", ">"
-Threshold = float | str
 
 
-@dataclass(frozen=True)
-class Split:
+class Split(Record, frozen=True):
     """A question about one column.
 
     Each group lists what its branch takes: categories or, for a number or date, the sides
@@ -21,67 +21,57 @@ class Split:
     """
 
     column: str
-    groups: tuple[tuple[str, ...], ...]
+    groups: tuple[tuple[str, ...], ...] = field(name="branches")
     missing: int
+    """The branch of missing values."""
     fallback: int
-    threshold: Threshold | None = None
+    """The branch of whatever no group lists, unless the tree abstains."""
+    threshold: Finite | date | None = None
 
     @cached_property
     def branch_of(self) -> dict[str, int]:
         return {key: branch for branch, group in enumerate(self.groups) for key in group}
 
-
-@dataclass(frozen=True)
-class Node:
-    label: str
-    rows: int
-    correct: int
-    probability: float
-    """The label's share of the node's training weight."""
-    split: Split | None = None
+    def key(self, value: str | float | date) -> str:
+        """What the groups call a value."""
+        if isinstance(value, str):
+            return value
+        if self.threshold is None or as_number(value) <= as_number(self.threshold):
+            return AT_MOST
+        return ABOVE
 
 
-@dataclass(frozen=True)
-class HeldOut:
-    """Accuracy on rows that were kept out of training, beside always guessing one class."""
+class Classification(Record, frozen=True):
+    """What a node answers if it is a leaf."""
 
-    rows: int
-    accuracy: float
-    baseline: float
-    folds: int
-    folds_run: int
+    label: Label
+    probability: Share
+
+
+class Evidence(Record, frozen=True):
+    """The training rows that reached a node."""
+
+    rows: Count
+    correct: Count
+    """Those of them that had the node's label."""
+    weights: dict[str, Count | Finite] | None = None
+    """Each class that occurred, by its text, with its weight in average rows, before any balancing."""
 
     def __str__(self) -> str:
-        method = f"{self.folds}-fold cross-validation"
-        if self.folds_run < self.folds:
-            method = f"{self.rows:,} rows set aside"
-        return (
-            f"{self.accuracy:.1%} ({method}); always guessing the commonest class gives {self.baseline:.1%}"
-        )
+        return f"{self.correct:,} of {counted(self.rows, 'row')}"
 
 
-@dataclass(frozen=True)
-class Tree:
-    name: str
-    """The stem of the training file, or the table's name."""
-    target: str
-    labels: tuple[str, ...]
-    columns: tuple[Column, ...]
-    """The columns that the splits use."""
+class Node(Record, frozen=True, kw_only=True):
+    split: Split | None = None
+    value: Classification
+    evidence: Evidence | None = None
+
+
+class Tree(Record, frozen=True, kw_only=True):
+    abstains: bool = False
+    """Whether a value that a split does not list gets no answer."""
     nodes: tuple[Node, ...]
     """In preorder: each split is followed by its branches, one whole subtree after another."""
-    abstain: bool = False
-    algorithm: str = "compact"
-    table_columns: tuple[str, ...] = ()
-    """Every column of the training table, so that outputs can avoid their names."""
-    options: Mapping[str, Any] = field(default_factory=dict)
-    """The training options that were not defaults, for retraining."""
-    gains: tuple[tuple[str, float], ...] = ()
-    held_out: HeldOut | None = None
-
-    @cached_property
-    def column(self) -> dict[str, Column]:
-        return {column.name: column for column in self.columns}
 
     @cached_property
     def children(self) -> list[list[int]]:
@@ -98,48 +88,33 @@ class Tree:
     def leaves(self) -> list[int]:
         return [index for index, node in enumerate(self.nodes) if not node.split]
 
-    def read(self, row: Mapping[str, Any]) -> dict[str, Value]:
-        values = {}
-        for column in self.columns:
-            key = column.header if column.header and column.header in row else column.name
-            if key not in row:
-                raise InputError(f"The row has no column {quoted(column.name)}.")
-            values[column.name] = column.read(row[key])
-        return values
+    def branch(self, split: Split, key: str | None) -> int | None:
+        """The branch of a key, or of a missing value. None where the tree abstains."""
+        if key is None:
+            return split.missing
+        return split.branch_of.get(key, None if self.abstains else split.fallback)
 
-    def leaf(self, values: Mapping[str, Any]) -> int | None:
-        """The leaf that values, already read, reach. None where the tree abstains."""
+    def leaf(self, values: Mapping[str, Value]) -> int | None:
+        """The leaf that a row's typed values reach. None where the tree abstains."""
         index = 0
         while split := self.nodes[index].split:
             value = values[split.column]
-            if value is None:
-                branch: int | None = split.missing
-            else:
-                if self.column[split.column].kind.ordered:
-                    value = AT_MOST if split.threshold is None or value <= split.threshold else ABOVE
-                branch = split.branch_of.get(value, None if self.abstain else split.fallback)
+            branch = self.branch(split, None if value is None else split.key(value))
             if branch is None:
                 return None
             index = self.children[index][branch]
         return index
 
-    def label(self, leaf: int | None) -> str | None:
-        return None if leaf is None else self.nodes[leaf].label
+    def label(self, leaf: int | None) -> Label | None:
+        return None if leaf is None else self.nodes[leaf].value.label
 
-    def predict(self, row: Mapping[str, Any]) -> str | None:
-        """The label for one row of typed values or raw text. None where the tree abstains."""
-        return self.label(self.leaf(self.read(row)))
-
-
-def unused_name(wanted: str, taken: Sequence[str]) -> str:
-    """A name for an output column that hides no input, even where letter case is ignored."""
-    folded = {name.strip().casefold() for name in taken}
-    name, number = wanted, 1
-    while name.casefold() in folded:
-        number += 1
-        name = f"{wanted}_{number}"
-    return name
-
-
-def output_names(outputs: Sequence[str], taken: Sequence[str]) -> list[str]:
-    return [unused_name("prediction" if output == "label" else output, taken) for output in outputs]
+    def evidence_of(self, leaves: Iterable[int]) -> Evidence | None:
+        """The rows of several leaves together, if they are all known."""
+        rows = correct = 0
+        for leaf in leaves:
+            evidence = self.nodes[leaf].evidence
+            if evidence is None:
+                return None
+            rows += evidence.rows
+            correct += evidence.correct
+        return Evidence(rows, correct)

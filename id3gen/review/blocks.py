@@ -1,11 +1,15 @@
 """Results as plain text or Markdown, with users' text kept as text."""
 
 import re
+from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from id3gen.model.values import Label, label_text
 from id3gen.text import visible, width
 
+MOST_SHOWN = 15
+"""Rows of a list that could be long. The JSON form has them all."""
 _FIGURE = re.compile(r"[-+]?[\d,.]*%?")
 # GitHub turns these into mentions, links and emoji even when they are escaped, but never inside code.
 _LINKED = re.compile(r"([^\s`\\]*(?:@\w|#\d|://|www\.|:\w+:)[^\s`\\]*)")
@@ -23,6 +27,31 @@ class Grid:
 
 
 Block = str | Grid
+
+
+class Findings(ABC):
+    """A result that prints as text, and that also has Markdown and JSON forms."""
+
+    @abstractmethod
+    def blocks(self) -> list[Block]: ...
+
+    @abstractmethod
+    def fields(self) -> object:
+        """What the JSON form holds."""
+
+    def markdown(self) -> str:
+        return lay_out(self.blocks(), "markdown")
+
+    def __repr__(self) -> str:
+        return lay_out(self.blocks(), "text").rstrip("\n")
+
+
+def figure(count: int | None) -> str:
+    return "-" if count is None else f"{count:,}"
+
+
+def answer_text(label: Label | None) -> str:
+    return "(no answer)" if label is None else shortened(label_text(label), 60)
 
 
 def markdown(text: str) -> str:

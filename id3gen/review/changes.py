@@ -1,122 +1,67 @@
 """The inputs on which two models give different answers."""
 
-import math
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
-from id3gen.errors import InputError, quoted
-from id3gen.interface import option
-from id3gen.model.columns import NUMBER, Column, Kind, Value
-from id3gen.model.conditions import Among, Condition, Range, Region, is_empty, is_everything
-from id3gen.model.simplify import Decision, label_of, meetings, simplify
-from id3gen.model.tree import Tree
+from id3gen.model.bare import BareModel
+from id3gen.model.columns import Column
+from id3gen.model.conditions import Region, is_everything
+from id3gen.model.simplify import Arm, Decision, overlaps, simplify
+from id3gen.model.values import Label, label_text
+from id3gen.review.shared_columns import restated
 
 
 @dataclass
 class Change:
     region: Region
-    old: str | None
-    new: str | None
-    rows: int
-    """At most this many training rows lie here or, once data is counted, exactly this many of its rows."""
+    old: Label | None
+    new: Label | None
+    rows: int | None
+    """At most this many training rows lie here, if that is known. Once data is counted, exactly its rows."""
     old_leaves: set[int | None]
 
-    def holds(self, values: Mapping[str, Value]) -> bool:
-        return all(values[column] in condition for column, condition in self.region.items())
+
+def is_same_answer(old: Label | None, new: Label | None) -> bool:
+    """By text, so that a model from a file can be compared with one from a typed table."""
+    if old is None or new is None:
+        return old is new
+    return label_text(old) == label_text(new)
 
 
-def shared_columns(old: Tree, new: Tree) -> dict[str, Column]:
-    """One reading of each column that tells apart whatever either model does."""
-    columns = old.column | new.column
-    for name in old.column.keys() & new.column.keys():
-        first, second = old.column[name], new.column[name]
-        missing = tuple(marker for marker in second.missing if marker in first.missing)
-        if first.kind is second.kind and (first.kind.ordered or first.kind is Kind.BOOLEAN):
-            columns[name] = replace(second, missing=missing if first.kind is Kind.NUMBER else second.missing)
-        elif not first.kind.ordered and not second.kind.ordered:
-            known = {
-                *first.categories,
-                *second.categories,
-                *filter(str.strip, {*first.missing} ^ {*second.missing}),
-            }
-            spellings = {
-                text: each
-                for text, each in {**first.spellings, **second.spellings}.items()
-                if text not in known
-            }
-            columns[name] = Column(name, Kind.CATEGORY, "", missing, tuple(sorted(known)), spellings)
-        else:
-            number, codes = (first, second) if first.kind is Kind.NUMBER else (second, first)
-            if (
-                number.kind is not Kind.NUMBER
-                or codes.kind is not Kind.CATEGORY
-                or not all(map(NUMBER.fullmatch, codes.categories))
-            ):
-                raise InputError(
-                    f"Column {quoted(name)} is a {first.kind} in the old model and a {second.kind} in "
-                    "the new one, so their regions cannot be compared. "
-                    f"Train both with the same {option('categorical')} or {option('numeric')}."
-                )
-            columns[name] = replace(number, missing=missing)
-    return columns
-
-
-def _with_points(condition: Range, points: Mapping[float, bool]) -> list[Condition]:
-    """The range with single numbers put in or taken out, as ranges that do not overlap."""
-    name = condition.column
-    pieces: list[Condition] = [Range(name, present=False, missing=condition.missing)]
-    previous = None
-    for point in sorted(points):
-        before = math.nextafter(point, -math.inf)
-        pieces += [condition & Range(name, previous, before), *[Range(name, before, point)] * points[point]]
-        previous = point
-    return [piece for piece in [*pieces, condition & Range(name, previous)] if not is_empty(piece)]
-
-
-def _restated(condition: Condition, own: Column, shared: Column) -> list[Condition]:
-    if isinstance(condition, Range):
-        sentinels = dict.fromkeys(set(own.sentinels) - set(shared.sentinels), condition.missing)
-        return _with_points(condition, sentinels) if sentinels and own.kind is Kind.NUMBER else [condition]
-    if shared.kind is Kind.NUMBER:
-        rest = Range(own.name, present=condition.negated, missing=condition.missing)
-        return _with_points(rest, {float(code): code in condition for code in own.categories})
-    values = frozenset(
-        each for each in shared.categories if (own.read(each) in condition) != condition.negated
-    )
-    return [Among(own.name, values, condition.negated, condition.missing)]
-
-
-def _decisions(tree: Tree, columns: Mapping[str, Column]) -> Decision:
-    decisions = simplify(tree, tree.label)
-    for decision in decisions:
-        if decision.arms and (own := tree.column[decision.arms[0][0].column]) != columns[own.name]:
-            decision.arms = [
-                (piece, child)
-                for condition, child in decision.arms
-                for piece in _restated(condition, own, columns[own.name])
-            ]
-    return decisions[0]
-
-
-def find_changes(old: Tree, new: Tree) -> list[Change]:
-    """Regions that do not overlap, and together hold exactly the inputs whose answer changed."""
-    columns = shared_columns(old, new)
+def find_changes(old: BareModel, new: BareModel, columns: Mapping[str, Column]) -> list[Change]:
+    """Regions of the shared columns that do not overlap, and hold exactly the inputs whose answer changed."""
     changes = []
-    for before, after, region in meetings(_decisions(old, columns), _decisions(new, columns), {}):
-        if label_of(before, old) != label_of(after, new):
-            sizes = [
-                sum(tree.nodes[i].rows for i in end.leaves)
-                for end, tree in ((before, old), (after, new))
-                if end.leaves
-            ]
-            leaves: set[int | None] = set(before.leaves) or {None}
-            changes.append(Change(region, label_of(before, old), label_of(after, new), min(sizes), leaves))
+    for before, after, region in overlaps(_decisions(old, columns), _decisions(new, columns), {}):
+        old_label, new_label = old.tree.label(before.leaf), new.tree.label(after.leaf)
+        if not is_same_answer(old_label, new_label):
+            sizes = [size for size in (_rows(old, before), _rows(new, after)) if size is not None]
+            changes.append(
+                Change(region, old_label, new_label, min(sizes, default=None), {*before.leaves} or {None})
+            )
     while True:
         count = len(changes)
         for column in columns:
             changes = _joined(changes, column)
         if len(changes) == count:
             return changes
+
+
+def _rows(model: BareModel, decision: Decision) -> int | None:
+    evidence = model.tree.evidence_of(decision.leaves)
+    return evidence.rows if evidence and decision.leaves else None
+
+
+def _decisions(model: BareModel, columns: Mapping[str, Column]) -> Decision:
+    decisions = simplify(model, model.tree.label)
+    is_read_otherwise = {own.name: own != columns[own.name] for own in model.schema.columns}
+    for decision in decisions:
+        if decision.arms and is_read_otherwise[name := decision.arms[0].condition.column]:
+            decision.arms = [
+                Arm(piece, child)
+                for condition, child in decision.arms
+                for piece in restated(condition, model.schema.column[name], columns[name])
+            ]
+    return decisions[0]
 
 
 def _joined(changes: Iterable[Change], column: str) -> list[Change]:
@@ -126,12 +71,18 @@ def _joined(changes: Iterable[Change], column: str) -> list[Change]:
         change.region = {name: each for name, each in change.region.items() if not is_everything(each)}
         others = frozenset(each for name, each in change.region.items() if name != column)
         group = groups.setdefault((change.old, change.new, others), [])
-        for earlier in group if column in change.region else ():
-            if column in earlier.region and (united := earlier.region[column].union(change.region[column])):
-                earlier.region = {**earlier.region, column: united}
-                earlier.rows += change.rows
-                earlier.old_leaves = earlier.old_leaves | change.old_leaves
-                break
-        else:
+        if not any(_absorb(earlier, change, column) for earlier in group):
             group.append(change)
     return [change for group in groups.values() for change in group]
+
+
+def _absorb(earlier: Change, change: Change, column: str) -> bool:
+    if column not in earlier.region or column not in change.region:
+        return False
+    united = earlier.region[column].union(change.region[column])
+    if united is None:
+        return False
+    earlier.region = {**earlier.region, column: united}
+    earlier.rows = None if earlier.rows is None or change.rows is None else earlier.rows + change.rows
+    earlier.old_leaves |= change.old_leaves
+    return True

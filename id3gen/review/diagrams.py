@@ -4,11 +4,15 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from id3gen.errors import counted
-from id3gen.model.conditions import branches, describe, spoken
-from id3gen.model.tree import Tree
+from id3gen.model.bare import BareModel
+from id3gen.model.conditions import branches
+from id3gen.model.sentences import describe, spoken
+from id3gen.model.values import label_text
 from id3gen.review.blocks import shortened
 from id3gen.text import visible
+
+_LONGEST_TEXT = 200
+_MERMAID_MARKUP = re.compile(r"[^\w ,.()=+-]|(?<!\w)_|_(?!\w)|^[-+]|(?<=\d)[.)](?= )")
 
 
 @dataclass(frozen=True)
@@ -21,63 +25,69 @@ class Branch:
     condition: str
 
 
-def outline(tree: Tree) -> Iterator[Branch]:
+def outline(model: BareModel) -> Iterator[Branch]:
     stack = [Branch(0, None, 0, "")]
     while stack:
         here = stack.pop()
         yield here
-        if tree.nodes[here.index].split:
-            for condition, child in reversed(branches(tree, here.index)):
+        if model.tree.nodes[here.index].split:
+            for condition, child in reversed(branches(model, here.index)):
                 if child is not None:
-                    text = describe(condition, tree.column[condition.column])
+                    text = describe(condition, model.schema.column[condition.column])
                     stack.append(Branch(child, here.index, here.depth + 1, text))
 
 
-def _parts(tree: Tree) -> Iterator[tuple[Branch, list[str], str]]:
-    """Each node with its lines of text, and the text of the arrow that leads to it."""
-    for branch in outline(tree):
-        node = tree.nodes[branch.index]
-        lines = (
-            [node.split.column]
-            if node.split
-            else [node.label, f"{node.correct:,} of {counted(node.rows, 'row')}"]
-        )
-        above = tree.nodes[branch.parent or 0].split
-        arrow = branch.condition.removeprefix(spoken(above.column) + " ") if above else ""
-        yield branch, [shortened(visible(line), 200) for line in lines], shortened(arrow, 200)
+def _box_lines(model: BareModel, branch: Branch) -> list[str]:
+    node = model.tree.nodes[branch.index]
+    if node.split:
+        lines = [node.split.column]
+    elif node.evidence:
+        lines = [label_text(node.value.label), str(node.evidence)]
+    else:
+        lines = [label_text(node.value.label)]
+    return [shortened(visible(line), _LONGEST_TEXT) for line in lines]
 
 
-def mermaid(tree: Tree) -> str:
-    def text(lines: list[str]) -> str:
-        coded = (
-            re.sub(
-                r"[^\w ,.()=+-]|(?<!\w)_|_(?!\w)|^[-+]|(?<=\d)[.)](?= )",
-                lambda found: f"#{ord(found[0])};",
-                line,
-            )
-            for line in lines
-        )
-        return '"' + "<br>".join(coded) + '"'
+def _arrow_text(model: BareModel, branch: Branch) -> str:
+    """The condition without its column, which the box above shows."""
+    split = model.tree.nodes[branch.parent or 0].split
+    assert split
+    return shortened(branch.condition.removeprefix(spoken(split.column) + " "), _LONGEST_TEXT)
 
+
+def _mermaid_text(lines: list[str]) -> str:
+    coded = (_MERMAID_MARKUP.sub(lambda found: f"#{ord(found[0])};", line) for line in lines)
+    return '"' + "<br>".join(coded) + '"'
+
+
+def mermaid(model: BareModel) -> str:
     result = ["flowchart TD"]
-    for branch, lines, arrow in _parts(tree):
-        node = f"n{branch.index}" + (f"[{text(lines)}]" if len(lines) == 1 else f"([{text(lines)}])")
-        result.append(
-            f"    {node}" if branch.parent is None else f"    n{branch.parent} -->|{text([arrow])}| {node}"
+    for branch in outline(model):
+        text = _mermaid_text(_box_lines(model, branch))
+        box = (
+            f"n{branch.index}[{text}]"
+            if model.tree.nodes[branch.index].split
+            else f"n{branch.index}([{text}])"
         )
+        if branch.parent is not None:
+            box = f"n{branch.parent} -->|{_mermaid_text([_arrow_text(model, branch)])}| {box}"
+        result.append(f"    {box}")
     return "\n".join(result) + "\n"
 
 
-def dot(tree: Tree) -> str:
-    def text(lines: list[str]) -> str:
-        # Graphviz decodes HTML entities even in plain labels.
-        return (
-            '"' + "\\n".join(re.sub(r'["\\]', r"\\\g<0>", line).replace("&", "&amp;") for line in lines) + '"'
-        )
+def _dot_text(lines: list[str]) -> str:
+    # Graphviz decodes HTML entities even in plain labels.
+    escaped = (re.sub(r'["\\]', r"\\\g<0>", line).replace("&", "&amp;") for line in lines)
+    return '"' + "\\n".join(escaped) + '"'
 
+
+def dot(model: BareModel) -> str:
     result = ["digraph tree {", "    node [shape=box];"]
-    for branch, lines, arrow in _parts(tree):
-        result.append(f"    n{branch.index} [label={text(lines)}{', style=rounded' * (len(lines) > 1)}];")
+    for branch in outline(model):
+        style = "" if model.tree.nodes[branch.index].split else ", style=rounded"
+        result.append(f"    n{branch.index} [label={_dot_text(_box_lines(model, branch))}{style}];")
         if branch.parent is not None:
-            result.append(f"    n{branch.parent} -> n{branch.index} [label={text([arrow])}];")
+            result.append(
+                f"    n{branch.parent} -> n{branch.index} [label={_dot_text([_arrow_text(model, branch)])}];"
+            )
     return "\n".join([*result, "}"]) + "\n"

@@ -1,148 +1,159 @@
 """What changed between two models, for a reviewer."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from id3gen.errors import InputError, counted, quoted
-from id3gen.model.columns import Value
-from id3gen.model.conditions import describe_all
+from id3gen.model.bare import BareModel
 from id3gen.model.rules import rules
-from id3gen.model.tree import Tree
-from id3gen.review.blocks import Block, Grid, shortened
-from id3gen.review.changes import Change, find_changes, shared_columns
+from id3gen.model.sentences import describe_all
+from id3gen.model.values import Label, label_text
+from id3gen.review.blocks import MOST_SHOWN, Block, Findings, Grid, answer_text, figure, shortened
+from id3gen.review.changes import Change, find_changes, is_same_answer
+from id3gen.review.shared_columns import shared_columns
 from id3gen.text import percent
 
 if TYPE_CHECKING:
+    from id3gen.arrays import Array
     from id3gen.score.table import ScoringTable
 
-_SHOWN = 15
 _LONGEST_REGION = 600
+_TYPE_WORDS: dict[type, str] = {str: "text", int: "whole numbers", bool: "booleans"}
 
 
-def answer_text(label: str | None) -> str:
-    return "(no answer)" if label is None else shortened(label, 60)
-
-
-def _correct(truths: Sequence[Value], labels: Sequence[str | None]) -> int:
-    return sum(truth is not None and truth == label for truth, label in zip(truths, labels, strict=True))
-
-
-@dataclass
-class Diff:
-    old: Tree
-    new: Tree
-    changes: list[Change] = field(init=False)
-    rows: int | None = None
-    flips: Counter[tuple[str | None, str | None]] = field(default_factory=Counter)
-    labelled: int = 0
-    correct: tuple[int, int] = (0, 0)
-
-    def __post_init__(self) -> None:
-        if self.old.target != self.new.target:
+class Diff(Findings):
+    def __init__(self, old: BareModel, new: BareModel) -> None:
+        if old.schema.target != new.schema.target:
             raise InputError(
-                f"One model predicts {quoted(self.old.target)} and the other {quoted(self.new.target)}."
+                f"One model predicts {quoted(old.schema.target)} and the other {quoted(new.schema.target)}."
             )
-        self.columns = shared_columns(self.old, self.new)
-        self.changes = sorted(find_changes(self.old, self.new), key=lambda change: -change.rows)
+        self._old, self._new = old, new
+        self.columns = shared_columns(old.schema, new.schema)
+        self.changes = find_changes(old, new, self.columns)
+        """Regions of input whose answer changed, largest first."""
+        self._sort_changes()
+        self.rows: int | None = None
+        self.flips: Counter[tuple[Label | None, Label | None]] = Counter()
+        """The data's rows that change, by their old and new answer."""
+        self.accuracy_before: float | None = None
+        self.accuracy_after: float | None = None
+        self.notes: Sequence[str] = ()
 
     @property
     def equal(self) -> bool:
         return not self.changes and not self.flips
 
+    def _sort_changes(self) -> None:
+        self.changes.sort(key=lambda change: -(change.rows or 0))
+
     def count(self, table: "ScoringTable") -> None:
-        by_leaf = defaultdict(list)
+        """Count a table's rows, in place of the training rows."""
+        from id3gen.score.counts import count_meeting, rows_by_leaves
+        from id3gen.score.router import Router
+
+        old_leaves, new_leaves = table.leaves(Router(self._old)), table.leaves(Router(self._new))
+        values = {name: table.values(column) for name, column in self.columns.items()}
+        changes_at: dict[tuple[int | None, Label | None], list[Change]] = {}
         for change in self.changes:
             change.rows = 0
             for leaf in change.old_leaves:
-                by_leaf[leaf].append(change)
-        leaves = table.leaves(self.old)
-        before, after = list(map(self.old.label, leaves)), list(map(self.new.label, table.leaves(self.new)))
-        for leaf, old, new, row in zip(
-            leaves, before, after, table.rows(list(self.columns.values())), strict=True
-        ):
-            if old != new:
-                self.flips[old, new] += 1
-                values = dict(zip(self.columns, row, strict=True))
-                for change in by_leaf[leaf]:
-                    change.rows += change.new == new and change.holds(values)
-        self.rows = len(leaves)
-        self.changes.sort(key=lambda change: -change.rows)
-        if table.has(self.new.target):
-            old_truths, new_truths = table.labels(self.old), table.labels(self.new)
-            self.correct = _correct(old_truths, before), _correct(new_truths, after)
-            self.labelled = sum(truth is not None for truth in new_truths)
+                changes_at.setdefault((leaf, change.new), []).append(change)
+        for (old_leaf, new_leaf), rows in rows_by_leaves(old_leaves, new_leaves).items():
+            old, new = self._old.tree.label(old_leaf), self._new.tree.label(new_leaf)
+            if not is_same_answer(old, new):
+                self.flips[old, new] += len(rows)
+                for change in changes_at.get((old_leaf, new), ()):
+                    change.rows = (change.rows or 0) + count_meeting(change.region.values(), values, rows)
+        self._sort_changes()
+        if table.has(self._new.schema.target):
+            self.accuracy_before = _accuracy(self._old, old_leaves, table)
+            self.accuracy_after = _accuracy(self._new, new_leaves, table)
+        self.rows, self.notes = table.rows, table.notes
 
-    def _where(self, change: Change) -> str:
+    def where(self, change: Change) -> str:
         return describe_all(change.region.values(), self.columns)
 
     def _rule_counts(self) -> dict[str, int]:
-        before, after = (
-            {(rule.id, rule.label) for rule in rules(tree).values()} for tree in (self.old, self.new)
-        )
+        before = {(rule.id, label_text(rule.label)) for rule in rules(self._old).values()}
+        after = {(rule.id, label_text(rule.label)) for rule in rules(self._new).values()}
         return {"before": len(before), "after": len(after), "kept": len(before & after)}
 
-    def fields(self) -> dict[str, Any]:
-        result: dict[str, Any] = {"equal": self.equal, "rules": self._rule_counts()}
+    def fields(self) -> dict[str, object]:
+        result: dict[str, object] = {"equal": self.equal, "rules": self._rule_counts()}
         if self.rows is not None:
             result |= {"rows": self.rows, "rows_changed": self.flips.total()}
             result["flips"] = [
                 {"old": old, "new": new, "rows": rows} for (old, new), rows in self.flips.most_common()
             ]
-        if self.labelled:
-            result["accuracy_before"], result["accuracy_after"] = (
-                each / self.labelled for each in self.correct
-            )
+        if self.accuracy_after is not None:
+            result |= {"accuracy_before": self.accuracy_before, "accuracy_after": self.accuracy_after}
         result["regions"] = [
             {
                 "conditions": [condition.fields() for condition in change.region.values()],
-                "text": self._where(change),
+                "text": self.where(change),
                 "old": change.old,
                 "new": change.new,
-                "rows" if self.rows is not None else "rows_at_most": change.rows,
+                "rows_at_most" if self.rows is None else "rows": change.rows,
             }
             for change in self.changes
         ]
         return result
 
     def blocks(self) -> list[Block]:
-        verdict = f"The answer changes in {counted(len(self.changes), 'region')}."
-        if not self.changes:
-            verdict = (
-                "The models are equal: they always agree."
-                if self.equal
-                else "The models read the data differently."
-            )
-        counts = "{before:,} before, {after:,} after, {kept:,} kept".format(**self._rule_counts())
-        blocks: list[Block] = [f"{verdict} Rules: {counts}."]
-        if self.rows is not None:
-            changed = self.flips.total()
-            share = percent(changed, self.rows)
-            line = f"On the data, {changed:,} of {counted(self.rows, 'row')} change ({share})."
-            if self.labelled:
-                line += " Accuracy: {} before, {} after.".format(
-                    *(percent(each, self.labelled) for each in self.correct)
-                )
-            blocks.append(line)
-        if self.flips:
-            flips = [(f"{rows:,}", *map(answer_text, pair)) for pair, rows in self.flips.most_common(_SHOWN)]
-            blocks.append(Grid(("rows", "from", "to"), flips))
+        return [self._verdict(), *self._data_blocks(), *self._region_blocks()]
+
+    def _verdict(self) -> str:
         if self.changes:
-            shown = [
-                (
-                    f"{each.rows:,}",
-                    answer_text(each.old),
-                    answer_text(each.new),
-                    shortened(self._where(each), _LONGEST_REGION),
-                )
-                for each in self.changes[:_SHOWN]
-            ]
-            blocks.append(
-                Grid(("rows" if self.rows is not None else "rows, at most", "from", "to", "where"), shown)
+            verdict = f"The answer changes in {counted(len(self.changes), 'region')}."
+        elif self.flips:
+            verdict = "The models read the data differently."
+        else:
+            verdict = "The models are equal: they always agree."
+        verdict += " Rules: {before:,} before, {after:,} after, {kept:,} kept.".format(**self._rule_counts())
+        was, now = (_TYPE_WORDS[type(model.schema.labels[0])] for model in (self._old, self._new))
+        return verdict if was == now else f"{verdict} The labels were {was}, and are now {now}."
+
+    def _data_blocks(self) -> list[Block]:
+        if self.rows is None:
+            return []
+        changed = self.flips.total()
+        share = percent(changed / self.rows if self.rows else None)
+        line = f"On the data, {changed:,} of {counted(self.rows, 'row')} change ({share})."
+        if self.accuracy_after is not None:
+            line += (
+                f" Accuracy: {percent(self.accuracy_before)} before, {percent(self.accuracy_after)} after."
             )
-        if len(self.changes) > _SHOWN:
-            blocks.append(
-                f"{counted(len(self.changes) - _SHOWN, 'smaller region')} not shown; --format json has all."
+        if not self.flips:
+            return [line]
+        flips = [(f"{rows:,}", *map(answer_text, pair)) for pair, rows in self.flips.most_common(MOST_SHOWN)]
+        return [line, Grid(("rows", "from", "to"), flips)]
+
+    def _region_blocks(self) -> list[Block]:
+        if not self.changes:
+            return []
+        shown = [
+            (
+                figure(each.rows),
+                answer_text(each.old),
+                answer_text(each.new),
+                shortened(self.where(each), _LONGEST_REGION),
             )
+            for each in self.changes[:MOST_SHOWN]
+        ]
+        blocks: list[Block] = [
+            Grid(("rows, at most" if self.rows is None else "rows", "from", "to", "where"), shown)
+        ]
+        if hidden := len(self.changes) - len(shown):
+            blocks.append(f"{counted(hidden, 'smaller region')} not shown; the JSON form has all.")
         return blocks
+
+
+def _accuracy(model: BareModel, leaves: "Array", table: "ScoringTable") -> float | None:
+    from id3gen.score.counts import count_by_leaf_and_label
+
+    ends = count_by_leaf_and_label(leaves, table.labels(model.schema))
+    correct = sum(
+        rows for (leaf, truth), rows in ends.items() if is_same_answer(model.tree.label(leaf), truth)
+    )
+    return correct / ends.total() if ends else None

@@ -2,94 +2,139 @@
 
 import html
 import math
+from typing import NamedTuple
 
 from id3gen.errors import counted
-from id3gen.model.rules import rules
+from id3gen.model.bare import BareModel
+from id3gen.model.rules import Rule, rules
 from id3gen.model.tree import Tree
-from id3gen.review.blocks import shortened
-from id3gen.review.diagrams import outline
+from id3gen.model.values import Label, label_text
+from id3gen.review.blocks import figure, shortened
+from id3gen.review.diagrams import Branch, outline
 from id3gen.targets.code import Code, render
 from id3gen.text import percent, visible, width
 
 # Okabe and Ito's colours, which stay distinct under the common kinds of colour blindness.
 _COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#8c8c8c", "#c9b700")
-_LINE, _INDENT, _LETTER, _MARGIN = 24, 20, 8, 150
-_OVERVIEW_WIDTH, _OVERVIEW_LINE, _OVERVIEW_DEPTH = 1000, 24, 8
+_GOLDEN_ANGLE = 137
+# Sizes are in pixels.
+_LINE, _INDENT, _LETTER, _MARGIN, _LONGEST_BAR = 24, 20, 8, 150, 70
+_OVERVIEW_WIDTH, _OVERVIEW_LETTER, _OVERVIEW_DEPTH = 1000, 7.3, 8
+
+
+class _Line(NamedTuple):
+    node: Code
+    x: Code
+    y: Code
+    elbow: Code | None
+    bar: Code
+    rows: Code
+    colour: Code
+    condition: Code
+    title: Code
+    answer: Code
+    evidence: Code
+    rule: Code | None
+    right_edge: int
+
+
+class _Box(NamedTuple):
+    node: Code
+    x: Code
+    y: Code
+    width: Code
+    colour: Code
+    opacity: Code
+    caption: Code
+    title: Code
+
+
+class Overview(NamedTuple):
+    boxes: list[_Box]
+    height: Code
 
 
 def text(value: object) -> Code:
     return Code(html.escape(visible(str(value))))
 
 
-def colours(tree: Tree) -> dict[str, Code]:
+def colours(model: BareModel) -> dict[Label, Code]:
     return {
-        label: Code(_COLOURS[index] if index < len(_COLOURS) else f"hsl({index * 137 % 360} 55% 45%)")
-        for index, label in enumerate(tree.labels)
+        label: Code(
+            _COLOURS[index] if index < len(_COLOURS) else f"hsl({index * _GOLDEN_ANGLE % 360} 55% 45%)"
+        )
+        for index, label in enumerate(model.schema.labels)
     }
 
 
-def tree_svg(tree: Tree, *, linked: bool = False) -> Code:
-    """With `linked`, leaves point to the rules of the report around the drawing."""
-    colour, ids, total = colours(tree), rules(tree), max(tree.nodes[0].rows, 1)
-    lines, widest = [], 0
-    for branch in outline(tree):
-        node = tree.nodes[branch.index]
-        x, y = _MARGIN + branch.depth * _INDENT, branch.index * _LINE + 16
-        condition = shortened(branch.condition or "all rows", 90)
-        answer = "" if node.split else shortened(visible(node.label), 60)
-        evidence = (
-            "" if node.split else f"{percent(node.correct, node.rows)} correct · {ids[branch.index].id}"
-        )
-        widest = max(widest, x + _LETTER * width(f"{condition} → {answer}  {evidence}") + 40)
-        lines.append(
-            {
-                "index": Code(branch.index),
-                "x": Code(x),
-                "y": Code(y),
-                "elbow": None
-                if branch.parent is None
-                else Code(f"M{x - _INDENT} {branch.parent * _LINE + 21}V{y}h{_INDENT - 5}"),
-                "bar": Code(f"{max(1, 70 * math.sqrt(node.rows / total)):.1f}"),
-                "rows": Code(f"{node.rows:,}"),
-                "colour": colour[node.label],
-                "condition": text(condition),
-                "title": text(branch.condition),
-                "answer": text(answer),
-                "evidence": text(evidence),
-                "rule": Code(ids[branch.index].id) if linked and not node.split else None,
-            }
-        )
-    return Code(
-        render(
-            "tree.jinja", lines=lines, linked=linked, width=Code(widest), height=Code(len(lines) * _LINE + 8)
-        )
+def _share_of_rows(tree: Tree, index: int) -> float:
+    """0 where it is not known."""
+    own, whole = tree.nodes[index].evidence, tree.nodes[0].evidence
+    return own.rows / whole.rows if own and whole and whole.rows else 0
+
+
+def _line(tree: Tree, branch: Branch, rule: Rule | None, colour: Code) -> _Line:
+    evidence = tree.nodes[branch.index].evidence
+    x, y = _MARGIN + branch.depth * _INDENT, branch.index * _LINE + 16
+    condition, answer, remark = shortened(branch.condition or "all rows", 90), "", ""
+    if rule:
+        answer = shortened(visible(label_text(rule.label)), 60)
+        remark = f"{percent(rule.training_accuracy)} correct · {rule.id}" if evidence else rule.id
+    elbow = None
+    if branch.parent is not None:
+        elbow = Code(f"M{x - _INDENT} {branch.parent * _LINE + 21}V{y}h{_INDENT - 5}")
+    return _Line(
+        node=Code(branch.index),
+        x=Code(x),
+        y=Code(y),
+        elbow=elbow,
+        bar=Code(f"{max(1, _LONGEST_BAR * math.sqrt(_share_of_rows(tree, branch.index))):.1f}"),
+        rows=Code(figure(evidence.rows if evidence else None)),
+        colour=colour,
+        condition=text(condition),
+        title=text(branch.condition),
+        answer=text(answer),
+        evidence=text(remark),
+        rule=Code(rule.id) if rule else None,
+        right_edge=x + _LETTER * width(f"{condition} → {answer}  {remark}") + 40,
     )
 
 
-def overview(tree: Tree) -> dict[str, object]:
-    colour, scale = colours(tree), _OVERVIEW_WIDTH / max(tree.nodes[0].rows, 1)
+def tree_svg(model: BareModel, *, linked: bool = False) -> Code:
+    """With `linked`, leaves point to the rules of the report around the drawing."""
+    tree, colour_of, rule_of = model.tree, colours(model), rules(model)
+    lines = [
+        _line(tree, branch, rule_of.get(branch.index), colour_of[tree.nodes[branch.index].value.label])
+        for branch in outline(model)
+    ]
+    size = {"width": Code(max(line.right_edge for line in lines)), "height": Code(len(lines) * _LINE + 8)}
+    return Code(render("tree.jinja", lines=lines, linked=linked, **size))
+
+
+def overview(model: BareModel) -> Overview:
+    """Nodes without evidence have no width, and so no box."""
+    colour_of, boxes, deepest = colours(model), [], 0
     next_x: dict[int | None, float] = {None: 0.0}
-    boxes, deepest = [], 0
-    for branch in outline(tree):
-        node = tree.nodes[branch.index]
-        x, size = next_x[branch.parent], node.rows * scale
+    for branch in outline(model):
+        node = model.tree.nodes[branch.index]
+        x, size = next_x[branch.parent], _OVERVIEW_WIDTH * _share_of_rows(model.tree, branch.index)
         next_x[branch.index], next_x[branch.parent] = x, x + size
-        if branch.depth <= _OVERVIEW_DEPTH and size >= 1:
-            deepest = max(deepest, branch.depth)
-            caption = branch.condition or "all rows"
-            room = int((size - 8) / 7.3 * len(caption) / width(caption))
-            boxes.append(
-                {
-                    "index": Code(branch.index),
-                    "x": Code(f"{x:.1f}"),
-                    "y": Code(branch.depth * _OVERVIEW_LINE),
-                    "width": Code(f"{size:.1f}"),
-                    "colour": colour[node.label],
-                    "opacity": Code(f"{0.1 + 0.5 * node.probability**3:.2f}"),
-                    "caption": text(shortened(caption, room) if room > 4 else ""),
-                    "title": text(
-                        f"{shortened(caption, 300)}: {counted(node.rows, 'row')}, mostly {node.label}"
-                    ),
-                }
+        if branch.depth > _OVERVIEW_DEPTH or size < 1 or not node.evidence:
+            continue
+        deepest = max(deepest, branch.depth)
+        caption, label = branch.condition or "all rows", node.value.label
+        letters = int((size - 8) / _OVERVIEW_LETTER * len(caption) / width(caption))
+        title = f"{shortened(caption, 300)}: {counted(node.evidence.rows, 'row')}, mostly {label_text(label)}"
+        boxes.append(
+            _Box(
+                node=Code(branch.index),
+                x=Code(f"{x:.1f}"),
+                y=Code(branch.depth * _LINE),
+                width=Code(f"{size:.1f}"),
+                colour=colour_of[label],
+                opacity=Code(f"{0.1 + 0.5 * node.value.probability**3:.2f}"),
+                caption=text(shortened(caption, letters) if letters > 4 else ""),
+                title=text(title),
             )
-    return {"boxes": boxes, "height": Code((deepest + 1) * _OVERVIEW_LINE)}
+        )
+    return Overview(boxes, Code((deepest + 1) * _LINE))

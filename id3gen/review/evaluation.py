@@ -2,66 +2,81 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from typing import Any
+from typing import NamedTuple
 
 from id3gen.errors import InputError, counted, quoted
-from id3gen.model.columns import Value
+from id3gen.model.bare import BareModel
 from id3gen.model.rules import Rule, rules
-from id3gen.model.tree import Tree
-from id3gen.review.blocks import Block, Grid, shortened
-from id3gen.review.diff import answer_text
+from id3gen.model.values import label_text
+from id3gen.review.blocks import MOST_SHOWN, Block, Findings, Grid, answer_text, shortened
 from id3gen.text import percent
 
-_SHOWN = 15
+_LONGEST_RULE = 600
 
 
-class Evaluation:
-    def __init__(self, tree: Tree, leaves: Sequence[int | None], truths: Sequence[Value]) -> None:
-        ends = Counter(
-            (leaf, str(truth)) for leaf, truth in zip(leaves, truths, strict=True) if truth is not None
-        )
-        self.rows, self.unlabelled = ends.total(), len(leaves) - ends.total()
+class WorseRule(NamedTuple):
+    rule: Rule
+    rows: int
+    correct: int
+    training_accuracy: float
+
+    @property
+    def extra_errors(self) -> float:
+        return self.rows * self.training_accuracy - self.correct
+
+
+def _share(part: int, whole: int) -> float | None:
+    return part / whole if whole else None
+
+
+class Evaluation(Findings):
+    """Classes are named by their texts, since the data may hold some that the model lacks."""
+
+    def __init__(
+        self, model: BareModel, ends: Counter[tuple[int | None, str]], all_rows: int, notes: Sequence[str]
+    ) -> None:
+        """`ends` counts the labelled rows by the leaf that they reach and their true label."""
+        self.rows, self.unlabelled, self.notes = ends.total(), all_rows - ends.total(), notes
         if not self.rows:
-            raise InputError(f"No row has a label in {quoted(tree.target)}.")
+            raise InputError(f"No row has a label in {quoted(model.schema.target)}.")
         self.confusion: Counter[tuple[str, str | None]] = Counter()
-        self.actual: Counter[str] = Counter()
-        self.predicted: Counter[str | None] = Counter()
-        reached: Counter[int | None] = Counter()
+        """Rows by their true label and the model's, which is None where it abstains."""
+        self._actual: Counter[str] = Counter()
+        self._predicted: Counter[str | None] = Counter()
         for (leaf, truth), rows in ends.items():
-            self.confusion[truth, tree.label(leaf)] += rows
-            self.actual[truth] += rows
-            self.predicted[tree.label(leaf)] += rows
-            reached[leaf] += rows
-        self.labels = sorted({*tree.labels, *self.actual})
-        self.correct = sum(self.confusion[label, label] for label in self.labels)
-        self.commonest = max(self.labels, key=lambda label: self.actual[label])
-        results = [(rule, reached[leaf], ends[leaf, rule.label]) for leaf, rule in rules(tree).items()]
-        self.worse: list[tuple[Rule, int, int]] = sorted(
-            (
-                (rule, rows, correct)
-                for rule, rows, correct in results
-                if correct * rule.rows < rule.correct * rows
-            ),
-            key=lambda item: item[2] - item[1] * item[0].correct / item[0].rows,
-        )
+            label = model.tree.label(leaf)
+            answer = None if label is None else label_text(label)
+            self.confusion[truth, answer] += rows
+            self._actual[truth] += rows
+            self._predicted[answer] += rows
+        self.labels = sorted({*map(label_text, model.schema.labels), *self._actual})
+        self._commonest = max(self.labels, key=lambda label: self._actual[label])
+        self.accuracy = sum(self.confusion[label, label] for label in self.labels) / self.rows
+        self.baseline = self._actual[self._commonest] / self.rows
+        """The accuracy of always guessing the commonest class."""
+        self.abstained = self._predicted[None]
+        self.worse_rules = _worse_rules(model, ends)
         """Rules that do worse than in training, those with the most extra errors first."""
 
-    def fields(self) -> dict[str, Any]:
-        def share(part: int, whole: int) -> float | None:
-            return part / whole if whole else None
+    def precision(self, label: str) -> float | None:
+        return _share(self.confusion[label, label], self._predicted[label])
 
+    def recall(self, label: str) -> float | None:
+        return _share(self.confusion[label, label], self._actual[label])
+
+    def fields(self) -> dict[str, object]:
         return {
             "rows": self.rows,
             "unlabelled": self.unlabelled,
-            "abstained": self.predicted[None],
-            "accuracy": self.correct / self.rows,
-            "baseline": self.actual[self.commonest] / self.rows,
+            "abstained": self.abstained,
+            "accuracy": self.accuracy,
+            "baseline": self.baseline,
             "classes": [
                 {
                     "label": label,
-                    "rows": self.actual[label],
-                    "precision": share(self.confusion[label, label], self.predicted[label]),
-                    "recall": share(self.confusion[label, label], self.actual[label]),
+                    "rows": self._actual[label],
+                    "precision": self.precision(label),
+                    "recall": self.recall(label),
                 }
                 for label in self.labels
             ],
@@ -74,63 +89,72 @@ class Evaluation:
                     "text": str(rule),
                     "rows": rows,
                     "correct": correct,
-                    "training_accuracy": rule.correct / rule.rows,
+                    "training_accuracy": training,
                 }
-                for rule, rows, correct in self.worse
+                for rule, rows, correct, training in self.worse_rules
             ],
         }
 
+    def blocks(self) -> list[Block]:
+        classes = [
+            (label, f"{self._actual[label]:,}", percent(self.precision(label)), percent(self.recall(label)))
+            for label in self.labels
+        ]
+        class_grid = Grid(("class", "rows", "precision", "recall"), classes)
+        return [self._headline(), class_grid, self._confusion_grid(), *self._worse_blocks()]
+
+    def _headline(self) -> str:
+        line = (
+            f"Accuracy: {percent(self.accuracy)} on {counted(self.rows, 'row')}. "
+            f"Baseline, always guessing {answer_text(self._commonest)}: {percent(self.baseline)}."
+        )
+        if self.abstained:
+            line += f" No answer, counted as wrong: {counted(self.abstained, 'row')}."
+        if self.unlabelled:
+            line += f" Left out for having no label: {counted(self.unlabelled, 'row')}."
+        return line
+
     def _confusion_grid(self) -> Grid:
-        answers: list[str | None] = [*self.labels, *[None] * bool(self.predicted[None])]
-        if len(answers) <= _SHOWN:
+        answers: list[str | None] = [*self.labels, None] if self.abstained else [*self.labels]
+        if len(answers) <= MOST_SHOWN:
             rows = [
                 (truth, *(f"{self.confusion[truth, each]:,}" for each in answers)) for truth in self.labels
             ]
             return Grid(("actual, then predicted", *map(answer_text, answers)), rows)
-        wrong = [(pair, rows) for pair, rows in self.confusion.most_common() if pair[0] != pair[1]][:_SHOWN]
-        return Grid(
-            ("rows", "actual", "most often mistaken for"),
-            [(f"{rows:,}", *map(answer_text, pair)) for pair, rows in wrong],
-        )
+        mistakes = [
+            (f"{count:,}", answer_text(truth), answer_text(answer))
+            for (truth, answer), count in self.confusion.most_common()
+            if truth != answer
+        ]
+        return Grid(("rows", "actual", "most often mistaken for"), mistakes[:MOST_SHOWN])
 
-    def blocks(self) -> list[Block]:
-        line = (
-            f"Accuracy: {percent(self.correct, self.rows)} on {counted(self.rows, 'row')}. Baseline, always "
-            f"guessing {answer_text(self.commonest)}: {percent(self.actual[self.commonest], self.rows)}."
-        )
-        line += f" No answer, counted as wrong: {counted(self.predicted[None], 'row')}." * bool(
-            self.predicted[None]
-        )
-        line += f" Left out for having no label: {counted(self.unlabelled, 'row')}." * bool(self.unlabelled)
-        classes = [
-            (
-                label,
-                f"{self.actual[label]:,}",
-                *(
-                    percent(self.confusion[label, label], whole[label])
-                    for whole in (self.predicted, self.actual)
-                ),
-            )
-            for label in self.labels
-        ]
-        blocks: list[Block] = [
-            line,
-            Grid(("class", "rows", "precision", "recall"), classes),
-            self._confusion_grid(),
-        ]
-        if not self.worse:
-            return [*blocks, "No rule does worse than in training."]
-        worse = [
+    def _worse_blocks(self) -> list[Block]:
+        if not self.worse_rules:
+            return ["No rule does worse than in training."]
+        shown = [
             (
                 rule.id,
                 f"{rows:,}",
-                percent(correct, rows),
-                percent(rule.correct, rule.rows),
-                shortened(str(rule), 600),
+                percent(correct / rows),
+                percent(training),
+                shortened(str(rule), _LONGEST_RULE),
             )
-            for rule, rows, correct in self.worse[:_SHOWN]
+            for rule, rows, correct, training in self.worse_rules[:MOST_SHOWN]
         ]
-        title = (
-            f"Rules that do worse than in training, by extra errors ({len(worse)} of {len(self.worse):,}):"
-        )
-        return [*blocks, title, Grid(("id", "rows", "correct", "in training", "rule"), worse)]
+        return [
+            "Rules that do worse than in training, "
+            f"by extra errors ({len(shown)} of {len(self.worse_rules):,}):",
+            Grid(("id", "rows", "correct", "in training", "rule"), shown),
+        ]
+
+
+def _worse_rules(model: BareModel, ends: Counter[tuple[int | None, str]]) -> list[WorseRule]:
+    reached: Counter[int | None] = Counter()
+    for (leaf, _), rows in ends.items():
+        reached[leaf] += rows
+    worse = []
+    for leaf, rule in rules(model).items():
+        rows, correct, training = reached[leaf], ends[leaf, label_text(rule.label)], rule.training_accuracy
+        if rows and training is not None and correct / rows < training:
+            worse.append(WorseRule(rule, rows, correct, training))
+    return sorted(worse, key=lambda each: -each.extra_errors)

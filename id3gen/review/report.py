@@ -2,62 +2,69 @@
 
 import html
 from collections.abc import Mapping, Sequence
-from typing import Any
 
-from id3gen.model.rules import rules
-from id3gen.model.tree import Tree
-from id3gen.review.blocks import Block
+from id3gen.model.bare import BareModel
+from id3gen.model.provenance import HeldOut
+from id3gen.model.rules import Rule, rules
+from id3gen.model.values import label_text
+from id3gen.review.blocks import Block, figure
 from id3gen.review.drawing import colours, overview, text, tree_svg
 from id3gen.targets.code import Code, render
 from id3gen.text import percent, visible
 
 
-def _block(block: Block) -> dict[str, Any]:
+def _block(block: Block) -> dict[str, object]:
     if isinstance(block, str):
-        return {"text": text(block), "rows": None}
+        return {"text": text(block)}
     figures = block.figures
     headers, *rows = (list(zip(map(text, row), figures, strict=True)) for row in (block.headers, *block.rows))
     return {"text": None, "headers": headers, "rows": rows}
 
 
-def report(tree: Tree, code: Mapping[str, str], notes: Sequence[str], evaluation: Sequence[Block]) -> str:
-    colour, largest = colours(tree), max((gain for _, gain in tree.gains), default=0) or 1
+def _held_out(held_out: HeldOut) -> dict[str, Code]:
+    return {
+        "accuracy": text(percent(held_out.accuracy)),
+        "baseline": text(percent(held_out.baseline)),
+        "sentence": text(held_out),
+    }
+
+
+def _rule(leaf: int, rule: Rule, colour: Code) -> dict[str, Code]:
+    return {
+        "id": text(rule.id),
+        "node": text(leaf),
+        "rows": text(figure(rule.rows)),
+        "correct": text(percent(rule.training_accuracy)),
+        "when": text(rule.when),
+        "label": text(label_text(rule.label)),
+        "colour": colour,
+    }
+
+
+def _source(code: str) -> Code:
+    return Code(html.escape("\n".join(map(visible, code.split("\n")))))
+
+
+def page(model: BareModel, code: Mapping[str, str], notes: Sequence[str], evaluation: Sequence[Block]) -> str:
+    provenance, evidence, colour_of = model.provenance, model.tree.nodes[0].evidence, colours(model)
+    largest_gain = max(provenance.gains.values(), default=0) or 1
     return render(
         "report.jinja",
-        name=text(tree.name),
-        target=text(tree.target),
-        algorithm=text(tree.algorithm),
-        rows=Code(f"{tree.nodes[0].rows:,}"),
-        rule_count=Code(f"{len(tree.leaves):,}"),
-        held_out=tree.held_out
-        and {
-            "accuracy": Code(f"{tree.held_out.accuracy:.1%}"),
-            "baseline": Code(f"{tree.held_out.baseline:.1%}"),
-            "sentence": text(tree.held_out),
-        },
+        name=text(model.schema.name),
+        target=text(model.schema.target),
+        algorithm=text(provenance.algorithm or ""),
+        rows=text(figure(evidence.rows if evidence else None)),
+        rule_count=text(figure(len(model.tree.leaves))),
+        held_out=provenance.held_out and _held_out(provenance.held_out),
         notes=list(map(text, notes)),
         evaluation=list(map(_block, evaluation)),
-        legend=[(text(label), each) for label, each in colour.items()],
-        overview=overview(tree),
-        drawing=tree_svg(tree, linked=True),
-        rules=[
-            {
-                "id": Code(rule.id),
-                "index": Code(index),
-                "rows": Code(f"{rule.rows:,}"),
-                "correct": Code(percent(rule.correct, rule.rows)),
-                "when": text(rule.when),
-                "label": text(rule.label),
-                "colour": colour[rule.label],
-            }
-            for index, rule in rules(tree).items()
-        ],
+        legend=[(text(label_text(label)), colour) for label, colour in colour_of.items()],
+        overview=overview(model),
+        drawing=tree_svg(model, linked=True),
+        rules=[_rule(leaf, rule, colour_of[rule.label]) for leaf, rule in rules(model).items()],
         gains=[
-            (text(name), Code(f"{gain:.3f}"), Code(f"{100 * gain / largest:.1f}"))
-            for name, gain in tree.gains
+            (text(name), text(f"{gain:.3f}"), text(f"{100 * gain / largest_gain:.1f}"))
+            for name, gain in provenance.gains.items()
         ],
-        code=[
-            (text(lang), Code(html.escape("\n".join(map(visible, source.split("\n"))))))
-            for lang, source in code.items()
-        ],
+        code=[(text(lang), _source(source)) for lang, source in code.items()],
     )

@@ -1,59 +1,87 @@
-"""Models to source code."""
+"""Spelling a lowered program in each language."""
 
 import importlib
 from dataclasses import dataclass
 from pathlib import Path, PurePath
+from typing import Protocol, cast
 
 from id3gen.errors import InputError, unknown
 from id3gen.interface import option
-from id3gen.model.tree import Tree
+from id3gen.model.bare import BareModel
 from id3gen.options import CodeOptions
 
 
 @dataclass(frozen=True)
-class Language:
-    module: str
+class Request:
+    model: BareModel
+    options: CodeOptions
+    command: str = ""
+    """What regenerates the code, for its header."""
+    file_name: str = ""
+    """Without one, all of the code is one text, under the empty name."""
+
+
+class _Emitter(Protocol):
+    def emit(self, request: Request) -> dict[str, str]:
+        """File names, and their texts."""
+
+
+@dataclass(frozen=True)
+class Target:
+    """Modules are named and not imported, so that a command loads only the language that it writes."""
+
     suffix: str
-    options: tuple[str, ...]
+    emitter: str
+    """A module with `emit(request)`."""
+    runner: str
+    """A module with `run(job)`, for `verify`."""
+    options: tuple[str, ...] = ()
+    """The code options that only this language has."""
     companion_suffixes: tuple[str, ...] = ()
     """The files that are written beside the one that the user names."""
 
 
-LANGUAGES = {
-    "python": Language("id3gen.targets.python", ".py", ()),
-    "sql": Language("id3gen.targets.sql.query", ".sql", ("dialect", "table", "form")),
-    "c": Language("id3gen.targets.c.source", ".c", ("main", "numbers"), (".h",)),
+TARGETS = {
+    "python": Target(".py", "id3gen.targets.python", "id3gen.verification.runners.python"),
+    "sql": Target(
+        ".sql", "id3gen.targets.sql.query", "id3gen.verification.runners.sql", ("dialect", "table", "form")
+    ),
+    "c": Target(
+        ".c", "id3gen.targets.c.source", "id3gen.verification.runners.c", ("main", "numbers"), (".h",)
+    ),
 }
 
 
-def language_of(lang: str | None, file_name: str | None) -> str:
-    implied = [
-        name for name, each in LANGUAGES.items() if each.suffix == PurePath(file_name or "").suffix.lower()
-    ]
-    if lang is None and not implied:
-        raise InputError(f"Say which language: --lang {'|'.join(LANGUAGES)}, or -o with its extension.")
-    if lang is not None and lang not in LANGUAGES:
-        raise unknown("language", lang, LANGUAGES)
-    if lang and implied and implied != [lang]:
+def language_of(lang: str | None, file_name: str = "") -> str:
+    """The language that is named, or that the file's extension implies."""
+    suffix = PurePath(file_name).suffix.lower()
+    implied = next((name for name, target in TARGETS.items() if target.suffix == suffix), None)
+    if lang is None:
+        if implied is None:
+            raise InputError(
+                f"Say which language in {option('lang')}, one of {', '.join(TARGETS)}, "
+                "or name a file with its extension."
+            )
+        return implied
+    if lang not in TARGETS:
+        raise unknown("language", lang, TARGETS)
+    if implied not in (None, lang):
         raise InputError(f"{option('lang', lang)} does not fit the extension of {file_name}.")
-    return lang or implied[0]
+    return lang
 
 
 def companions(lang: str, file: Path) -> list[Path]:
-    return [file.parent / (file.stem + suffix) for suffix in LANGUAGES[lang].companion_suffixes]
+    return [file.parent / (file.stem + suffix) for suffix in TARGETS[lang].companion_suffixes]
 
 
 def check_options(lang: str, options: CodeOptions) -> None:
-    for name, language in LANGUAGES.items():
-        for own in language.options:
-            if name != lang and own in options.changed():
-                raise InputError(f"{option(own)} is for {option('lang', name)}.")
+    for given in options.changed():
+        owners = [name for name, target in TARGETS.items() if given in target.options]
+        if owners and lang not in owners:
+            raise InputError(
+                f"{option(given)} is for {' or '.join(option('lang', name) for name in owners)}."
+            )
 
 
-def generate(
-    tree: Tree, lang: str, options: CodeOptions, command: str = "", file_name: str = ""
-) -> dict[str, str]:
-    """File names and their texts. Without `file_name` there is one text, under the empty name."""
-    emitter = importlib.import_module(LANGUAGES[language_of(lang, None)].module)
-    files: dict[str, str] = emitter.emit(tree, options, command, file_name)
-    return files
+def generate(lang: str, request: Request) -> dict[str, str]:
+    return cast(_Emitter, importlib.import_module(TARGETS[lang].emitter)).emit(request)

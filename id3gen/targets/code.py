@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Sequence
 from functools import cache
-from typing import Any
 
 import jinja2
 
@@ -13,7 +12,7 @@ class Code(str):
     """Text that is safe to put into the target as it is."""
 
 
-def _only_code(value: Any) -> Code:
+def _only_code(value: object) -> Code:
     if isinstance(value, jinja2.Undefined):
         str(value)  # raises, naming what is undefined
     if not isinstance(value, Code):
@@ -33,7 +32,7 @@ def _environment() -> jinja2.Environment:
     )
 
 
-def render(template: str, **values: Any) -> str:
+def render(template: str, **values: object) -> str:
     return _environment().get_template(template).render(values)
 
 
@@ -41,7 +40,7 @@ def indent(depth: int) -> Code:
     return Code("    " * depth)
 
 
-def filled(items: Iterable[str], joiner: str, depth: int) -> list[str]:
+def _filled(items: Iterable[str], joiner: str, depth: int) -> list[str]:
     """The items joined into lines that fit at a depth of indentation, each ending in the joiner."""
     lines = [""]
     for item in items:
@@ -51,6 +50,11 @@ def filled(items: Iterable[str], joiner: str, depth: int) -> list[str]:
     return [line.rstrip(" ") for line in lines]
 
 
+def chained(items: Iterable[str], operator: str, depth: int) -> str:
+    """The items with an operator between them, in lines that continue at a depth of indentation."""
+    return f"\n{indent(depth)}".join(_filled(items, f" {operator} ", depth)).removesuffix(f" {operator}")
+
+
 def bracketed(
     opening: str, items: Sequence[str], closing: str, depth: int, *, last_comma: bool = False
 ) -> str:
@@ -58,5 +62,5 @@ def bracketed(
     line = opening + ", ".join(items) + closing
     if 4 * depth + len(line) <= LINE_WIDTH - 10 or len(items) < 3:
         return line
-    block = "".join(f"\n{indent(depth + 1)}{each}" for each in filled(items, ", ", depth + 1))
+    block = "".join(f"\n{indent(depth + 1)}{each}" for each in _filled(items, ", ", depth + 1))
     return f"{opening}{block if last_comma else block[:-1]}\n{indent(depth)}{closing}"

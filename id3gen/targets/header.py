@@ -6,11 +6,15 @@ from collections.abc import Sequence
 
 from id3gen.errors import counted
 from id3gen.model.columns import Column, Kind
-from id3gen.model.conditions import spoken
-from id3gen.model.tree import Tree
-from id3gen.text import visible
+from id3gen.model.sentences import spoken
+from id3gen.model.values import Label
+from id3gen.targets import Request
+from id3gen.text import joined, visible
 
 _WIDTH = 80
+_LONGEST_VALUE = 200
+_LONGEST_LINE = 1000
+_WIDEST_ALIGNED_NAME = 30
 _OUTPUT_WORDS = {
     "label": "the label",
     "probability": "the label's share of the rule's training rows",
@@ -18,45 +22,48 @@ _OUTPUT_WORDS = {
 }
 
 
-def _some(texts: Sequence[str], most: int) -> str:
-    shown = [
-        textwrap.shorten(spoken(text), 200) if len(text) > 200 else spoken(text) for text in texts[:most]
-    ]
-    if len(texts) > most:
-        return f"{', '.join(shown)} or {len(texts) - most:,} more"
-    return " or ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
+def _some(values: Sequence[Label], most: int) -> str:
+    shown = [spoken(value) for value in values[:most]]
+    shown = [textwrap.shorten(text, _LONGEST_VALUE) if len(text) > _LONGEST_VALUE else text for text in shown]
+    if len(values) > most:
+        shown.append(f"{len(values) - most:,} more")
+    return joined(shown, "or")
 
 
-def takes(column: Column) -> str:
+def _takes(column: Column) -> str:
     if column.kind is Kind.DATE:
-        return "date, as " + " or ".join(["YYYY-MM-DD", *column.date_formats])
+        day = "day in UTC" if column.date_format.utc else "date"
+        return f"{day}, as " + " or ".join(["YYYY-MM-DD", *column.date_format.patterns])
     if column.kind is Kind.NUMBER:
-        return "number" + (", with a decimal comma in text" if (",", ".") in column.replacements else "")
+        return "number, with a decimal comma in text" if column.number_format.decimal == "," else "number"
     return _some(column.categories, 4)
 
 
+def _wrapped(text: str) -> list[str]:
+    return textwrap.wrap(text, _WIDTH, break_on_hyphens=False)
+
+
 def outputs_in_words(outputs: Sequence[str]) -> str:
-    *first, last = (_OUTPUT_WORDS[output] for output in outputs)
-    return f"{', '.join(first)} and {last}" if first else last
+    return joined([_OUTPUT_WORDS[output] for output in outputs], "and")
 
 
-def header(tree: Tree, usage: str, columns: Sequence[Column], command: str) -> list[str]:
-    def wrapped(text: str) -> list[str]:
-        return textwrap.wrap(text, _WIDTH, break_on_hyphens=False)
-
-    lines = wrapped(f"Predicts {spoken(tree.target)}: {_some(tree.labels, 6)}.")
-    lines += ["", *wrapped(usage)]
+def header(request: Request, usage: str, columns: Sequence[Column]) -> list[str]:
+    """Lines without control characters. They may hold anything else, such as the end of a comment."""
+    schema, evidence = request.model.schema, request.model.tree.nodes[0].evidence
+    lines = [*_wrapped(f"Predicts {spoken(schema.target)}: {_some(schema.labels, 6)}."), "", *_wrapped(usage)]
     names = [spoken(column.name) for column in columns]
-    widest = min(max(map(len, names), default=0), 30)
-    lines += [
-        f"    {name:{widest}}  {takes(column)}"[:1000] for name, column in zip(names, columns, strict=True)
-    ]
-    lines += [
-        "",
-        f"Learned by id3gen from {counted(tree.nodes[0].rows, 'row')}. Beside each answer: how many of the",
-        "training rows that end there had that label. Do not edit; regenerate with:",
-        f"    {command or 'id3gen.compile(model, ...)'}",
-    ]
+    width = min(max(map(len, names), default=0), _WIDEST_ALIGNED_NAME)
+    for name, column in zip(names, columns, strict=True):
+        lines.append(f"    {name:{width}}  {_takes(column)}"[:_LONGEST_LINE])
+    lines.append("")
+    if evidence:
+        lines.append(
+            f"Learned by id3gen from {counted(evidence.rows, 'row')}. Beside each answer: how many of the"
+        )
+        lines.append("training rows that end there had that label. Do not edit; regenerate with:")
+    else:
+        lines.append("Learned by id3gen from a table. Do not edit; regenerate with:")
+    lines.append(f"    {request.command or 'id3gen.compile(model, ...)'}")
     return [visible(line).rstrip() for line in lines]
 
 

@@ -18,21 +18,25 @@ _SIGNS = {
 _LONGEST = 48
 
 
+def _in_a_name(character: str, ascii_only: bool) -> str:
+    """The character itself, its code, nothing for an accent, or a space."""
+    if character.isascii():
+        return character if character.isalnum() else " "
+    if character.isalpha() and ascii_only:
+        return f" u{ord(character):04x} "
+    if character.isalpha() and ("_" + character).isidentifier():
+        return character
+    return "" if unicodedata.combining(character) else " "
+
+
 def words(text: str, *, ascii_only: bool) -> str:
     """Lower-case words joined by underscores. It may be empty, or start with a digit."""
     text = re.sub(r"(?<=[a-z]{2})(?=[A-Z][a-z])", " ", text[:200]).replace("'", "")
     text = re.sub(r"<=|>=|[<>=+%&#]", lambda sign: f" {_SIGNS[sign[0]]} ", text)
     text = re.sub(r"^-(?=\d)|-$", " minus ", text)
-    letters = []
-    for letter in unicodedata.normalize("NFKD" if ascii_only else "NFKC", text.casefold()).lower():
-        if letter.isascii() or not (ascii_only and letter.isalpha()):
-            usable = (
-                letter.isalnum() and ("_" + letter).isidentifier() and (letter.isascii() or letter.isalpha())
-            )
-            letters.append(letter if usable else "" if unicodedata.combining(letter) else " ")
-        else:
-            letters.append(f" u{ord(letter):04x} ")
-    name = unicodedata.normalize("NFKC", "_".join("".join(letters).split()))
+    text = unicodedata.normalize("NFKD" if ascii_only else "NFKC", text.casefold()).lower()
+    text = "".join(_in_a_name(character, ascii_only) for character in text)
+    name = unicodedata.normalize("NFKC", "_".join(text.split()))
     return name.encode()[:_LONGEST].decode(errors="ignore").rstrip("_")
 
 
@@ -44,7 +48,9 @@ class Names:
         self._uses: dict[str, int] = {}
 
     def new(self, wanted: str) -> str:
-        name = wanted = wanted + "_" * (wanted in self._reserved)
+        if wanted in self._reserved:
+            wanted += "_"
+        name = wanted
         while name in self._uses:
             self._uses[wanted] += 1
             name = f"{wanted.rstrip('_')}_{self._uses[wanted]}"

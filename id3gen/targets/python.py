@@ -1,160 +1,181 @@
 """A standalone Python module."""
 
 import keyword
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
+from datetime import date
 
-from id3gen.lower.steps import Answer, Plan
-from id3gen.model.columns import (
-    FALSE_WORDS,
-    FIRST_SHORT_YEAR,
-    ISO_FORMAT,
-    MARKERS,
-    TRUE_WORDS,
-    Column,
-    Kind,
-    date_pattern,
-)
-from id3gen.model.conditions import Among, Condition
-from id3gen.model.tree import Threshold, Tree
-from id3gen.options import CodeOptions
-from id3gen.targets.code import LINE_WIDTH, Code, bracketed, indent, render
+from id3gen.lower.layout import Semantics, lower
+from id3gen.lower.predicates import Missing
+from id3gen.lower.program import Compare, In, IsMissing, Program
+from id3gen.model.columns import FALSE_WORDS, MARKERS, TRUE_WORDS, Column, Kind
+from id3gen.model.formats import FIRST_SHORT_YEAR, ISO_PATTERN, DateFormat
+from id3gen.model.rules import Output
+from id3gen.model.values import Threshold
+from id3gen.targets import Request
+from id3gen.targets.code import LINE_WIDTH, Code, bracketed, render
 from id3gen.targets.header import header, outputs_in_words
 from id3gen.targets.names import Names
+from id3gen.targets.syntax import Syntax
 from id3gen.text import plain_number, visible
 
+# A missing number is NaN, and anything else that is missing is None.
+SEMANTICS = Semantics(
+    missing={
+        Kind.NUMBER: Missing.FAILS,
+        Kind.DATE: Missing.RAISES,
+        Kind.CATEGORY: Missing.MEMBER,
+        Kind.BOOLEAN: Missing.MEMBER,
+    }
+)
 # Names that the module itself uses, and one that linters find ambiguous.
 _TAKEN = [*keyword.kwlist, "row", "predict", "date", "isnan", "nan", "re", "l"]
 
 
-def string(text: str) -> Code:
+def _string(text: str) -> Code:
     return Code('"' + visible(text.replace("\\", "\\\\").replace('"', '\\"')) + '"')
 
 
-def literal(value: Threshold) -> Code:
-    return string(value) if isinstance(value, str) else Code(plain_number(value))
+def _literal(value: Output) -> str:
+    return _string(value) if isinstance(value, str) else repr(value)
 
 
-def _strings(texts: Iterable[str]) -> list[str]:
-    return [string(text) for text in texts]
+def _bound(value: Threshold) -> str:
+    return _string(value.isoformat()) if isinstance(value, date) else plain_number(value)
 
 
 def _set(texts: Iterable[str]) -> Code:
-    return Code("{" + ", ".join(_strings(texts)) + "}")
+    return Code("{" + ", ".join(map(_string, texts)) + "}")
 
 
-def _test(condition: Condition, name: str, column: Column, depth: int) -> Code:
-    if isinstance(condition, Among):
-        items = _strings(sorted(condition.values)) + ["None"] * (condition.missing != condition.negated)
-        if items == ["None"]:
-            return Code(f"{name} is not None" if condition.negated else f"{name} is None")
+class _Python(Syntax):
+    and_operator, or_operator = "and", "or"
+
+    def __init__(self, columns: Sequence[Column]) -> None:
+        scope = Names(_TAKEN)
+        self.variables = {column.name: scope.variable(column.name) for column in columns}
+        self._numbers = {column.name for column in columns if column.kind is Kind.NUMBER}
+
+    def compare(self, test: Compare) -> str:
+        return f"{self.variables[test.column]} {test.operator} {_bound(test.bound)}"
+
+    def is_in(self, test: In, depth: int) -> str:
+        name, items = self.variables[test.column], list(map(_literal, test.values))
         if len(items) == 1:
-            return Code(f"{name} {'!=' if condition.negated else '=='} {items[0]}")
-        opening = f"{name} {'not in' if condition.negated else 'in'} {{"
-        return Code(bracketed(opening, items, "}", depth, last_comma=True))
-    number = column.kind is Kind.NUMBER
-    absent, present = (
-        (f"isnan({name})", f"not isnan({name})") if number else (f"{name} is None", f"{name} is not None")
-    )
-    if condition.no_value or condition.any_value:
-        return Code(absent if condition.missing else present)
-    test = (
-        f"{name} > {literal(condition.above)}"
-        if condition.at_most is None
-        else f"{name} <= {literal(condition.at_most)}"
-    )
-    return Code(f"{absent} or {test}" if condition.missing else test if number else f"{present} and {test}")
+            return f"{name} {'!=' if test.negated else '=='} {items[0]}"
+        return bracketed(
+            f"{name} {'not in' if test.negated else 'in'} {{", items, "}", depth, last_comma=True
+        )
+
+    def is_missing(self, test: IsMissing) -> str:
+        name = self.variables[test.column]
+        if test.column in self._numbers:
+            return f"not isnan({name})" if test.negated else f"isnan({name})"
+        return f"{name} is not None" if test.negated else f"{name} is None"
+
+    def answer(self, outputs: Mapping[str, Output] | None) -> str:
+        if outputs is None:
+            return "None"
+        values = ", ".join(map(_literal, outputs.values()))
+        return values if len(outputs) == 1 else f"Prediction({values})"
 
 
-def _answer(answer: Answer | None) -> Code:
-    if answer is None:
-        return Code("None")
-    values = [string(value) if isinstance(value, str) else repr(value) for value in answer.values()]
-    return Code(values[0] if len(values) == 1 else f"Prediction({', '.join(values)})")
+def _own_markers(column: Column) -> str:
+    text = "_MISSING"
+    if fewer := sorted(set(MARKERS) - set(column.missing)):
+        text += f" - {_set(fewer)}"
+    if more := sorted(set(column.missing) - set(MARKERS)):
+        text += f" | {_set(more)}"
+    return text
 
 
-def _reading(column: Column, name: str) -> Code:
-    """The statement that reads one column, with only the arguments that are not the usual ones."""
-    key = string(column.name)
-    arguments = [
-        "row",
-        f"{string(column.header)} if {string(column.header)} in row else {key}" if column.header else key,
-    ]
-    if column.kind is Kind.BOOLEAN:
-        arguments += _strings(reversed(column.categories))
+def _keywords(column: Column) -> dict[str, str]:
+    """The arguments of the column's reading function that are not the usual ones, as spelled."""
+    keywords = {}
+
+    def add_collection(name: str, brackets: str, items: list[str]) -> None:
+        if items:
+            keywords[name] = bracketed(f"{name}={brackets[0]}", items, brackets[1], 2, last_comma=True)
+
     if set(column.missing) != set(MARKERS):
-        fewer, more = sorted(set(MARKERS) - set(column.missing)), sorted(set(column.missing) - set(MARKERS))
-        changes = [f" {sign} {_set(texts)}" for sign, texts in (("-", fewer), ("|", more)) if texts]
-        arguments.append(f"missing=_MISSING{''.join(changes)}")
-    if column.spellings:
-        pairs = [f"{string(text)}: {string(category)}" for text, category in column.spellings.items()]
-        arguments.append(bracketed("spellings={", pairs, "}", 2, last_comma=True))
-    if column.replacements:
-        pairs = [f"({string(old)}, {string(new)})" for old, new in column.replacements]
-        arguments.append(bracketed("replace=[", pairs, "]", 2, last_comma=True))
-    if column.date_formats:
-        patterns = [string(date_pattern(each)) for each in column.date_formats]
-        arguments.append(bracketed("patterns=[", patterns, "]", 2, last_comma=True))
-    line = f"{name} = _{column.kind}({', '.join(arguments)})"
-    if len(line) > LINE_WIDTH - 4:
-        line = f"{name} = _{column.kind}(" + "".join(f"\n        {each}," for each in arguments) + "\n    )"
+        keywords["missing"] = f"missing={_own_markers(column)}"
+    numbers, dates = column.number_format, column.date_format
+    add_collection(
+        "spellings", "{}", [f"{_string(text)}: {_string(to)}" for text, to in column.aliases.items()]
+    )
+    add_collection(
+        "edits", "[]", [f"({_string(old)}, {_string(new)})" for old, new in numbers.edits + dates.edits]
+    )
+    if numbers.thousands:
+        keywords["thousands"] = f"thousands={_string(''.join(numbers.thousands))}"
+        keywords["grouped"] = f"grouped={_string(numbers.grouped_pattern)}"
+    if numbers.decimal != ".":
+        keywords["decimal"] = f"decimal={_string(numbers.decimal)}"
+    add_collection("patterns", "[]", [_string(dates.regex(pattern)) for pattern in dates.patterns])
+    add_collection("months", "{}", [f"{_string(name)}: {month}" for name, month in dates.months.items()])
+    if dates.utc:
+        keywords["utc"] = "utc=True"
+    return keywords
+
+
+def _reading(column: Column, variable: str, keywords: Iterable[str]) -> Code:
+    """The statements that read one column."""
+    key = _string(column.name)
+    if column.header:
+        key = Code(f"{_string(column.header)} if {_string(column.header)} in row else {key}")
+    arguments = ["row", key]
+    if column.kind is Kind.BOOLEAN:
+        arguments += map(_string, reversed(column.categories))
+    arguments += keywords
+    opening = f"{variable} = _{column.kind}("
+    text = opening + ", ".join(arguments) + ")"
+    if len(text) > LINE_WIDTH - 4:
+        text = opening + "".join(f"\n        {each}," for each in arguments) + "\n    )"
     if column.kind is Kind.NUMBER and column.sentinels:
-        line += f"\n    if {name} in {{{', '.join(map(literal, column.sentinels))}}}:\n        {name} = nan"
-    return Code(line)
+        sentinels = ", ".join(map(plain_number, column.sentinels))
+        text += f"\n    if {variable} in {{{sentinels}}}:\n        {variable} = nan"
+    return Code(text)
 
 
-def emit(tree: Tree, options: CodeOptions, command: str, file_name: str) -> dict[str, str]:
-    plan = Plan(tree, options.outputs)
-    scope = Names(_TAKEN)
-    names = {column.name: scope.variable(column.name) for column in plan.columns}
-    steps = [
-        {
-            "kind": step.kind,
-            "indent": indent(step.depth + 1),
-            "test": next(
-                (_test(c, names[c.column], tree.column[c.column], step.depth + 1) for c in step.conditions),
-                None,
-            ),
-            "answer": _answer(step.answer),
-            "evidence": Code(step.evidence),
-        }
-        for step in plan.steps()
-    ]
-    types = {output: Code("float" if output == "probability" else "str") for output in options.outputs}
-    usage = f"predict(row) returns {outputs_in_words(options.outputs)}"
-    usage += ", or None for a value not seen in training." if plan.abstains else "."
-    if plan.columns:
+def _docstring(request: Request, program: Program) -> Code:
+    usage = f"predict(row) returns {outputs_in_words(program.outputs)}"
+    usage += ", or None for a value not seen in training." if program.can_abstain else "."
+    if program.inputs:
         usage += (
             " The row maps these names to values or to raw CSV text. None, NaN and empty text are missing."
         )
-    lines = [
-        line.replace("\\", "\\\\").replace('"""', '\\"\\"\\"')
-        for line in header(tree, usage, plan.columns, command)
-    ]
-    ordered = [column for column in plan.columns if column.kind.ordered]
+    text = "\n".join(header(request, usage, program.columns))
+    return Code(text.replace("\\", "\\\\").replace('"""', '\\"\\"\\"'))
+
+
+def emit(request: Request) -> dict[str, str]:
+    options = request.options
+    program = lower(request.model, options.outputs, SEMANTICS)
+    syntax = _Python(program.columns)
+    readings = []
+    keywords_of_kind: dict[str, set[str]] = {}
+    for column in program.columns:
+        keywords = _keywords(column)
+        readings.append(_reading(column, syntax.variables[column.name], keywords.values()))
+        keywords_of_kind.setdefault(column.kind, set()).update(keywords)
+    types = {"label": type(request.model.schema.labels[0]).__name__, "probability": "float", "rule": "str"}
+    fields = [(Code(output), Code(types[output])) for output in program.outputs]
+    returns = "Prediction" if len(fields) > 1 else fields[0][1]
+    patterns = [pattern for column in program.columns for pattern in column.date_format.patterns]
     text = render(
         "python.jinja",
-        header=Code("\n".join(lines)),
-        readings=[_reading(column, names[column.name]) for column in plan.columns],
-        steps=steps,
+        header=_docstring(request, program),
+        fields=fields if len(fields) > 1 else [],
+        returns=Code(f"{returns} | None" if program.can_abstain else returns),
+        readings=readings,
+        steps=syntax.steps(program, depth=1),
         alias=options.name and Code(Names().variable(f"{options.name}_predict")),
-        fields=[(Code(output), kind) for output, kind in types.items()] if len(types) > 1 else [],
-        returns=Code(
-            ("Prediction" if len(types) > 1 else types[options.outputs[0]]) + " | None" * plan.abstains
-        ),
-        kinds={str(column.kind) for column in plan.columns},
-        needs_isnan=any(
-            tree.column[test.column].kind is Kind.NUMBER and (test.missing or test.any_value)
-            for test in plan.tests
-        ),
-        own_missing=any(set(column.missing) != set(MARKERS) for column in plan.columns),
-        spellings=any(column.spellings for column in plan.columns),
-        replacing={str(column.kind) for column in ordered if column.replacements},
-        patterns=any(column.date_formats for column in ordered),
-        short_years=any("y" in each for column in ordered for each in column.date_formats),
+        keywords_of_kind=keywords_of_kind,
+        needs_isnan=any(each.asks_if_missing and each.column.kind is Kind.NUMBER for each in program.inputs),
+        has_short_years=any("y" in pattern for pattern in patterns),
         first_short_year=Code(FIRST_SHORT_YEAR),
         markers=_set(MARKERS),
         true_words=_set(TRUE_WORDS),
         false_words=_set(FALSE_WORDS),
-        iso_pattern=string(date_pattern(ISO_FORMAT)),
+        iso_pattern=_string(DateFormat().regex(ISO_PATTERN)),
     )
-    return {file_name: text}
+    return {request.file_name: text}

@@ -1,83 +1,68 @@
-"""Choosing the targets, and comparing what each gives with the model."""
+"""Running one target, and comparing what it gives with the model."""
 
 import importlib
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
-from dataclasses import dataclass, field, replace
-from typing import Any
+from dataclasses import replace
 
-from id3gen import csv_text
+from id3gen.engines.catalog import ENGINES
 from id3gen.engines.connections import connect, local_spark
 from id3gen.engines.databases import Database
 from id3gen.engines.urls import engine_of
 from id3gen.errors import InputError
 from id3gen.interface import option
-from id3gen.model.columns import Column
-from id3gen.model.rules import answers
-from id3gen.model.tree import output_names
-from id3gen.review.blocks import Block, Grid, shortened
-from id3gen.targets.sql.dialects import DIALECTS, PORTABLE, dialect_named
-from id3gen.verification.job import Broken, Job, NotRun
-from id3gen.verification.probes import as_text
+from id3gen.model.rules import Output, answers
+from id3gen.review.blocks import shortened
+from id3gen.targets import TARGETS
+from id3gen.targets.sql.dialects import dialect_key
+from id3gen.verification.job import Broken, Job, NotRun, Outcome
+from id3gen.verification.results import Result
 
-_SHOWN = 3
-_PORTABLE_ENGINES = ("sqlite", "duckdb", "postgres")
+_EXAMPLES_SHOWN = 3
 
 
-@dataclass
-class Result:
-    target: str
-    leaves: int
-    rows: int = 0
-    leaves_reached: int = 0
-    differences: int = 0
-    examples: list[str] = field(default_factory=list)
-    problem: str = ""
-    ran: bool = True
-
-    @property
-    def status(self) -> str:
-        return "not run" if not self.ran else "FAILED" if self.differences or self.problem else "passed"
-
-    def fields(self) -> dict[str, Any]:
-        return {"status": self.status.lower()} | {
-            key: value for key, value in vars(self).items() if key != "ran"
-        }
+def _is_same(wanted: Output, got: object, tolerance: float) -> bool:
+    if isinstance(wanted, float) and got is not None:
+        return math.isclose(wanted, float(str(got)), rel_tol=0, abs_tol=tolerance)
+    return wanted == got
 
 
-def _same(output: str, expected: Any, got: Any, tolerance: float) -> bool:
-    if output != "probability":
-        return bool(expected == got)
-    return math.isclose(expected or 0, float(got or 0), rel_tol=0, abs_tol=tolerance)
+def _listed(outputs: Sequence[object] | str) -> str:
+    return outputs if isinstance(outputs, str) else ", ".join(map(repr, outputs))
 
 
-def check(job: Job, lang: str, target: str) -> Result:
-    tree, outputs = job.tree, job.options.outputs
-    result, reached, expected = Result(target, len(tree.leaves)), set(), answers(tree, outputs)
-    tolerance = 1e-15 if lang != "c" or job.options.numbers == "double" else 1e-6
+def _differences(
+    job: Job, outcomes: Iterator[Outcome], tolerance: float, result: Result
+) -> Iterator[tuple[Outcome, str]]:
+    """Each wrong outcome, with what the model says. Counts the rows and leaves in `result`."""
+    expected, reached = answers(job.model, job.options.outputs), set()
+    for outcome in outcomes:
+        result.rows += 1
+        try:
+            leaf = job.model.leaf(outcome.given)
+        except InputError as error:
+            yield outcome, f"the model refuses it: {error}"
+            continue
+        if leaf is not None:
+            reached.add(leaf)
+            result.leaves_reached = len(reached)
+        wanted, got = expected[leaf], outcome.outputs
+        is_complete = not isinstance(got, str) and len(got) == len(wanted)
+        if not (is_complete and all(_is_same(*pair, tolerance) for pair in zip(wanted, got, strict=True))):
+            yield outcome, f"the model gives {_listed(wanted)}"
+
+
+def check(job: Job, lang: str, title: str) -> Result:
+    result = Result(title, len(job.model.tree.leaves))
+    is_narrow = "numbers" in TARGETS[lang].options and job.options.numbers != "double"
     try:
-        for row, got in importlib.import_module(f"id3gen.verification.runners.{lang}").run(job):
-            result.rows += 1
-            try:
-                leaf = tree.leaf(tree.read(row))
-            except InputError as error:
-                verdict = f"the model refuses it: {error}"
-            else:
-                reached.add(leaf)
-                wanted = expected[leaf]
-                if (
-                    not isinstance(got, str)
-                    and len(got) == len(wanted)
-                    and all(map(_same, outputs, wanted, got, [tolerance] * len(got)))
-                ):
-                    continue
-                verdict = f"the model gives {', '.join(map(repr, wanted))}"
+        outcomes = importlib.import_module(TARGETS[lang].runner).run(job)
+        for (given, got), verdict in _differences(job, outcomes, 1e-6 if is_narrow else 1e-15, result):
             result.differences += 1
-            if len(result.examples) < _SHOWN:
-                shown = got if isinstance(got, str) else ", ".join(map(repr, got))
+            if len(result.examples) < _EXAMPLES_SHOWN:
                 result.examples.append(
-                    f"for {shortened(repr(row), 2000)} the code gives {shown}, but {verdict}"
+                    f"for {shortened(repr(given), 2000)} the code gives {_listed(got)}, but {verdict}"
                 )
     except Broken as error:
         result.problem = str(error)
@@ -85,89 +70,34 @@ def check(job: Job, lang: str, target: str) -> Result:
         result.problem, result.ran = str(error), False
     if not result.rows and not result.problem:
         result.problem, result.ran = "there are no rows to check", False
-    result.leaves_reached = len(reached - {None})
     return result
 
 
-def _check_sql(job: Job, url: str | None) -> Iterator[Result]:
-    asked = job.options.dialect
-    dialect = dialect_named(asked)
-    named = next((name for name, each in DIALECTS.items() if each is dialect), None)
+def _scratch_database(name: str, stack: ExitStack) -> Database:
+    if name not in ENGINES:
+        raise NotRun("id3gen has no driver for it")
+    if ENGINES[name].needs_server:
+        raise NotRun(f"it needs a server: give its URL in {option('db')}")
+    return local_spark() if name == "spark" else stack.enter_context(connect(f"{name}://"))
+
+
+def check_sql(job: Job, url: str | None) -> Result:
+    named = dialect_key(job.options.dialect) if job.options.dialect is not None else None
     engine = engine_of(url) if url else named or "sqlite"
     if named and named != engine:
         raise InputError(
             f"{option('dialect', named)} does not fit the {option('db')} URL, which is for {engine}."
         )
     with ExitStack() as stack:
-        database: Database
         if url:
             database = stack.enter_context(connect(url, read_only=job.own_table))
         else:
             try:
-                if engine not in ("sqlite", "duckdb", "spark"):
-                    raise NotRun(
-                        f"it needs a server: give its URL in {option('db')}"
-                        if engine in ("postgres", "mysql")
-                        else "id3gen has no driver for it"
-                    )
-                database = (
-                    local_spark() if engine == "spark" else stack.enter_context(connect(f"{engine}://"))
-                )
+                database = _scratch_database(engine, stack)
             except (NotRun, InputError) as error:
-                yield Result(f"sql ({engine})", len(job.tree.leaves), problem=str(error), ran=False)
-                return
+                return Result(f"sql ({engine})", len(job.model.tree.leaves), problem=str(error), ran=False)
+        job = replace(job, database=database)
         # With no dialect named, check the text that `compile` gives with none, where that fits the engine.
-        chosen = None if dialect is PORTABLE and engine in _PORTABLE_ENGINES else engine
-        title = f"sql ({engine})" if chosen else f"sql (portable, on {engine})"
-        yield check(
-            replace(job, options=replace(job.options, dialect=chosen), database=database), "sql", title
-        )
-
-
-def check_all(
-    job: Job, languages: Sequence[str], url: str | None, progress: Callable[[str], None]
-) -> list[Result]:
-    results: list[Result] = []
-    for lang in languages:
-        progress(f"Checking {lang}")
-        results += _check_sql(job, url) if lang == "sql" else [check(job, lang, lang)]
-    return results
-
-
-def blocks(results: Sequence[Result]) -> list[Block]:
-    rows = [
-        (
-            each.target,
-            each.status,
-            *(
-                (f"{each.rows:,}", f"{each.leaves_reached:,} of {each.leaves:,}", f"{each.differences:,}")
-                if each.ran
-                else ("-",) * 3
-            ),
-        )
-        for each in results
-    ]
-    details = [
-        f"{each.target}: {line}" for each in results for line in filter(None, [each.problem, *each.examples])
-    ]
-    return [Grid(("target", "result", "rows checked", "leaves reached", "differences"), rows), *details]
-
-
-def probes_csv(job: Job) -> str:
-    """The rows as raw text, each with the outputs that are expected of it."""
-    tree, outputs = job.tree, job.options.outputs
-    expected = answers(tree, outputs)
-    names = output_names(outputs, [*tree.table_columns, *tree.column])
-    headers = [*map(csv_text.inert, tree.column), *(f"expected_{name}" for name in names)]
-    lines = [csv_text.line(headers)]
-    for row in job.rows:
-        cells = [_probe_cell(tree.column[name], value) for name, value in row.items()]
-        wanted = csv_text.answer_cells(expected[tree.leaf(tree.read(row))])
-        lines.append(csv_text.line([*cells, *wanted]))
-    return "".join(lines)
-
-
-def _probe_cell(column: Column, value: object) -> str:
-    text = as_text(column, value)
-    # -inf is our own spelling of a number, and has to read back as one.
-    return text if isinstance(value, float) else csv_text.inert(text)
+        if not named and database.engine.runs_portable_sql:
+            return check(job, "sql", f"sql (portable, on {engine})")
+        return check(replace(job, options=replace(job.options, dialect=engine)), "sql", f"sql ({engine})")

@@ -3,16 +3,23 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import NamedTuple
 
 from id3gen.engines.databases import Database
-from id3gen.model.tree import Tree
+from id3gen.model.bare import BareModel
 from id3gen.options import CodeOptions
-from id3gen.targets import generate
-from id3gen.verification.probes import Row
+from id3gen.targets import Request, generate
+from id3gen.verification.spellings import as_text
 
-Outcome = tuple[Row, tuple[Any, ...] | str]
-"""A row as the code got it, and then the code's outputs or what went wrong."""
+Row = dict[str, object]
+"""A cell for each of the model's columns: text, or a typed value."""
+
+
+class Outcome(NamedTuple):
+    given: Row
+    """The row as the code got it. The model is asked about this very row."""
+    outputs: Sequence[object] | str
+    """The code's outputs, with None for each where it abstains; or what went wrong."""
 
 
 class NotRun(Exception):
@@ -25,7 +32,7 @@ class Broken(Exception):
 
 @dataclass(frozen=True)
 class Job:
-    tree: Tree
+    model: BareModel
     options: CodeOptions
     rows: Sequence[Row]
     code_file: Path | None = None
@@ -37,4 +44,7 @@ class Job:
     def code(self, lang: str) -> str:
         if self.code_file:
             return self.code_file.read_bytes().decode(errors="replace")
-        return generate(self.tree, lang, self.options)[""]
+        return generate(lang, Request(self.model, self.options))[""]
+
+    def as_text(self, row: Row) -> Row:
+        return {column.name: as_text(column, row[column.name]) for column in self.model.schema.columns}

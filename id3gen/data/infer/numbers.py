@@ -1,138 +1,175 @@
-"""How a column spells its numbers, and their values."""
+"""Working out how a column spells its numbers, and reading many of them at once."""
 
 import re
-import sys
 import unicodedata
-from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 import polars as pl
+from msgspec.structs import replace
 
-from id3gen.data.raw import Array, Tally
+from id3gen.arrays import Array, finite
+from id3gen.data.tally import Tally
 from id3gen.errors import InputError, quoted
 from id3gen.interface import option
+from id3gen.model.columns import Kind
+from id3gen.model.formats import DateFormat, DecimalMark, Edit, NumberFormat, ThousandsMark
 
-LARGEST = sys.float_info.max
-_MARKS = {"point": (".", ","), "comma": (",", ".")}
+_MARKS: dict[str, DecimalMark] = {"point": ".", "comma": ","}
+_THOUSANDS: dict[DecimalMark, tuple[ThousandsMark, ...]] = {".": (",", " ", "'"), ",": (".", " ", "'")}
 _CURRENCIES = "$€£¥₹"
-_UNIT = r"^[-+]?[0-9.,]+( ?%| ?[A-Za-zµ°][A-Za-z/²³]{0,7})$"
-_EITHER = r"^[-+]?[1-9][0-9]{0,2}[.,][0-9]{3}$"
+_UNIT = r"^[-+]?[0-9.,]+ ?(%|[A-Za-zµ°][A-Za-z/²³]{0,7})$"
+_AMBIGUOUS = r"^[-+]?[1-9][0-9]{0,2}[.,][0-9]{3}$"
+_MOST_CATEGORIES_WITH_A_UNIT = 10
+_SAMPLE = 1000
 
 
 @dataclass
 class Reading:
     """A column's texts read as numbers or as days; NaN where a text is neither."""
 
+    kind: Kind
     values: Array
-    replacements: tuple[tuple[str, str], ...] = ()
-    date_formats: tuple[str, ...] = ()
+    number_format: NumberFormat = field(default_factory=NumberFormat)
+    date_format: DateFormat = field(default_factory=DateFormat)
     doubt: InputError | None = None
     """Raised only if the column is really used as this kind."""
 
 
 @dataclass
-class DecimalMark:
+class DecimalMarks:
     """What settles `1,234` and `1.234` where a column alone cannot."""
 
-    given: str | None
-    columns: Sequence[Tally]
+    option: str | None
     separator: str
-    trained: str | None = None
+    all_columns: Callable[[], Sequence[Tally]]
 
-    def settle(self, mark_seen: str) -> str | None:
-        shown = {name for name, (mark, _) in _MARKS.items() if self._shows(mark)}
-        if len(shown) == 1:
-            return shown.pop()
-        return self.trained or ("point" if mark_seen == "." and self.separator != ";" else None)
+    @property
+    def given(self) -> DecimalMark | None:
+        return _MARKS[self.option] if self.option else None
 
-    def _shows(self, mark: str) -> bool:
-        proof = rf"^ *[-+]?([0-9]+[{mark}]([0-9]{{1,2}}|[0-9]{{4,}})|0[{mark}][0-9]+) *$"
-        return any(
-            not column.typed
-            and column.texts.head(1000).str.contains(proof).sum() > min(len(column.texts), 1000) / 4
-            for column in self.columns
-        )
+    def settle(self, example: str, trained: DecimalMark | None) -> DecimalMark | None:
+        if len(self._in_use) == 1:
+            return self._in_use[0]
+        if trained:
+            return trained
+        # Semicolons are a sign of a country that writes decimal commas.
+        return "." if "." in example and self.separator != ";" else None
 
-
-def finite(numbers: Any) -> Array:
-    """Infinity sorts with the largest double, so that a finite threshold can always be found."""
-    values: Array = np.clip(np.array(numbers, float), -LARGEST, LARGEST) + 0.0
-    return values
-
-
-def _floats(texts: pl.Series) -> Array:
-    values = texts.cast(pl.Float64, strict=False).to_numpy()
-    return finite(values)
+    @cached_property
+    def _in_use(self) -> list[DecimalMark]:
+        """The marks that some column of the table clearly uses for decimals."""
+        samples = [tally.texts.head(_SAMPLE) for tally in self.all_columns() if not tally.type.is_number]
+        in_use = []
+        for mark in _MARKS.values():
+            proof = rf"^ *[-+]?([0-9]+[{mark}]([0-9]{{1,2}}|[0-9]{{4,}})|0[{mark}][0-9]+) *$"
+            if any(sample.str.contains(proof).sum() > len(sample) / 4 for sample in samples):
+                in_use.append(mark)
+        return in_use
 
 
-def replaced(texts: pl.Series, replacements: Sequence[tuple[str, str]]) -> pl.Series:
-    for old, new in replacements:
+def all_edited(texts: pl.Series, edits: Sequence[Edit]) -> pl.Series:
+    for old, new in edits:
         texts = texts.str.replace_all(old, new, literal=True)
     return texts.str.strip_chars(" ")
 
 
-def odd_characters(texts: pl.Series) -> list[tuple[str, str]]:
-    """Replacements for typographic minus signs, special spaces and full-width digits."""
-    found = texts.str.extract_all(r"[^ -~]").explode().drop_nulls().unique().sort().to_list()
-    plain = {c: " " if c.isspace() else unicodedata.normalize("NFKC", c).replace("−", "-") for c in found}
-    return [
-        (c, new)
-        for c, new in plain.items()
-        if re.fullmatch(r"[-+.,/ 0-9]", new) and unicodedata.category(c) != "No"
-    ]
+def parse_numbers(texts: pl.Series, format: NumberFormat, exponent: str = "") -> Array:
+    """`format.parse` for every text, with NaN for junk. An `exponent` such as `e-2` scales them exactly."""
+    texts = all_edited(texts, format.edits)
+    if format.thousands:
+        ungrouped = all_edited(texts, [(mark, "") for mark in format.thousands])
+        texts = ungrouped.zip_with(texts.str.contains(format.grouped_pattern), texts)
+    if format.decimal != ".":
+        texts = texts.str.replace_all(format.decimal, ".", literal=True)
+    if exponent:
+        texts += exponent
+    return finite(texts.cast(pl.Float64, strict=False).to_numpy())
 
 
-def _decorations(texts: pl.Series) -> list[tuple[str, str]]:
-    """Replacements that take off a currency sign, a unit that every cell has, or accountants' brackets."""
-    figures = texts.filter(texts.str.contains("[0-9]"))
+def find_lookalikes(texts: pl.Series) -> dict[str, str]:
+    """Typographic minus signs and apostrophes, special spaces and full-width digits."""
+    lookalikes = {}
+    for odd in texts.str.extract_all(r"[^ -~]").explode().drop_nulls().unique().sort():
+        plain = (
+            " " if odd.isspace() else unicodedata.normalize("NFKC", odd).replace("−", "-").replace("’", "'")
+        )
+        # A superscript digit is no digit.
+        if re.fullmatch(r"[-+.,/' 0-9]", plain) and unicodedata.category(odd) != "No":
+            lookalikes[odd] = plain
+    return lookalikes
+
+
+def _find_decorations(texts: pl.Series) -> NumberFormat:
+    """A format with all but the marks: one currency sign, a unit that every cell has, and brackets."""
+    lookalikes = find_lookalikes(texts)
+    figures = all_edited(texts, list(lookalikes.items()))
+    figures = figures.filter(figures.str.contains("[0-9]"))
     signs = [sign for sign in _CURRENCIES if figures.str.contains(sign, literal=True).any()]
-    result = [(signs[0], "")] if len(signs) == 1 else []
-    units = figures.str.extract(_UNIT).drop_nulls()
+    units, unit = figures.str.extract(_UNIT).drop_nulls(), ""
     # A few values with a unit, such as `36 months` and `60 months`, are better categories.
-    if len(units) == len(figures) and units.n_unique() == 1 and (len(units) > 10 or "%" in units[0]):
-        result.append((units[0], ""))
-    if figures.str.contains(r"^\([^()]*[0-9]\)$").any():
-        result += [("(", "-"), (")", "")]
-    return result
+    all_have_one_unit = len(units) == len(figures) and units.n_unique() == 1
+    if all_have_one_unit and (len(units) > _MOST_CATEGORIES_WITH_A_UNIT or units[0] == "%"):
+        unit = units[0]
+    return NumberFormat(
+        currency=signs[0] if len(signs) == 1 else "",
+        unit=unit,
+        brackets=bool(figures.str.contains(r"^\([^()]*[0-9]\)$").any()),
+        lookalikes=lookalikes,
+    )
 
 
-def _pattern(decimal: str, thousands: str) -> str:
-    in_threes = rf"[1-9][0-9]{{0,2}}([{thousands} '’][0-9]{{3}})+"
-    indian = rf"[1-9][0-9]?([{thousands}][0-9]{{2}})+[{thousands}][0-9]{{3}}"
+def _usual_pattern(decimal: DecimalMark) -> str:
+    """Numbers as people write them with this decimal mark. It is stricter than reading them is."""
+    marks = "".join(_THOUSANDS[decimal])
+    in_threes = rf"[1-9][0-9]{{0,2}}([{marks}][0-9]{{3}})+"
+    indian = rf"[1-9][0-9]?([{marks[0]}][0-9]{{2}})+[{marks[0]}][0-9]{{3}}"
     whole = f"([0-9]+|{in_threes}|{indian})"
     return rf"^[-+]?(({whole}([{decimal}][0-9]*)?|[{decimal}][0-9]+)([eE][-+]?[0-9]+)?|(?i:inf|infinity))$"
 
 
-def read_numbers(tally: Tally, present: Array, decimal: DecimalMark) -> Reading:
-    texts = tally.texts.str.strip_chars(" ")
-    values = _floats(texts)
-    if tally.typed:
-        return Reading(values)
-    if not np.isnan(values[present]).any() and decimal.given != "comma":
-        fractions = texts.filter(present & texts.str.contains(".", literal=True).to_numpy())
-        if decimal.given or fractions.is_empty() or not fractions.str.contains(_EITHER).all():
-            return Reading(values)
-    replacements = odd_characters(texts.filter(present))
-    replacements += _decorations(replaced(texts.filter(present), replacements))
-    texts = replaced(texts, replacements)
-    fits = {name: texts.str.contains(_pattern(*marks)).to_numpy() & present for name, marks in _MARKS.items()}
-    rows = {name: tally.counts[fit].sum() for name, fit in fits.items()}
-    style, doubt = decimal.given or max(rows, key=lambda name: rows[name]), None
-    either = np.flatnonzero(texts.str.contains(_EITHER).to_numpy() & present)
-    if len(either) and not decimal.given and rows["point"] == rows["comma"]:
-        settled = decimal.settle("," if "," in texts[int(either[0])] else ".")
-        style = settled or style
-        if not settled:
+def _are_surely_plain(texts: pl.Series, given: DecimalMark | None) -> bool:
+    """Of texts that all read as plain numbers: whether their points cannot be thousands marks."""
+    if given:
+        return given == "."
+    with_points = texts.filter(texts.str.contains(".", literal=True))
+    return with_points.is_empty() or not with_points.str.strip_chars(" ").str.contains(_AMBIGUOUS).all()
+
+
+def _with_marks(format: NumberFormat, decimal: DecimalMark, texts: pl.Series) -> NumberFormat:
+    """The format with those marks that the texts really use."""
+    thousands = tuple(mark for mark in _THOUSANDS[decimal] if texts.str.contains(mark, literal=True).any())
+    if "." in thousands or texts.str.contains(decimal, literal=True).any():
+        return replace(format, decimal=decimal, thousands=thousands)
+    return replace(format, thousands=thousands)
+
+
+def read_numbers(
+    tally: Tally, present: Array, marks: DecimalMarks, trained: DecimalMark | None = None
+) -> Reading:
+    values = parse_numbers(tally.texts, NumberFormat())
+    if tally.type.is_number:
+        return Reading(Kind.NUMBER, values)
+    if not np.isnan(values[present]).any() and _are_surely_plain(tally.texts.filter(present), marks.given):
+        return Reading(Kind.NUMBER, values)
+
+    format = _find_decorations(tally.texts.filter(present))
+    texts = all_edited(tally.texts, format.edits)
+    fits = {mark: texts.str.contains(_usual_pattern(mark)).to_numpy() & present for mark in _MARKS.values()}
+    rows = {mark: tally.counts[fit].sum() for mark, fit in fits.items()}
+    decimal, doubt = marks.given or max(rows, key=rows.__getitem__), None
+    ambiguous = np.flatnonzero(texts.str.contains(_AMBIGUOUS).to_numpy() & present).tolist()
+    if ambiguous and not marks.given and rows["."] == rows[","]:
+        if settled := marks.settle(texts[ambiguous[0]], trained):
+            decimal = settled
+        else:
             doubt = InputError(
-                f"In column {quoted(tally.name)}, {tally.example(int(either[0]))} could have a decimal "
+                f"In column {quoted(tally.name)}, {tally.example(ambiguous[0])} could have a decimal "
                 "mark or a thousands separator. Say which mark is decimal: "
                 f"{option('decimal', 'point')} or {option('decimal', 'comma')}."
             )
-    mark, thousands = _MARKS[style]
-    fitting = texts.filter(fits[style])
-    changes = [(old, "") for old in thousands + " '’"] + ([(",", ".")] if mark == "," else [])
-    changes = [change for change in changes if fitting.str.contains(change[0], literal=True).any()]
-    values = np.where(fits[style], _floats(replaced(texts, changes)), np.nan)
-    return Reading(values, tuple(replacements + changes), doubt=doubt)
+    format = _with_marks(format, decimal, texts.filter(fits[decimal]))
+    values = np.where(fits[decimal], parse_numbers(tally.texts, format), np.nan)
+    return Reading(Kind.NUMBER, values, number_format=format, doubt=doubt)

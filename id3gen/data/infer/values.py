@@ -3,7 +3,8 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from id3gen.data.raw import Array, Tally
+from id3gen.arrays import Array
+from id3gen.data.tally import Tally
 
 HANDFUL = 5
 """So few different values are as likely to be categories as anything else."""

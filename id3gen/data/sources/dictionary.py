@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import polars as pl
 
-from id3gen.data.raw import Array, narrow
+from id3gen.arrays import Array, narrow
 
 Piece = Array | pl.Series
 _SAMPLE = 2000

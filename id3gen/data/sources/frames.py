@@ -1,29 +1,48 @@
 """Typed sources: Parquet files, and pandas or Polars frames."""
 
-from collections.abc import Mapping, Sequence
-from datetime import date, datetime, time
-from numbers import Number
+from collections.abc import Iterable, Mapping, Sized
+from datetime import UTC, date, datetime, time
+from decimal import Decimal
+from enum import Enum
+from numbers import Integral, Real
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import polars as pl
 
-from id3gen.data.raw import RawColumn, RawTable, column_names
+from id3gen.arrays import Array
+from id3gen.data.names import column_names
+from id3gen.data.raw import Origin, RawColumn, RawTable
 from id3gen.data.sources.dictionary import encode
 from id3gen.data.sources.parts import PARQUET_PARTS
 from id3gen.errors import InputError, quoted
-from id3gen.model.columns import is_null
+from id3gen.model.columns import SourceType
+from id3gen.model.values import is_null
+
+_TYPE_OF_CELLS: list[tuple[type | tuple[type, ...], SourceType]] = [
+    ((bool, np.bool_), SourceType.BOOLEAN),
+    (Integral, SourceType.INTEGER),
+    (Decimal, SourceType.DECIMAL),
+    ((Real, Decimal), SourceType.FLOAT64),
+    (datetime, SourceType.TIMESTAMP),
+    (date, SourceType.DATE),
+]
+"""The first entry that fits every cell gives a column of Python objects its type."""
+_TYPE_OF_SERIES: dict[object, SourceType] = {
+    pl.Boolean: SourceType.BOOLEAN,
+    pl.Float32: SourceType.FLOAT32,
+    pl.Float64: SourceType.FLOAT64,
+    pl.Decimal: SourceType.DECIMAL,
+    pl.Date: SourceType.DATE,
+    pl.Datetime: SourceType.TIMESTAMP,
+}
 
 
-class Features(dict[str, Any]):
-    """Columns that the caller has already chosen to learn from, so that no number column is left out."""
-
-
-def cell_text(value: Any) -> str:
+def cell_text(value: object) -> str:
+    """A typed value as text that reads back as the same value."""
     if isinstance(value, str):
         return value
-    if np.ndim(value) == 0 and is_null(value):
+    if not isinstance(value, Sized) and is_null(value):
         return ""
     if isinstance(value, bool | np.bool_):
         return str(value).lower()
@@ -34,55 +53,121 @@ def cell_text(value: Any) -> str:
     return value.isoformat() if isinstance(value, date) else str(value)
 
 
-def _is_number(value: object) -> bool:
-    return isinstance(value, Number) and not isinstance(value, bool)
+def _type_of_cells(cells: list[object]) -> SourceType:
+    kinds = set(map(type, cells))
+    if any(issubclass(kind, Sized) and not issubclass(kind, str) for kind in kinds):
+        return SourceType.COLLECTION
+    # A boolean is also an int, but not a number when it stands among them.
+    if bool in kinds and len(kinds) > 1:
+        return SourceType.TEXT
+    for classes, source_type in _TYPE_OF_CELLS:
+        if all(issubclass(kind, classes) for kind in kinds):
+            is_zoned = source_type is SourceType.TIMESTAMP and any(
+                getattr(cell, "tzinfo", None) for cell in cells
+            )
+            return SourceType.ZONED_TIMESTAMP if is_zoned else source_type
+    return SourceType.TEXT
 
 
-def _texts(values: Any) -> tuple[pl.Series, bool]:
-    """A column's cells as text that reads back exactly, and whether they were numbers."""
-    if not isinstance(values, pl.Series):
-        dtype = getattr(values, "dtype", None)
-        if not (isinstance(dtype, np.dtype) and dtype.kind in "biuf"):
-            cells = list(values)
-            texts = [cell_text(cell) for cell in cells]
-            typed = all(_is_number(cell) for cell, text in zip(cells, texts, strict=True) if text)
-            return pl.Series(texts, dtype=pl.String), typed
-        values = pl.Series(np.asarray(values, float if dtype.kind == "f" else dtype))
-    if values.dtype.is_nested() or values.dtype in (pl.Binary, pl.Object, pl.Duration):
-        return _texts(values.to_list())
-    if values.dtype.is_float():
-        values = values.cast(pl.Float64).fill_nan(None)
-    return values.cast(pl.String), values.dtype.is_numeric()
+def _object_texts(values: Iterable[object], utc: bool) -> tuple[pl.Series, SourceType]:
+    cells = [cell.value if isinstance(cell, Enum) else cell for cell in values]
+    if utc:
+        cells = [
+            cell.astimezone(UTC) if isinstance(cell, datetime) and cell.tzinfo else cell for cell in cells
+        ]
+    texts = [cell_text(cell) for cell in cells]
+    present = [cell for cell, text in zip(cells, texts, strict=True) if text]
+    return pl.Series(texts, dtype=pl.String), _type_of_cells(present) if present else SourceType.FLOAT64
 
 
-def read_frame(frame: Any, name: str = "data") -> RawTable:
-    if isinstance(frame, pl.LazyFrame):
-        frame = frame.collect()
-    pairs: Sequence[tuple[Any, Any]]
-    if isinstance(frame, pl.DataFrame):
-        pairs = [(column.name, column) for column in frame]
-    elif isinstance(frame, Mapping) or hasattr(frame, "iloc") and hasattr(frame, "columns"):
+def _series_texts(values: pl.Series, utc: bool) -> tuple[pl.Series, SourceType]:
+    dtype = values.dtype
+    if dtype.is_nested() or dtype in (pl.Binary, pl.Object, pl.Duration):
+        return _object_texts(values.to_list(), utc)
+    source_type = (
+        SourceType.INTEGER if dtype.is_integer() else _TYPE_OF_SERIES.get(dtype.base_type(), SourceType.TEXT)
+    )
+    if dtype.is_float():
+        values = values.cast(pl.Float64)
+    if isinstance(dtype, pl.Datetime) and dtype.time_zone:
+        source_type = SourceType.ZONED_TIMESTAMP
+        values = values.dt.convert_time_zone("UTC") if utc else values
+    return values.cast(pl.String), source_type
+
+
+def _numpy_kind(values: object) -> str:
+    dtype = getattr(values, "dtype", None)
+    return dtype.kind if isinstance(dtype, np.dtype) else "O"
+
+
+def _texts(values: Iterable[object], utc: bool) -> tuple[pl.Series, SourceType]:
+    if isinstance(values, pl.Series):
+        return _series_texts(values, utc)
+    if _numpy_kind(values) in "biuf":
+        array = np.asarray(values)
+        if array.dtype.kind == "f" and array.dtype != np.float32:
+            array = array.astype(float, copy=False)
+        return _series_texts(pl.Series(array), utc)
+    return _object_texts(values, utc)
+
+
+class Frame:
+    """Typed columns, which become text only when that is asked for."""
+
+    def __init__(self, frame: object, name: str = "data") -> None:
+        if isinstance(frame, pl.LazyFrame):
+            frame = frame.collect()
+        if isinstance(frame, pl.DataFrame):
+            frame = frame.to_dict()
+        is_pandas = hasattr(frame, "iloc") and hasattr(frame, "columns")
+        if not (isinstance(frame, Mapping) or is_pandas) or not hasattr(frame, "items"):
+            raise InputError(
+                f"Cannot read a {type(frame).__name__}. Give a path, or a pandas or Polars frame."
+            )
         pairs = list(frame.items())
-    else:
-        raise InputError(f"Cannot read a {type(frame).__name__}. Give a path, or a pandas or Polars frame.")
-    if not pairs:
-        raise InputError("The table has no columns.")
-    headers = [str(header) for header, _ in pairs]
-    columns = []
-    for column, header, (_, values) in zip(column_names(headers), headers, pairs, strict=True):
-        texts, typed = _texts(values)
-        categorical = str(getattr(values, "dtype", "")).lower().startswith(("categor", "enum"))
-        columns.append(RawColumn(column, header, *encode(texts), typed, categorical))
-        if len(texts) != len(columns[0].codes):
-            raise InputError(f"Column {quoted(column)} has another length than the first column.")
-    return RawTable(name, columns, keep_numbers=isinstance(frame, Features))
+        if not pairs:
+            raise InputError("The table has no columns.")
+        self.origin = Origin(name)
+        self._headers = [str(header) for header, _ in pairs]
+        self.names = column_names(self._headers)
+        self._columns = []
+        for column, (_, values) in zip(self.names, pairs, strict=True):
+            if isinstance(values, str) or not isinstance(values, Iterable):
+                raise InputError(
+                    f"Column {quoted(column)} is one value. Give a list of values for each column."
+                )
+            self._columns.append(values if isinstance(values, Sized) else list(values))
+            if len(self._columns[-1]) != len(self._columns[0]):
+                raise InputError(f"Column {quoted(column)} has another length than the first column.")
+        self.rows = len(self._columns[0])
 
+    def numbers(self, position: int) -> Array | None:
+        """The column as it is, if it has a type of whole or floating numbers. NaN is missing."""
+        values = self._columns[position]
+        if isinstance(values, pl.Series):
+            is_native = values.dtype.is_float() or values.dtype.is_integer()
+            return values.cast(pl.Float64).to_numpy() if is_native else None
+        return np.asarray(values) if _numpy_kind(values) in "iuf" else None
 
-def read_parquet(path: Path, name: str) -> RawTable:
-    try:
-        frame = pl.read_parquet(
-            sorted(path.rglob(PARQUET_PARTS)) or path, glob=False, hive_partitioning=path.is_dir()
+    def column(self, position: int, *, utc: bool = True) -> RawColumn:
+        """With `utc`, timestamps that have a time zone are converted to UTC."""
+        values = self._columns[position]
+        texts, source_type = _texts(values, utc)
+        is_enum = str(getattr(values, "dtype", "")).lower().startswith(("categor", "enum"))
+        column = RawColumn(
+            self.names[position], self._headers[position], *encode(texts), source_type, is_enum
         )
+        column.check_lengths(None)
+        return column
+
+    def table(self, *, utc: bool = True) -> RawTable:
+        return RawTable(self.origin, [self.column(position, utc=utc) for position in range(len(self.names))])
+
+
+def read_parquet(path: Path, name: str) -> Frame:
+    files = sorted(path.rglob(PARQUET_PARTS)) or path
+    try:
+        frame = pl.read_parquet(files, glob=False, hive_partitioning=path.is_dir())
     except (OSError, pl.exceptions.PolarsError, pl.exceptions.PanicException) as error:
         raise InputError(f"Cannot read {path} as Parquet: {str(error).splitlines()[0]}") from error
-    return read_frame(frame, name)
+    return Frame(frame, name)

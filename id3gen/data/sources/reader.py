@@ -1,16 +1,16 @@
-"""Any supported source as a raw table."""
+"""Choosing the reader for a file or frame."""
 
 import os
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
-from id3gen.data.raw import RawTable, check_cell_lengths, column_names
+from id3gen.data.names import column_names
+from id3gen.data.raw import RawTable
 from id3gen.data.sources import workbook
-from id3gen.data.sources.delimited import read_delimited
-from id3gen.data.sources.frames import read_frame, read_parquet
+from id3gen.data.sources.delimited import DelimitedFile
+from id3gen.data.sources.frames import Frame, read_parquet
+from id3gen.data.sources.grid import GridChecks
 from id3gen.data.sources.parts import PARQUET_PARTS
-from id3gen.data.sources.stray_rows import refuse_stray_rows
 from id3gen.errors import InputError
 from id3gen.interface import option
 from id3gen.options import FileOptions
@@ -26,32 +26,37 @@ def is_parquet(path: Path) -> bool:
     return path.suffix.lower() in (".parquet", ".pq") or (path.is_dir() and any(path.rglob(PARQUET_PARTS)))
 
 
-def read_raw(source: Any, options: FileOptions, expected: Sequence[str] = ()) -> RawTable:
+def is_workbook(path: Path, options: FileOptions) -> bool:
+    """Also refuses the name of a sheet, if it is none."""
+    if path.suffix.lower() in workbook.SUFFIXES:
+        return True
+    if options.sheet is not None:
+        raise InputError(f"{option('sheet')} is for workbooks, and {path} is not one.")
+    return False
+
+
+def open_source(source: object, options: FileOptions, expected: Sequence[str] = ()) -> RawTable | Frame:
     """`expected` names columns that the table must have, which helps to find its header."""
     if not isinstance(source, str | os.PathLike):
-        table = read_frame(source)
+        return Frame(source)
+    path = Path(source)
+    if is_workbook(path, options):
+        table = workbook.read_workbook(path, table_name(path), options, expected)
+    elif is_parquet(path):
+        return read_parquet(path, table_name(path))
     else:
-        path = Path(source)
-        if path.suffix.lower() in workbook.SUFFIXES:
-            table = workbook.read_workbook(path, table_name(path), options, expected)
-        elif options.sheet is not None:
-            raise InputError(f"{option('sheet')} is for workbooks, and {path} is not one.")
-        elif is_parquet(path):
-            table = read_parquet(path, table_name(path))
-        else:
-            table = read_delimited(path, table_name(path), options, expected)
-    check_cell_lengths(table)
-    if table.lines is not None:
-        _drop_empty_margins(table)
-        refuse_stray_rows(table)
+        table = DelimitedFile(path, table_name(path), options, expected).whole()
+    checks = GridChecks()
+    checks.see(table)
+    table.columns = [table.columns[position] for position in checks.columns(table.origin)]
+    for column, name in zip(
+        table.columns, column_names([each.header for each in table.columns]), strict=True
+    ):
+        column.name = name
+    checks.refuse_stray_rows([table])
     return table
 
 
-def _drop_empty_margins(table: RawTable) -> None:
-    """A trailing separator, or a table set off from a sheet's edge, makes columns that are none."""
-    real = [bool(column.header.strip()) or not column.blank_texts().all() for column in table.columns]
-    if any(real):
-        first, last = real.index(True), len(real) - real[::-1].index(True)
-        table.columns = table.columns[first if table.has_header else 0 : last]
-        for column, name in zip(table.columns, column_names([c.header for c in table.columns]), strict=True):
-            column.name = name
+def read_raw(source: object, options: FileOptions) -> RawTable:
+    opened = open_source(source, options)
+    return opened.table() if isinstance(opened, Frame) else opened

@@ -1,107 +1,135 @@
-"""Rows of a file that are not data: a repeated header, a row of units, a row of totals."""
+"""Rows of a file that are not data: a repeated header, a row of units, a row of totals.
+
+A file that exceeds memory comes in parts, which are loaded on demand. So each rule looks at other parts
+only once a row is suspect.
+"""
 
 import re
+from collections.abc import Iterator, Sequence
+from itertools import islice
 
 import numpy as np
 import polars as pl
 
+from id3gen.arrays import Array
 from id3gen.data.raw import RawColumn, RawTable
-from id3gen.errors import InputError
-from id3gen.interface import option
 from id3gen.model.columns import MARKERS
 
 _TOTAL = re.compile(
     r"((grand |sub-?)?totals?|sum|average|mean|summe|gesamt|合计|总计|合計)\W*", re.IGNORECASE
 )
 _BRACKETED = re.compile(r"[(\[].*[)\]]")
-_DIGIT = re.compile(r"\W?\d")
+_FIGURE = re.compile(r"\W?\d")
+_TOP_ROWS = 30
+_LAST_ROWS = 3
+_COLUMNS_SUMMED = 50
+_FEWEST_NUMBERS = 4
+"""With fewer, a word above numbers or a sum below them could be chance."""
 
 
-def refuse_stray_rows(table: RawTable) -> None:
-    assert table.lines is not None
-    if table.rows < 3:
-        return
-    cause, rows = "a repeated header", _repeated_headers(table)
-    if not rows and table.has_header and _is_units(table):
-        cause, rows = "a row of units, or a second header row", [0]
-    if not rows:
-        cause, rows = "a row of totals", _totals(table)
-    if rows:
-        lines = ",".join(str(table.lines[row]) for row in sorted(rows))
-        raise InputError(
-            f"Line {table.lines[rows[0]]} is {cause}, not data. "
-            f"Leave it out with {option('skip_lines', lines)}."
-        )
+def _cells(part: RawTable, row: int) -> list[str]:
+    return [column.cell(row).strip() for column in part.columns]
 
 
-def _cells(table: RawTable, row: int) -> list[str]:
-    return [column.cell(row).strip() for column in table.columns]
+def _line(part: RawTable, row: int) -> int:
+    assert part.lines is not None
+    return int(part.lines[row])
 
 
-def _repeated_headers(table: RawTable) -> list[int]:
+def _occurs_once(parts: Sequence[RawTable], position: int, text: str) -> bool:
+    count = 0
+    for part in parts:
+        column = part.columns[position]
+        count += int(np.count_nonzero((column.texts == text).to_numpy()[column.codes]))
+        if count > 1:
+            return False
+    return True
+
+
+def repeated_header_lines(part: RawTable) -> list[int]:
     """Each repeat, then any title that stands just above one."""
-    named = [column for column in table.columns if column.header.strip()]
-    repeats = np.full(table.rows, len(named) > 1)
+    named = [column for column in part.columns if column.header.strip()]
+    is_repeat = np.full(part.rows, len(named) > 1)
     for column in named:
-        same = (column.texts.str.strip_chars(" \t\ufeff") == column.header.strip()).to_numpy()
-        if not same.any():
+        is_header = (column.texts.str.strip_chars(" \t\ufeff") == column.header.strip()).to_numpy()
+        if not is_header.any():
             return []
-        repeats &= same[column.codes]
-    rows = np.flatnonzero(repeats).tolist()
-    titles = [
-        row - 1 for row in rows if row and len(named) > 2 and sum(map(bool, _cells(table, row - 1))) == 1
-    ]
-    return rows + titles
+        is_repeat &= is_header[column.codes]
+    repeats = np.flatnonzero(is_repeat).tolist()
+    titles = []
+    if len(named) > 2:
+        titles = [row - 1 for row in repeats if row and sum(map(bool, _cells(part, row - 1))) == 1]
+    return [_line(part, row) for row in repeats + titles]
 
 
-def _is_units(table: RawTable) -> bool:
-    """Whether the first row has no number in any of the columns that otherwise hold numbers."""
-    first = [
-        (cell, column)
-        for cell, column in zip(_cells(table, 0), table.columns, strict=True)
-        if cell.strip("-") not in MARKERS
-    ]
-    if not first or any(_DIGIT.match(cell) for cell, _ in first):
+def _has_numbers_below_the_top(column: RawColumn) -> bool:
+    cells = [column.cell(row).strip() for row in range(1, min(len(column.codes), _TOP_ROWS))]
+    values = [cell for cell in cells if cell not in MARKERS]
+    return len(values) >= _FEWEST_NUMBERS and all(map(_FIGURE.match, values))
+
+
+def units_line(parts: Sequence[RawTable]) -> int | None:
+    """The first row, if it has only words that never come again, above columns of numbers."""
+    top = parts[0]
+    if not top.origin.has_header:
+        return None
+    words = {position: cell for position, cell in enumerate(_cells(top, 0)) if cell.strip("-") not in MARKERS}
+    if not words or any(map(_FIGURE.match, words.values())):
+        return None
+    above_numbers = sum(_has_numbers_below_the_top(top.columns[position]) for position in words)
+    has_blanks = len(words) < len(top.columns)
+    is_suspect = all(map(_BRACKETED.fullmatch, words.values())) or above_numbers >= (1 if has_blanks else 2)
+    if is_suspect and all(_occurs_once(parts, position, top.columns[position].cell(0)) for position in words):
+        return _line(top, 0)
+    return None
+
+
+def _numbers(column: RawColumn) -> Array:
+    numbers: Array = column.texts.str.strip_chars().cast(pl.Float64, strict=False).to_numpy()[column.codes]
+    return numbers
+
+
+def _is_sum(parts: Sequence[RawTable], last: int, row: int, position: int) -> bool:
+    """Whether a cell in the part numbered `last` is the sum of all the numbers above it."""
+    column = parts[last].columns[position]
+    if not _FIGURE.match(column.cell(row).strip()):
         return False
-    lone = [
-        (cell, column) for cell, column in first if np.count_nonzero(column.codes == column.codes[0]) == 1
-    ]
-    if len(lone) < len(first):
-        return False
-    if all(_BRACKETED.fullmatch(cell) for cell, _ in lone):
-        return True
-    over_numbers = 0
-    for _, column in lone:
-        below = [
-            text for row in range(1, min(table.rows, 30)) if (text := column.cell(row).strip()) not in MARKERS
-        ]
-        over_numbers += len(below) > 3 and all(map(_DIGIT.match, below))
-    return over_numbers > 1 or (over_numbers == 1 and len(first) < len(table.columns))
+    own = _numbers(column)
+    total, sum_above, count = own[row], 0.0, 0
+    for number in range(last, -1, -1):
+        above = own[:row] if number == last else _numbers(parts[number].columns[position])
+        above = above[np.abs(above) < 1e290]
+        if not total > above.max(initial=-np.inf):
+            return False
+        sum_above += above.sum()
+        count += int(np.count_nonzero(above))
+    return count >= _FEWEST_NUMBERS and bool(np.isclose(sum_above, total, rtol=1e-4))
 
 
-def _is_sum(column: RawColumn, row: int) -> bool:
-    if not _DIGIT.match(column.cell(row).strip()):
-        return False
-    values = column.texts.str.strip_chars().cast(pl.Float64, strict=False).to_numpy()
-    above = values[column.codes[:row]]
-    above = above[np.abs(above) < 1e290]
-    total = values[column.codes[row]]
-    return bool(
-        np.count_nonzero(above) > 3 and total > above.max() and np.isclose(above.sum(), total, rtol=1e-4)
-    )
+def _rows_from_the_end(parts: Sequence[RawTable]) -> Iterator[tuple[int, int]]:
+    """The part and row of each row that is not blank, but for the first two, which can sum nothing."""
+    for number in reversed(range(len(parts))):
+        for row in np.flatnonzero(~parts[number].blank_rows())[::-1]:
+            if number or row > 1:
+                yield number, int(row)
 
 
-def _totals(table: RawTable) -> list[int]:
-    for row in range(table.rows - 1, max(1, table.rows - 4), -1):
-        cells = _cells(table, row)
-        named = any(
-            _TOTAL.fullmatch(cell) and np.count_nonzero(column.codes == column.codes[row]) == 1
-            for cell, column in zip(cells, table.columns, strict=True)
+def totals_line(parts: Sequence[RawTable]) -> int | None:
+    """A last row with two signs of totals: a word such as Total, a blank, or sums."""
+    for number, row in islice(_rows_from_the_end(parts), _LAST_ROWS):
+        part = parts[number]
+        cells = _cells(part, row)
+        has_blank = not all(cells)
+        says_total = any(
+            _TOTAL.fullmatch(cell) and _occurs_once(parts, position, part.columns[position].cell(row))
+            for position, cell in enumerate(cells)
         )
-        if named and not all(cells):
-            return [row]
-        if named or not all(cells):
-            sums = sum(_is_sum(column, row) for column in table.columns[:50])
-            if sums >= 2 - named:
-                return [row]
-    return []
+        if says_total and has_blank:
+            return _line(part, row)
+        if says_total or has_blank:
+            sums = sum(
+                _is_sum(parts, number, row, position) for position in range(len(cells))[:_COLUMNS_SUMMED]
+            )
+            if sums >= (1 if says_total else 2):
+                return _line(part, row)
+    return None

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from id3gen.data.raw import Array
+from id3gen.arrays import Array
 from id3gen.learn.features import MISSING_BIN, Feature
 from id3gen.learn.graph import NO_BRANCH, Cut
 from id3gen.learn.splitters.segments import Segments, Selection

@@ -4,7 +4,7 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from id3gen.data.raw import Array
+from id3gen.arrays import Array
 from id3gen.learn.features import Feature, FeatureGroup
 from id3gen.learn.graph import Cut
 from id3gen.learn.histogram import Histograms

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from id3gen.data.raw import Array
+from id3gen.arrays import Array
 from id3gen.learn import tuning
 from id3gen.learn.splitters.segments import Segments, Selection
 

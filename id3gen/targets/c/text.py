@@ -31,33 +31,44 @@ def string(text: str) -> Code:
         raise InputError(
             f"A C string cannot hold {quoted(text)}: it has a NUL, or over {_LONGEST_STRING:,} bytes."
         )
-    spelled = "".join(
-        "\\" + chr(byte) if byte in b'"\\' else chr(byte) if 32 <= byte < 127 else f"\\{byte:03o}"
-        for byte in content
-    )
+    spelled = "".join(map(_byte, content))
     return Code('"' + re.sub(r"(?<=\?)\?", r"\\?", spelled) + '"')
+
+
+def _byte(byte: int) -> str:
+    if byte in b'"\\':
+        return "\\" + chr(byte)
+    return chr(byte) if 32 <= byte < 127 else f"\\{byte:03o}"
 
 
 def comment(line: str) -> Code:
     """For the inside of a block comment. The line must be free of control characters."""
-    return Code(re.sub(r"(?<=\*)(?=/)|(?<=/)(?=\*)|(?<=\?)(?=\?)", " ", line) + " ." * line.endswith("\\"))
+    line = re.sub(r"(?<=\*)(?=/)|(?<=/)(?=\*)|(?<=\?)(?=\?)", " ", line)
+    # A final backslash would join the next line to this one.
+    return Code(line + " ." if line.endswith("\\") else line)
 
 
 def single(number: float) -> float:
     return nearest_single(max(-_LARGEST_FLOAT, min(number, _LARGEST_FLOAT)))
 
 
+def _float_at(place: int) -> float:
+    """Floats of one sign are in the order of their bits, so they can be numbered from zero."""
+    (size,) = struct.unpack("<f", struct.pack("<i", abs(place)))
+    return math.copysign(size, place)
+
+
 def floats_around(number: float) -> tuple[float, float]:
     """The largest 32-bit float that is at most the number, and the next one up."""
     nearest = single(number)
     (bits,) = struct.unpack("<i", struct.pack("<f", abs(nearest)))
-    place = (bits if nearest > 0 else -bits) - (nearest > number)
-    low, high = (
-        math.copysign(struct.unpack("<f", struct.pack("<i", abs(at)))[0], at) for at in (place, place + 1)
-    )
-    return low, high
+    place = bits if nearest > 0 else -bits
+    if nearest > number:
+        place -= 1
+    return _float_at(place), _float_at(place + 1)
 
 
 def float_literal(number: float) -> Code:
-    spelled = next(text for digits in range(1, 10) if single(float(text := f"{number:.{digits}g}")) == number)
-    return Code(repr(float(spelled)) + "f")
+    """The shortest decimal that gives this float. Nine digits always do."""
+    decimals = (float(f"{number:.{digits}g}") for digits in range(1, 10))
+    return Code(f"{next(each for each in decimals if single(each) == number)!r}f")

@@ -1,6 +1,6 @@
 """SQL engines as records. In a pattern, {value} is a column and {text} is its trimmed, lower-case text."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -9,9 +9,11 @@ from id3gen.targets.sql import quoting
 
 _ISO_DAY = "[0-9]{{4}}-(0[1-9]|1[0-2])-(0[1-9]|[12][0-9]|3[01])($|[ t])"
 _INFINITIES = (
-    "WHEN {text} IN ('inf', '+inf', 'infinity', '+infinity') THEN {largest}",
-    "WHEN {text} IN ('-inf', '-infinity') THEN -{largest}",
+    "WHEN {text} IN ('inf', '+inf', 'infinity', '+infinity') THEN {infinity}",
+    "WHEN {text} IN ('-inf', '-infinity') THEN -{infinity}",
 )
+_TRIM_ONLY_SPACES = "TRIM({}, ' ')"
+_LTRIM_SIGN = "LTRIM({}, '+-')"
 _JUNK_FAILS = "WHEN {text} NOT IN {markers} THEN {fail}"
 
 
@@ -30,20 +32,30 @@ class Dialect:
     text: str = "CAST({} AS TEXT)"
     ordered_text: str = ""
     """The text of a number or date, where `text` would not give the plain or ISO form."""
+    trim: str = "TRIM({})"
+    """Takes off spaces, and no other white space."""
+    matches: str | None = None
+    """Whether {text} fits the regular expression {pattern}, where the engine has those."""
+    unsigned: str = "REPLACE(REPLACE({}, '-', ''), '+', '')"
+    utc_day: str | None = None
+    """A WHEN arm that gives the ISO day in UTC if {value} has a time zone, whatever the session's is."""
     exact: str = "{}"
     """Text that compares byte for byte, whatever its collation."""
     exact_suffix: str = ""
     string: Callable[[str], str] = quoting.standard_string
     name: Callable[[str], str] = quoting.doubling('"')
+    booleans: tuple[str, str] = ("FALSE", "TRUE")
+    in_one_case: Callable[[Sequence[str]], list[str]] = list
+    """Makes literals fit to be the results of one CASE."""
     concat: tuple[str, str, str] = ("", " || ", "")
+    junk_is_missing: bool = False
+    """Whether `number` gives NULL for junk, since the engine cannot be made to raise."""
     fail: str | None = None
     """Raises {message}, where the engine can."""
     max_nesting: int = 40
     names_ignore_case: bool = True
     name_bytes: int | None = None
     """Longer names are silently cut to this."""
-    rounds_in_text: bool = False
-    """A double cast to text loses digits."""
     keeps_header_padding: bool = False
     shares_text: bool = False
     """Cast each column to text once, in a step of its own."""
@@ -66,7 +78,16 @@ PORTABLE = Dialect(
     is_text=None,
     binding="subquery",
     max_nesting=8,
-    rounds_in_text=True,
+    junk_is_missing=True,
+    trim=_TRIM_ONLY_SPACES,
+    unsigned=_LTRIM_SIGN,
+    # Only a zoned type prints as it casts, and SQLite has none. The offset is what follows the seconds.
+    utc_day=(
+        "WHEN {text} LIKE '____-__-__ __:__:__%' AND {text} = CAST(CAST({text} AS TIMESTAMPTZ) AS TEXT)\n"
+        "    THEN SUBSTR(CAST(CAST(SUBSTR({text}, 1, 19) AS TIMESTAMP)\n"
+        "        - CAST(LTRIM(LTRIM(SUBSTR({text}, 20), '.0123456789'), "
+        "'+') || ':00' AS INTERVAL) AS TEXT), 1, 10)"
+    ),
     shares_text=True,
 )
 
@@ -82,7 +103,9 @@ DIALECTS = {
         exact="{} COLLATE BINARY",
         string=quoting.with_function("CHAR"),
         max_nesting=8,
-        rounds_in_text=True,
+        junk_is_missing=True,
+        unsigned=_LTRIM_SIGN,
+        booleans=("0", "1"),
         keeps_header_padding=True,
     ),
     # https://duckdb.org/docs/stable/sql/data_types/numeric: NaN equals itself and exceeds every number.
@@ -92,6 +115,12 @@ DIALECTS = {
         is_date=f"REGEXP_MATCHES({{text}}, '^{_ISO_DAY}')",
         is_text="TYPEOF({value}) = 'VARCHAR'",
         binding="struct",
+        trim=_TRIM_ONLY_SPACES,
+        matches="REGEXP_MATCHES({text}, {pattern})",
+        utc_day=(
+            "WHEN TYPEOF({value}) = 'TIMESTAMP WITH TIME ZONE'\n"
+            "    THEN STRFTIME(CAST({value} AS TIMESTAMPTZ) AT TIME ZONE 'UTC', '%Y-%m-%d')"
+        ),
         exact='{} COLLATE "C"',
         string=quoting.with_function("CHR"),
         fail="ERROR({message})",
@@ -109,6 +138,11 @@ DIALECTS = {
         # OFFSET stops the planner from copying the cleaning into every test, which JIT then compiles.
         lateral=("CROSS JOIN LATERAL (SELECT", "OFFSET 0)"),
         exact='{} COLLATE "C"',
+        matches="{text} ~ {pattern}",
+        utc_day=(
+            "WHEN pg_typeof({value}) = 'timestamptz'::regtype\n"
+            "    THEN TO_CHAR({value}::timestamptz AT TIME ZONE 'UTC', 'YYYY-MM-DD')"
+        ),
         string=quoting.postgres_string,
         fail="({message} || ' ' || {text})::int::text",
         names_ignore_case=False,
@@ -128,6 +162,9 @@ DIALECTS = {
         binding="json",
         text="CONVERT({} USING utf8mb4)",
         exact="CAST({} AS BINARY)",
+        matches="{text} REGEXP {pattern}",
+        junk_is_missing=True,
+        in_one_case=quoting.mysql_results,
         string=quoting.mysql_string,
         name=quoting.doubling("`"),
         concat=("CONCAT(", ", ", ")"),
@@ -145,6 +182,11 @@ DIALECTS = {
         is_date=f"{{text}} RLIKE '^{_ISO_DAY}'",
         is_text="TYPEOF({value}) = 'string'",
         text="CAST({} AS STRING)",
+        matches="{text} RLIKE {pattern}",
+        utc_day=(
+            "WHEN TYPEOF({value}) = 'timestamp'\n"
+            "    THEN STRING(DATE_FROM_UNIX_DATE(INT(FLOOR(UNIX_SECONDS(TIMESTAMP({value})) / 86400))))"
+        ),
         string=quoting.spark_string,
         name=quoting.spark_name,
         fail="RAISE_ERROR({message})",
@@ -163,6 +205,7 @@ DIALECTS = {
         exact_suffix=".",
         string=quoting.with_function("NCHAR", " + ", "N"),
         name=quoting.doubling("]", "["),
+        booleans=("CAST(0 AS BIT)", "CAST(1 AS BIT)"),
         concat=("", " + ", ""),
         max_nesting=7,
     ),
@@ -176,6 +219,8 @@ DIALECTS = {
         text="CAST({} AS STRING)",
         string=quoting.backslash_string,
         name=quoting.bigquery_name,
+        trim=_TRIM_ONLY_SPACES,
+        matches="REGEXP_CONTAINS({text}, {pattern})",
         fail="ERROR({message})",
     ),
     # https://docs.snowflake.com/sql-reference/identifiers-syntax: unquoted names are stored in capitals.
@@ -187,15 +232,18 @@ DIALECTS = {
         lateral=(", LATERAL (SELECT", ")"),
         string=quoting.backslash_string,
         name=quoting.snowflake_name,
+        matches="REGEXP_INSTR({text}, {pattern}) = 1",
     ),
 }
 _OTHER_NAMES = {"postgresql": "postgres", "mariadb": "mysql", "mssql": "sqlserver"}
 
 
-def dialect_named(name: str | None) -> Dialect:
-    if name is None:
-        return PORTABLE
+def dialect_key(name: str) -> str:
     key = _OTHER_NAMES.get(name.lower(), name.lower())
     if key not in DIALECTS:
         raise unknown("dialect", name, DIALECTS)
-    return DIALECTS[key]
+    return key
+
+
+def dialect_named(name: str | None) -> Dialect:
+    return PORTABLE if name is None else DIALECTS[dialect_key(name)]

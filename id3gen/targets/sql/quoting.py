@@ -1,7 +1,7 @@
 """How each family of engines quotes names and text."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from id3gen.errors import InputError, quoted
 
@@ -19,11 +19,12 @@ def with_function(function: str, joiner: str = " || ", prefix: str = "") -> Call
     """Literals with no escapes: a control character becomes a call such as CHAR(13)."""
 
     def string(text: str) -> str:
-        parts = [
-            f"{function}({ord(part)})" if index % 2 else prefix + standard_string(part)
-            for index, part in enumerate(re.split(f"({_CONTROL})", text))
-            if part
-        ] or [prefix + "''"]
+        parts = []
+        for part in re.split(f"({_CONTROL})", text):
+            if re.fullmatch(_CONTROL, part):
+                parts.append(f"{function}({ord(part)})")
+            elif part or not text:
+                parts.append(prefix + standard_string(part))
         return parts[0] if len(parts) == 1 else f"({joiner.join(parts)})"
 
     return string
@@ -37,7 +38,7 @@ def _escaped(text: str, also: str) -> str:
 def postgres_string(text: str) -> str:
     # E'' means the same under either setting of standard_conforming_strings.
     escaped = _escaped(text, "")
-    return "E" * (escaped != text) + standard_string(escaped)
+    return standard_string(text) if escaped == text else "E" + standard_string(escaped)
 
 
 def backslash_string(text: str) -> str:
@@ -63,7 +64,14 @@ def mysql_string(text: str) -> str:
     # A backslash depends on sql_mode, and other scripts on the connection's character set.
     if re.search(rf"\\|{_CONTROL}", text):
         return f"_utf8mb4 X'{text.encode().hex().upper()}'"
-    return "_utf8mb4" * (not text.isascii()) + standard_string(text)
+    return standard_string(text) if text.isascii() else "_utf8mb4" + standard_string(text)
+
+
+def mysql_results(literals: Sequence[str]) -> list[str]:
+    """MySQL refuses a CASE whose results have two character sets."""
+    if not any(literal.startswith("_utf8mb4") for literal in literals):
+        return list(literals)
+    return ["_utf8mb4" + literal if literal.startswith("'") else literal for literal in literals]
 
 
 def snowflake_name(name: str) -> str:

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from typing import Any
 
 from id3gen.verification.job import Broken, Job, Outcome
-from id3gen.verification.probes import as_text
 
 
 def run(job: Job) -> Iterator[Outcome]:
@@ -16,11 +15,12 @@ def run(job: Job) -> Iterator[Outcome]:
     except Exception as error:
         raise Broken(repr(error)) from error
     for row in job.rows:
-        texts = {name: as_text(job.tree.column[name], value) for name, value in row.items()}
-        for given in (row, texts):
+        for given in (row, job.as_text(row)):
             try:
                 answer = predict(given)
             except Exception as error:
-                yield given, repr(error)
+                yield Outcome(given, repr(error))
             else:
-                yield given, answer if isinstance(answer, tuple) else (answer,) * len(job.options.outputs)
+                yield Outcome(
+                    given, answer if isinstance(answer, tuple) else [answer for _ in job.options.outputs]
+                )

@@ -1,0 +1,135 @@
+"""The model that users hold."""
+
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING, Protocol, Unpack, cast
+
+from id3gen.api.keywords import Data, FileKeywords, FilePath, with_keywords
+from id3gen.errors import InputError, counted, quoted
+from id3gen.files import write_files
+from id3gen.model import file
+from id3gen.model.bare import BareModel
+from id3gen.model.provenance import HeldOut
+from id3gen.model.rules import Rule
+from id3gen.model.rules import rules as rules_by_leaf
+from id3gen.model.values import Label
+from id3gen.options import FileOptions, pick
+from id3gen.overwriting import check_output
+
+if TYPE_CHECKING:
+    from id3gen.score.table import ScoringTable
+
+
+@dataclass(frozen=True, repr=False)
+class Model(BareModel):
+    notes: tuple[str, ...] = field(default=(), compare=False)
+    """What training left out or found worrying. Notes are not saved."""
+    sources: tuple[Path, ...] = field(default=(), compare=False)
+    """The files that training read, which `save` must not replace."""
+
+    @property
+    def target(self) -> str:
+        return self.schema.target
+
+    @property
+    def labels(self) -> tuple[Label, ...]:
+        return self.schema.labels
+
+    @property
+    def held_out(self) -> HeldOut | None:
+        return self.provenance.held_out
+
+    def rules(self) -> list[Rule]:
+        return list(rules_by_leaf(self).values())
+
+    def to_json(self) -> str:
+        """The text of the model file."""
+        return file.dumps(self)
+
+    def save(self, path: FilePath) -> None:
+        check_output(Path(path), self.sources)
+        write_files({Path(path): self.to_json()})
+
+    def predict(self, row: Mapping[str, object]) -> Label | None:
+        """The label for one row of typed values or raw text. None where the model abstains."""
+        if hasattr(type(row), "columns"):
+            raise InputError("predict() takes one row. For a frame, use predict_table().")
+        return super().predict(row)
+
+    @with_keywords
+    def predict_table(self, data: Data, **options: Unpack[FileKeywords]) -> list[Label | None]:
+        """The label for each row of a file or frame."""
+        from id3gen.score.predictions import Predictions
+
+        return cast(
+            list[Label | None], Predictions(self, open_for([self], data, options), ["label"])["label"]
+        )
+
+    def summary(self) -> str:
+        sizes = [counted(len(self.tree.leaves), "rule")]
+        if evidence := self.tree.nodes[0].evidence:
+            sizes.insert(0, counted(evidence.rows, "row"))
+        lines = [f"Target {quoted(self.target)}: {', '.join(sizes)}."]
+        if self.held_out:
+            lines.append(f"Held-out accuracy {self.held_out}.")
+        return "\n".join([*lines, *self.notes])
+
+    def to_mermaid(self) -> str:
+        from id3gen.review.diagrams import mermaid
+
+        return mermaid(self)
+
+    def to_dot(self) -> str:
+        from id3gen.review.diagrams import dot
+
+        return dot(self)
+
+    def __repr__(self) -> str:
+        return f"<id3gen.Model {self.summary()}>"
+
+    def _repr_html_(self) -> str:
+        from id3gen.review.drawing import tree_svg
+
+        return f'<div style="max-height: 600px; overflow: auto">{tree_svg(self)}</div>'
+
+
+class Estimator(Protocol):
+    """A fitted ID3Classifier, or a fitted search over one."""
+
+    def fit(self, X: object, y: object) -> object: ...
+
+
+AnyModel = BareModel | Estimator | FilePath
+
+
+def load(path: FilePath) -> Model:
+    return as_model(file.load(Path(path)))
+
+
+def as_model(given: AnyModel) -> Model:
+    """What the public functions take for a model: one itself, a fitted estimator, or a model file."""
+    if isinstance(given, str | os.PathLike):
+        return load(given)
+    estimator = getattr(given, "best_estimator_", given)
+    model = getattr(estimator, "model_", estimator)
+    if isinstance(model, Model):
+        return model
+    if isinstance(model, BareModel):
+        return Model(model.schema, model.tree, model.provenance)
+    raise InputError(
+        f"This {type(given).__name__} is not a model. Give one from id3gen.train(), a model file, "
+        "or an ID3Classifier that has been fitted."
+    )
+
+
+def rules(model: AnyModel) -> list[Rule]:
+    return as_model(model).rules()
+
+
+def open_for(models: list[Model], data: Data, options: Mapping[str, object]) -> "ScoringTable":
+    from id3gen.score.table import ScoringTable
+
+    expected = list({name: None for model in models for name in model.schema.column})
+    return ScoringTable(data, pick(FileOptions, options), expected)

@@ -1,0 +1,125 @@
+"""Learning from a table."""
+
+import os
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import TypedDict, Unpack
+
+from id3gen.api.keywords import Data, Progress, TableKeywords, TrainKeywords, with_keywords
+from id3gen.api.model import AnyModel, Model, as_model
+from id3gen.engines.urls import database_files
+from id3gen.errors import counted
+from id3gen.files import STANDARD_STREAM
+from id3gen.model.provenance import OptionValue, Provenance
+from id3gen.options import ColumnOptions, FileOptions, LearnOptions, pick
+from id3gen.review.warnings import warnings
+
+_GAIN_PLACES = 6
+
+
+class ColumnGain(TypedDict):
+    name: str
+    gain: float
+
+
+class Gains(TypedDict):
+    target: str
+    entropy: float
+    columns: list[ColumnGain]
+    notes: list[str]
+
+
+@with_keywords
+def train(
+    data: Data | None = None,
+    *,
+    db: str | None = None,
+    table: str | None = None,
+    previous: AnyModel | None = None,
+    progress: Progress | None = None,
+    **options: Unpack[TrainKeywords],
+) -> Model:
+    """Learn from a file, a pandas, Polars or Spark frame, or a database table.
+
+    With `previous`, its splits are kept where they still serve, and its options apply unless they are
+    given again.
+    """
+    if previous is None:
+        return learn(data, options, db=db, table=table, progress=progress)
+    old = as_model(previous)
+    given = {name: value for name, value in options.items() if value is not None}
+    all_options = {**old.provenance.options, "target": old.target, **given}
+    model = learn(data, all_options, db=db, table=table, old=old, progress=progress)
+    return replace(model, notes=(*model.notes, *_retraining_notes(old, model)))
+
+
+def learn(
+    data: Data | None,
+    options: Mapping[str, object],
+    *,
+    db: str | None = None,
+    table: str | None = None,
+    old: Model | None = None,
+    progress: Progress | None = None,
+    keep_numbers: bool = False,
+) -> Model:
+    """With `keep_numbers`, no column of a number type is left out."""
+    from id3gen.api.learner import Opener
+
+    with Opener(options, keep_numbers=keep_numbers).learner(data, db, table, progress) as learner:
+        learned = learner.learn(old)
+        provenance = Provenance(
+            algorithm=learner.options.algorithm,
+            options=_options_to_remember(options),
+            gains={name: round(gain, _GAIN_PLACES) for name, gain in learned.gains.items()},
+            held_out=learner.held_out(),
+        )
+    model = Model(learned.model.schema, learned.model.tree, provenance, sources=_files_read(data, db, table))
+    return replace(
+        model, notes=(*learner.schema.notes, *warnings(model, learned.entropy, learner.options.balance))
+    )
+
+
+def _options_to_remember(options: Mapping[str, object]) -> dict[str, OptionValue]:
+    """Those that say what to learn. How one file was saved says nothing about the next."""
+    changed = pick(ColumnOptions, options).changed() | pick(LearnOptions, options).changed()
+    if missing := pick(FileOptions, options).missing:
+        changed["missing"] = missing
+    return {name: value for name, value in changed.items() if name not in ("target", "folds")}
+
+
+def _retraining_notes(old: Model, new: Model) -> list[str]:
+    old_ids = {rule.id for rule in old.rules()}
+    kept = sum(rule.id in old_ids for rule in new.rules())
+    notes = [f"Kept {kept:,} of the old model's {counted(len(old_ids), 'rule')}."]
+    if new.held_out:
+        notes.append("The held-out figure is for a fresh tree, since the old one may have seen these rows.")
+    return notes
+
+
+def _files_read(data: object, db: str | None, table: str | None) -> tuple[Path, ...]:
+    if not isinstance(data, str | os.PathLike):
+        return tuple(database_files(db, table))
+    path = Path(data)
+    return (path if path == STANDARD_STREAM else path.absolute(),)
+
+
+@with_keywords
+def gains(
+    data: Data | None = None,
+    *,
+    db: str | None = None,
+    table: str | None = None,
+    progress: Progress | None = None,
+    **options: Unpack[TableKeywords],
+) -> Gains:
+    """The labels' entropy, each column's information gain from best to worst, and notes on reading."""
+    from id3gen.api.learner import Opener
+
+    with Opener({**options, "algorithm": "id3"}).learner(data, db, table, progress) as learner:
+        ranking = learner.ranking()
+    columns = [ColumnGain(name=name, gain=gain) for name, gain in ranking.by_name().items()]
+    return Gains(
+        target=learner.schema.target, entropy=ranking.entropy, columns=columns, notes=learner.schema.notes
+    )

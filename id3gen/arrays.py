@@ -1,0 +1,40 @@
+"""Small helpers for NumPy arrays."""
+
+import sys
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+Array = NDArray[Any]
+LARGEST = sys.float_info.max
+_CHUNK_ROWS = 65_536
+"""NumPy widens codes to 64 bits before it uses them; this many stay in the cache."""
+
+
+def narrow(codes: Array, count: int) -> Array:
+    """Codes below `count` in the smallest type that holds them."""
+    return codes.astype(np.min_scalar_type(count), copy=False)
+
+
+def look_up(table: Array, codes: Array) -> Array:
+    result = np.empty(len(codes), table.dtype)
+    for start in range(0, len(codes), _CHUNK_ROWS):
+        chunk = slice(start, start + _CHUNK_ROWS)
+        table.take(codes[chunk], out=result[chunk], mode="clip")
+    return result
+
+
+def count_codes(codes: Array, count: int) -> Array:
+    """How often each code below `count` occurs."""
+    counts, step = np.zeros(count, int), _CHUNK_ROWS + count
+    for start in range(0, len(codes), step):
+        counts += np.bincount(codes[start : start + step], minlength=count)
+    return counts
+
+
+def finite(numbers: ArrayLike) -> Array:
+    """Infinity sorts with the largest double, so that a finite threshold can always be found."""
+    # Adding zero turns -0.0 into 0.0.
+    values: Array = np.clip(np.array(numbers, float), -LARGEST, LARGEST) + 0.0
+    return values

@@ -1,0 +1,123 @@
+"""The commands for generated code: compile and verify."""
+
+import difflib
+from itertools import islice
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+import id3gen
+from id3gen.api.code import languages_to_verify
+from id3gen.cli.console import progress, put, show, tell
+from id3gen.cli.parameters import DataOption, Output, Source, SourceOrDatabase, Style, Url, file_to_write
+from id3gen.cli.sources import model_from, regenerating_command, summarise, trained
+from id3gen.engines.urls import database_files
+from id3gen.errors import InputError
+from id3gen.files import STANDARD_STREAM, is_stream, write_files
+from id3gen.options import CodeOptions, FileOptions, among, pick
+from id3gen.overwriting import check_output
+from id3gen.targets import TARGETS, Request, check_options, companions, generate, language_of
+from id3gen.text import visible
+
+_LONGEST_DIFF = 400
+_LANGUAGES = "|".join(TARGETS)
+
+
+def compile(
+    source: SourceOrDatabase = None,
+    lang: Annotated[str | None, typer.Option(help="Implied by -o's extension.", metavar=_LANGUAGES)] = None,
+    output: Output = STANDARD_STREAM,
+    check: Annotated[
+        bool, typer.Option("--check", help="Write nothing; exit 1 if the -o file is stale.")
+    ] = False,
+    db: Url = None,
+    **options: Any,
+) -> int:
+    """Generate Python, SQL or C from a table or a saved model."""
+    # A stream gets all of the code as one text, with no companion beside it.
+    to_file, language, table = not is_stream(output), language_of(lang, output.name), options.get("table")
+    # With --db, --table also names the rows to train on, whatever the language.
+    is_for_training_only = db and "table" not in TARGETS[language].options
+    chosen = pick(CodeOptions, {**options, "table": None} if is_for_training_only else options)
+    check_options(language, chosen)
+    inputs = [source, *database_files(db, table)]
+    if not check:
+        check_output(output, inputs, companions(language, output) if to_file else ())
+    elif to_file:
+        check_output(STANDARD_STREAM, [*inputs, output])
+    else:
+        raise InputError("--check needs -o FILE, the committed code to compare with.")
+    model = model_from(source, options) if source and not db else trained(source, options, db, table)
+    command = regenerating_command(source, language, options)
+    texts = generate(language, Request(model, chosen, command, output.name if to_file else ""))
+    files = {output.parent / name: text for name, text in texts.items()}
+    stale = [path for path, text in files.items() if _is_stale(path, text)] if check else []
+    if not to_file:
+        put(texts[""], output, exact=True)
+    elif not check:
+        write_files(files)
+    summarise(model, source)
+    return 1 if stale else 0
+
+
+def _is_stale(path: Path, fresh: str) -> bool:
+    """Also shows how."""
+    try:
+        committed = path.read_bytes().decode(errors="replace")
+    except FileNotFoundError:
+        committed = ""
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}.") from error
+    # Git may have changed the line ends on checkout.
+    old, new = (text.replace("\r\n", "\n").split("\n") for text in (committed, fresh))
+    if old == new:
+        return False
+    lines = difflib.unified_diff(old, new, str(path), f"{path} (regenerated)", lineterm="")
+    shown = [visible(line) for line in islice(lines, _LONGEST_DIFF)]
+    if next(lines, None) is not None:
+        shown.append("...")
+    put("\n".join(shown) + "\n")
+    tell(f"{path} is {'stale' if committed else 'missing'}. Run the command again without --check.")
+    return True
+
+
+def verify(
+    source: Source,
+    lang: Annotated[
+        list[str] | None, typer.Option(help="Repeatable. Default: all.", metavar=_LANGUAGES)
+    ] = None,
+    data: DataOption = None,
+    db: Url = None,
+    code: Annotated[
+        Path | None, typer.Option(help="Check this generated file, not fresh code.", metavar="FILE")
+    ] = None,
+    probes: Annotated[
+        Path | None,
+        typer.Option(
+            help="Write the rows and expected answers as CSV.", metavar="FILE", parser=file_to_write
+        ),
+    ] = None,
+    style: Style = "text",
+    **options: Any,
+) -> int:
+    """Compare the generated code, in real engines, with the model."""
+    languages = languages_to_verify(lang, code, db, options)
+    inputs = [source, data, *database_files(db, pick(CodeOptions, options).table)]
+    if code:
+        inputs += [code, *companions(languages[0], code.resolve())]
+    check_output(STANDARD_STREAM, inputs)
+    if probes:
+        check_output(probes, inputs)
+    model = model_from(source, options, reads_data=bool(data))
+    with progress() as report:
+        keywords = among(options, CodeOptions, FileOptions)
+        result = id3gen.verify(model, languages, data=data, db=db, code=code, progress=report, **keywords)
+    if probes:
+        put(result.probes_csv(), probes)
+    show(style, result.blocks, result.fields)
+    summarise(model, source)
+    tell("\n".join(result.notes))
+    if result.not_run and not result.failed:
+        raise InputError(f"Asked for, but not run: {', '.join(result.not_run)}.")
+    return 1 if result.failed else 0

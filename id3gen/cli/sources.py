@@ -1,0 +1,72 @@
+"""A command's SOURCE, which is a saved model or a table to train one on."""
+
+import shlex
+from collections.abc import Mapping
+from pathlib import Path
+
+import id3gen
+from id3gen.cli.console import progress, tell
+from id3gen.errors import InputError
+from id3gen.interface import flag, option
+from id3gen.model.file import FORMAT
+from id3gen.options import TRAINING_OPTIONS, CodeOptions, FileOptions, among, pick
+
+
+def is_model_file(path: Path | None) -> bool:
+    if path is None:
+        return False
+    if path.suffix.lower() == ".json":
+        return True
+    try:
+        if not path.is_file():
+            return False
+        with path.open("rb") as file:
+            return f'"{FORMAT}"'.encode() in file.read(200)
+    except OSError:
+        return False
+
+
+def trained(
+    data: Path | None,
+    options: Mapping[str, object],
+    db: str | None = None,
+    table: str | None = None,
+    previous: Path | None = None,
+) -> id3gen.Model:
+    if is_model_file(data):
+        raise InputError(f"{data} is JSON. Training reads CSV, TSV, Parquet or Excel.")
+    with progress() as report:
+        return id3gen.train(
+            data, db=db, table=table, previous=previous, progress=report, **among(options, *TRAINING_OPTIONS)
+        )
+
+
+def model_from(source: Path, options: Mapping[str, object], *, reads_data: bool = False) -> id3gen.Model:
+    """The saved model, or one trained on the spot. With `reads_data`, file options have another use."""
+    if not is_model_file(source):
+        return trained(source, options)
+    allowed = among(options, FileOptions) if reads_data else {}
+    for name in among(options, *TRAINING_OPTIONS):
+        if name not in allowed:
+            raise InputError(f"{flag(name)} is for training, but {source} is a saved model.")
+    return id3gen.load(source)
+
+
+def summarise(model: id3gen.Model, source: Path | None) -> None:
+    if not is_model_file(source):
+        tell(model.summary())
+
+
+def regenerating_command(source: Path | None, lang: str, options: Mapping[str, object]) -> str:
+    """The command for a generated header: no folders and no URL, so that it is the same everywhere."""
+    words = ["id3gen compile", shlex.quote(source.name) if source else "--db URL", option("lang", lang)]
+    for group in (*TRAINING_OPTIONS, CodeOptions):
+        for name, value in pick(group, options).changed().items():
+            if name == "outputs":
+                words.append(option(name, ",".join(value)))
+            elif isinstance(value, tuple):
+                words.append(option(name, *value))
+            # The held-out estimate does not change the code.
+            elif name != "folds":
+                words.append(option(name, value if value is True else str(value)))
+    return " ".join(words)

@@ -1,0 +1,139 @@
+"""The verdict on each input column: how it is read, or why it is left out."""
+
+import unicodedata
+from collections import defaultdict
+from dataclasses import dataclass
+
+import numpy as np
+
+from id3gen.data.infer.headings import Heading
+from id3gen.data.infer.identifiers import FEWEST_ROWS, why_free_text, why_number_is_id, why_text_is_id
+from id3gen.data.infer.kinds import (
+    MOST_CODES,
+    Profile,
+    category_profile,
+    in_quantiles,
+    ordered_profile,
+    ordered_reading,
+    present_texts,
+    refuse_words,
+)
+from id3gen.data.infer.numbers import DecimalMarks, Reading, read_numbers
+from id3gen.data.infer.personal import why_personal_number, why_personal_text
+from id3gen.data.infer.roles import Roles
+from id3gen.data.infer.values import Values
+from id3gen.data.tally import Tally
+from id3gen.errors import listed, quoted
+from id3gen.interface import option
+from id3gen.model.columns import Kind, SourceType
+from id3gen.options import FileOptions
+
+_LARGEST_CODE = 1e15
+
+
+@dataclass(frozen=True)
+class InputWishes:
+    """What the caller needs of the inputs."""
+
+    codes: bool = False
+    """Read a column of a few whole numbers as categories."""
+    every_value: bool = False
+    """List all numbers of a column, however many, and not its quantiles."""
+    keep_numbers: bool = False
+    """Leave out no column of a number type: the caller has chosen its columns already."""
+
+
+@dataclass(frozen=True)
+class LeftOut:
+    reason: str
+    can_be_kept: bool = True
+
+
+@dataclass(frozen=True)
+class InputRules:
+    roles: Roles
+    options: FileOptions
+    marks: DecimalMarks
+    wishes: InputWishes
+    has_header: bool
+
+    def judge(self, position: int, tally: Tally) -> Profile | LeftOut:
+        if tally.type is SourceType.COLLECTION:
+            return LeftOut("lists or bytes", can_be_kept=False)
+        forced, is_kept = self.roles.forced.get(position), self._is_kept(position, tally)
+        if forced is Kind.CATEGORY:
+            return category_profile(tally, self.options.missing)
+        if not is_kept and self._holds_row_names(position, tally):
+            return LeftOut("row names")
+        present = present_texts(tally, self.options.missing)
+        heading, values = Heading(tally.name), Values.of(tally, present)
+        # This comes before the kind is decided, since phones can look like numbers with a few strays.
+        if not is_kept and (reason := why_personal_number(heading, values)):
+            return LeftOut(reason)
+        if forced:
+            reading: Reading | None = read_numbers(tally, present, self.marks)
+        else:
+            reading = ordered_reading(tally, present, self.options, self.marks)
+        if reading:
+            way_out = f". If the column holds categories, add {option('categorical', tally.name)}"
+            refuse_words(tally, present & np.isnan(reading.values), reading.kind, "" if forced else way_out)
+            profile = ordered_profile(tally, reading, present, self.options.missing)
+            return profile if tally.unlisted else self._judge_numbers(position, tally, profile)
+        for why_left_out in (why_personal_text, why_free_text, why_text_is_id):
+            if not is_kept and (reason := why_left_out(heading, values)):
+                return LeftOut(reason)
+        return category_profile(tally, self.options.missing)
+
+    def judge_whole(self, position: int, sample: Tally, profile: Profile) -> tuple[Tally, Profile | LeftOut]:
+        """The final verdict on a column that was kept on the strength of a sample."""
+        assert sample.unlisted
+        if profile.column.kind.ordered and not self.wishes.every_value:
+            return sample, self._judge_numbers(position, sample, in_quantiles(profile, sample.unlisted))
+        tally = sample.unlisted.tally()
+        return tally, self.judge(position, tally)
+
+    def _is_kept(self, position: int, tally: Tally) -> bool:
+        return position in self.roles.forced or (self.wishes.keep_numbers and tally.type.is_number)
+
+    def _holds_row_names(self, position: int, tally: Tally) -> bool:
+        is_unnamed = position == 0 and self.has_header and tally.header.strip() in ("", "Unnamed: 0")
+        return is_unnamed and len(tally.counts) == tally.counts.sum() >= FEWEST_ROWS
+
+    def _judge_numbers(self, position: int, tally: Tally, profile: Profile) -> Profile | LeftOut:
+        """Whole numbers may be ids, or codes."""
+        if not profile.column.whole or not len(profile.values) or position in self.roles.forced:
+            return profile
+        reason = why_number_is_id(Heading(tally.name), profile.span, leading=self.roles.is_leading(position))
+        if reason and not self._is_kept(position, tally):
+            return LeftOut(reason)
+        are_codes = profile.span.distinct <= MOST_CODES and np.abs(profile.values).max() < _LARGEST_CODE
+        if self.wishes.codes and are_codes:
+            names = ["", *(f"{value:.0f}" for value in profile.values)]
+            return category_profile(
+                tally, self.options.missing, [names[code] for code in profile.code_of_text]
+            )
+        return profile
+
+
+def left_out_note(name: str, verdict: LeftOut) -> str:
+    note = f"Left out {quoted(name)}: {verdict.reason}."
+    if verdict.can_be_kept:
+        note += f" Name it in {option('categorical')} or {option('numeric')} to keep it."
+    return note
+
+
+def case_notes(tally: Tally, profile: Profile) -> list[str]:
+    """A note on categories that are probably one, typed in two ways."""
+    column = profile.column
+    if column.kind.ordered:
+        return []
+    texts = {text.strip() for text in tally.texts} if column.kind is Kind.BOOLEAN else column.categories
+    alike = defaultdict(list)
+    for text in sorted(texts):
+        alike[unicodedata.normalize("NFKC", text).casefold().removesuffix(".")].append(text)
+    clash = next((group for key, group in alike.items() if key and len(group) > 1), None)
+    if not clash:
+        return []
+    how = "letter case" if len(set(map(str.casefold, clash))) == 1 else "letter form or a full stop"
+    outcome = "read as one" if column.kind is Kind.BOOLEAN else "kept apart"
+    return [f"In {quoted(column.name)}, {listed(clash)} differ only in {how} and are {outcome}."]

@@ -1,0 +1,61 @@
+"""A column as its distinct texts: all that the reading rules ever see of it, wherever the rows are."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple, Protocol
+
+import numpy as np
+import polars as pl
+
+from id3gen.arrays import Array
+from id3gen.errors import quoted
+from id3gen.model.columns import Column, SourceType
+
+
+class Quantiles(NamedTuple):
+    """A number or date column, in bins of equal size."""
+
+    edges: Array
+    """The largest value in each bin."""
+    counts: Array
+    """The rows that are missing, and then those in each bin."""
+    lowest: float
+    distinct: int
+    whole: bool
+
+
+class Unlisted(Protocol):
+    """The way to the whole of a column whose tally is only a sample."""
+
+    def tally(self) -> "Tally": ...
+
+    def quantiles(self, column: Column) -> Quantiles: ...
+
+
+def _unknown_place(text: int) -> str:
+    return ""
+
+
+@dataclass
+class Tally:
+    """The texts of a column, and how many rows hold each. Only precise measurements may be listed twice."""
+
+    name: str
+    header: str
+    texts: pl.Series
+    counts: Array
+    type: SourceType = SourceType.TEXT
+    is_enum: bool = False
+    """The source's type says that these are categories, however much they look like numbers."""
+    place: Callable[[int], str] = _unknown_place
+    """Where a text first stands, such as `line 12`, or empty if that is unknown."""
+    unlisted: Unlisted | None = None
+
+    def example(self, index: int) -> str:
+        text, place = quoted(self.texts[index]), self.place(index)
+        return f"{text} ({place})" if place else text
+
+
+def texts_and_counts(pairs: Sequence[tuple[str, int]]) -> tuple[pl.Series, Array]:
+    texts = pl.Series([text for text, _ in pairs], dtype=pl.String)
+    return texts, np.array([count for _, count in pairs], int)

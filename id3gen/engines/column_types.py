@@ -1,0 +1,44 @@
+"""What an engine's name for a column's type means to the reading rules."""
+
+import re
+
+from id3gen.model.columns import SourceType
+
+_POSTGRES_NAMES = {
+    16: "boolean",
+    17: "binary",
+    20: "int",
+    21: "int",
+    23: "int",
+    25: "varchar",
+    700: "float",
+    701: "double",
+    1042: "varchar",
+    1043: "varchar",
+    1082: "date",
+    1114: "timestamp",
+    1184: "timestamp with time zone",
+    1700: "decimal",
+}
+"""PostgreSQL describes a result by the fixed numbers of its pg_type table."""
+_PATTERNS = {
+    r".*\]|(struct|map|array)[(<].*|blob|binary": SourceType.COLLECTION,
+    r"varchar.*|string.*|char.*": SourceType.TEXT,
+    r"boolean": SourceType.BOOLEAN,
+    r"[a-z]*int(eger)?": SourceType.INTEGER,
+    r"float|real": SourceType.FLOAT32,
+    r"double": SourceType.FLOAT64,
+    r"decimal.*": SourceType.DECIMAL,
+    r"date": SourceType.DATE,
+    r"timestamp with time zone": SourceType.ZONED_TIMESTAMP,
+    r"timestamp.*": SourceType.TIMESTAMP,
+}
+
+
+def source_type(described: object) -> SourceType:
+    """Any type that is not known here, such as an enum or a UUID, holds categories."""
+    name = _POSTGRES_NAMES.get(described, "") if isinstance(described, int) else str(described).lower()
+    for pattern, result in _PATTERNS.items():
+        if re.fullmatch(pattern, name):
+            return result
+    return SourceType.ENUM

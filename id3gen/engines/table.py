@@ -1,0 +1,153 @@
+"""A training table that stays in an engine. It answers `data.prepare` with queries, and decides nothing."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from id3gen.arrays import finite
+from id3gen.data.names import column_names
+from id3gen.data.prepare import Profiled
+from id3gen.data.raw import Origin
+from id3gen.data.tally import Quantiles, Tally, texts_and_counts
+from id3gen.engines.relation import Grouping, Relation
+from id3gen.learn.tuning import BINS
+from id3gen.model.columns import Column, Kind, SourceType
+from id3gen.targets.sql.reading import Reader
+from id3gen.targets.sql.spelling import on_one_line
+
+MOST_LISTED = 50_000
+"""A column with more distinct values is first judged by this many, the commonest."""
+
+
+class EngineTable:
+    def __init__(self, relation: Relation, origin: Origin) -> None:
+        self.relation, self.origin = relation, origin
+        self.names = column_names([column.header for column in relation.columns])
+        self._database = relation.database
+        self._filters = ["1 = 1"]
+        self._target, self._label, self._weight = 0, "NULL", "1"
+
+    @property
+    def _source(self) -> str:
+        return f"{self.relation.sql} AS t WHERE {' AND '.join(self._filters)}"
+
+    def _tally_of(self, position: int, pairs: list[tuple[str, int]]) -> Tally:
+        header, _, kind = self.relation.columns[position]
+        return Tally(
+            self.names[position], header, *texts_and_counts(sorted(pairs)), kind, kind is SourceType.ENUM
+        )
+
+    def tally(self, position: int, limit: int | None) -> Tally:
+        key = self.relation.key(position) if self.relation.columns[position].type.is_number else "1"
+        sql = f"SELECT {self.relation.text(position)}, COUNT(*) FROM {self._source} GROUP BY {key}"
+        pairs = self._database.rows(f"{sql} ORDER BY 2 DESC LIMIT {limit}" if limit else sql)
+        tally = self._tally_of(position, pairs)
+        if len(pairs) == limit:
+            tally.unlisted = _UnlistedColumn(self, position)
+        return tally
+
+    def tallies(self, positions: Sequence[int]) -> list[Tally]:
+        """Columns of few values share a pass over the table."""
+        shared = self._with_few_values(positions) if len(positions) > 1 else []
+        pairs: dict[int, list[tuple[str, int]]] = {position: [] for position in shared}
+        texts = [f"{self.relation.text(position)} AS c{position}" for position in shared]
+        rows = f"(SELECT {', '.join(['1 AS w', *texts])} FROM {self._source}) AS c"
+        groupings = [Grouping(f"c{position}", is_text=True) for position in shared]
+        for batch in self.relation.grouped(rows, [], groupings, "COUNT(*)"):
+            for place, _, text, count in batch:
+                pairs[shared[place]].append((text, count))
+        return [
+            self._tally_of(position, pairs[position])
+            if position in pairs
+            else self.tally(position, MOST_LISTED)
+            for position in positions
+        ]
+
+    def _with_few_values(self, positions: Sequence[int]) -> list[int]:
+        counts = (self.relation.counting.count_distinct.format(self.relation.key(each)) for each in positions)
+        (sizes,) = self._database.rows(f"SELECT {', '.join(counts)} FROM {self._source}")
+        return [position for position, size in zip(positions, sizes, strict=True) if size <= MOST_LISTED]
+
+    def _value(self, position: int, column: Column) -> str:
+        """A category's raw text, a number, or a day number."""
+        if not column.kind.ordered:
+            return self.relation.text(position)
+        value = on_one_line(
+            Reader(self._database.speller).read(column, self.relation.columns[position].value)
+        )
+        if column.kind is Kind.DATE:
+            return f"CAST({self.relation.counting.day_number.format(value)} AS {self.relation.double})"
+        return value
+
+    def quantiles(self, position: int, column: Column) -> Quantiles:
+        """The same bin edges as the learner would choose from all of the values."""
+        value, fence = self._value(position, column), self.relation.counting.fence
+        values = f"(SELECT {value} AS v FROM {self._source}{fence}) AS a"
+        ((rows, present),) = self._database.rows(f"SELECT COUNT(*), COUNT(v) FROM {values}")
+        distinct = f"SELECT v, COUNT(*) AS n FROM {values} WHERE v IS NOT NULL GROUP BY v"
+        rank = "CAST(SUM(n) OVER (ORDER BY v ROWS UNBOUNDED PRECEDING) AS BIGINT) - 1"
+        ranked = f"SELECT v, n, ({rank}) * {BINS} AS r FROM ({distinct}) AS b"
+        has_fractions = "MAX(CASE WHEN ABS(v) > 1e16 THEN 0 WHEN v = FLOOR(v) THEN 0 ELSE 1 END)"
+        bins = self._database.rows(
+            "SELECT MAX(v), SUM(n), COUNT(*), MIN(v), "
+            f"{has_fractions} FROM ({ranked}) AS c GROUP BY r - r % {present}"
+        )
+        edges, counts, sizes, lows, fractions = np.array(sorted(bins), float).T
+        return Quantiles(
+            edges=finite(edges),
+            counts=np.array([rows - present, *counts]),
+            lowest=lows[0],
+            distinct=int(sizes.sum()),
+            whole=not fractions.any(),
+        )
+
+    def keep_labelled(self, target: Profiled) -> None:
+        text, string = self.relation.text(target.position), self._database.speller.string
+        classes = {string(label): code - 1 for label, code in codes_of(target).items() if code}
+        arms = " ".join(f"WHEN {literal} THEN {number}" for literal, number in classes.items())
+        self._target, self._label = target.position, f"CASE {text} {arms} END"
+        self._filters.append(f"{text} IN ({', '.join(classes)})")
+
+    def keep_positive(self, weights: Profiled) -> None:
+        self._filters.append(f"{self._value(weights.position, weights.profile.column)} > 0")
+
+    def weigh(self, weights: Profiled, scale: float) -> float:
+        self._weight = f"CEIL({self._value(weights.position, weights.profile.column)} * {scale:.16e})"
+        ((total,),) = self._database.rows(f"SELECT SUM({self._weight}) FROM {self._source}")
+        return float(total)
+
+    def training_rows(self, inputs: Sequence[Profiled]) -> str:
+        """A query for the usable rows: `label`, `w`, `mix` (a hash) and each input as `f0`, `f1`, ..."""
+        keys = (
+            self.relation.key(position) for position in range(len(self.names)) if position != self._target
+        )
+        selected = [
+            f"{self._label} AS label",
+            f"{self._weight} AS w",
+            f"{self.relation.counting.hash.format(', '.join(keys))} AS mix",
+            *(
+                f"{self._value(each.position, each.profile.column)} AS f{index}"
+                for index, each in enumerate(inputs)
+            ),
+        ]
+        return f"SELECT {', '.join(selected)} FROM {self._source}"
+
+
+def codes_of(column: Profiled) -> dict[str, int]:
+    """The code of each text that the engine holds in a column of categories."""
+    if column.profile.column.kind.ordered:
+        return {}
+    return dict(zip(column.tally.texts, column.profile.code_of_text.tolist(), strict=True))
+
+
+@dataclass
+class _UnlistedColumn:
+    table: EngineTable
+    position: int
+
+    def tally(self) -> Tally:
+        return self.table.tally(self.position, None)
+
+    def quantiles(self, column: Column) -> Quantiles:
+        return self.table.quantiles(self.position, column)

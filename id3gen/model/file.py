@@ -1,0 +1,111 @@
+"""The JSON model file."""
+
+import json
+from collections.abc import Iterable
+from pathlib import Path
+
+import msgspec
+
+from id3gen.errors import InputError
+from id3gen.interface import option
+from id3gen.limits import MAX_MODEL_BYTES
+from id3gen.model.bare import BareModel
+from id3gen.model.migration import from_version_1
+from id3gen.model.provenance import Provenance
+from id3gen.model.record import Record
+from id3gen.model.schema import Schema
+from id3gen.model.tree import Tree
+from id3gen.model.validation import Damaged, validate
+from id3gen.text import json_text
+
+FORMAT = "id3gen-model"
+VERSION = 2
+_LIMIT = f"the limit of {MAX_MODEL_BYTES >> 20} MB"
+
+
+class _Document(Record, frozen=True):
+    format: str
+    version: int
+    schema: Schema
+    tree: Tree
+    provenance: Provenance = msgspec.field(default_factory=Provenance)
+
+
+def _block(opening: str, lines: Iterable[str], closing: str, depth: int) -> str:
+    indent = "\n" + "  " * depth
+    return opening + ",".join(f"{indent}  {line}" for line in lines) + indent + closing
+
+
+def _section(record: Record, listed: str = "") -> str:
+    """One key a line, and under the key `listed` one record a line."""
+    lines = []
+    for key, value in msgspec.to_builtins(record).items():
+        if key == listed:
+            entries = ({name: part for name, part in entry.items() if part != {}} for entry in value)
+            lines.append(_block(f'"{key}": [', map(json_text, entries), "]", depth=2))
+        else:
+            lines.append(f'"{key}": {json_text(value)}')
+    return _block("{", lines, "}", depth=1)
+
+
+def dumps(model: BareModel) -> str:
+    """One column or node a line, so that a changed model gives a readable diff."""
+    lines = [
+        f'"format": "{FORMAT}"',
+        f'"version": {VERSION}',
+        f'"provenance": {_section(model.provenance)}',
+        f'"schema": {_section(model.schema, "columns")}',
+        f'"tree": {_section(model.tree, "nodes")}',
+    ]
+    text = _block("{", lines, "}\n", depth=0)
+    if len(text.encode()) > MAX_MODEL_BYTES:
+        raise InputError(f"The model is over {_LIMIT}. Use {option('max_rules')}.")
+    return text
+
+
+def load(path: Path) -> BareModel:
+    try:
+        with path.open("rb") as file:
+            content = file.read(MAX_MODEL_BYTES + 1)
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}.") from error
+    if len(content) > MAX_MODEL_BYTES:
+        raise InputError(f"{path} is over {_LIMIT} for a model file.")
+    return loads(content, str(path))
+
+
+def loads(content: str | bytes, source: str = "The text") -> BareModel:
+    try:
+        fields = json.loads(content)
+    except (ValueError, RecursionError) as error:
+        raise InputError(
+            f"{source} is damaged, or is not a model file: it is not valid JSON ({error})."
+        ) from error
+    if not isinstance(fields, dict) or fields.get("format") != FORMAT:
+        raise InputError(f"{source} is not an id3gen model file. Make one with `id3gen train`.")
+    version = fields.get("version")
+    if isinstance(version, int) and version > VERSION:
+        raise InputError(
+            f"{source} has format version {version}, which is newer than this id3gen reads ({VERSION}). "
+            "Upgrade id3gen."
+        )
+    try:
+        return _model(fields, version)
+    except (Damaged, msgspec.ValidationError) as error:
+        raise InputError(f"{source} is damaged: {error}. Restore it, or train again.") from None
+
+
+def _model(fields: object, version: object) -> BareModel:
+    try:
+        msgspec.json.encode(fields)
+    except (UnicodeError, RecursionError):
+        raise Damaged("it has text that is not valid Unicode, or nests too deeply") from None
+    if version == 1:
+        model = from_version_1(fields)
+    elif version == VERSION:
+        document = msgspec.convert(fields, _Document)
+        model = BareModel(document.schema, document.tree, document.provenance)
+    else:
+        raise Damaged("its version is unknown")
+    validate(model)
+    return model

@@ -1,0 +1,129 @@
+"""How a column spells numbers and dates in text.
+
+Text is read in the column's own format if it fits that, and otherwise in the plain one: `1234.5`, or an ISO
+date. Text that fits neither is an error. Generated code repeats the steps of the two `parse` methods.
+"""
+
+import re
+from contextlib import suppress
+from datetime import date
+from functools import cached_property
+from typing import Literal
+
+from id3gen.model.record import Record
+
+PLAIN_NUMBER = re.compile(r"[+-]?((\d+\.?\d*|\.\d+)(e[+-]?\d+)?|inf|infinity|nan)", re.ASCII | re.IGNORECASE)
+ISO_PATTERN = "Y-M-D"
+FIRST_SHORT_YEAR = 69
+"""Two-digit years from here up are 19xx, as in POSIX."""
+MONTH_NAMES = (
+    *("january", "february", "march", "april", "may", "june"),
+    *("july", "august", "september", "october", "november", "december"),
+)
+MONTH_NUMBERS = {name[:length]: month for month, name in enumerate(MONTH_NAMES, 1) for length in (3, 4, None)}
+
+DecimalMark = Literal[".", ","]
+ThousandsMark = Literal[".", ",", " ", "'"]
+Edit = tuple[str, str]
+"""A text, and the text that takes its place. The second is never the longer, so C can edit in place."""
+
+
+def edited(text: str, edits: tuple[Edit, ...]) -> str:
+    for old, new in edits:
+        text = text.replace(old, new)
+    return text.strip(" ")
+
+
+class NumberFormat(Record, frozen=True):
+    decimal: DecimalMark = "."
+    thousands: tuple[ThousandsMark, ...] = ()
+    currency: str = ""
+    unit: str = ""
+    """What follows the number, such as `%` or `kg`. It does not scale the number."""
+    brackets: bool = False
+    """Whether `(5)` is minus 5."""
+    lookalikes: dict[str, str] = {}
+    """Characters such as the typographic minus, each with the ASCII one that it stands for."""
+
+    @property
+    def is_plain(self) -> bool:
+        return self == NumberFormat()
+
+    @cached_property
+    def edits(self) -> tuple[Edit, ...]:
+        """What leaves a sign, digits and marks. A sign or unit becomes a space, so that `12€50` is junk."""
+        edits = list(self.lookalikes.items())
+        if self.brackets:
+            edits += [("(", "-"), (")", " ")]
+        if self.currency:
+            edits += [("-" + self.currency, "-"), ("+" + self.currency, "+"), (self.currency, " ")]
+        if self.unit:
+            edits.append((self.unit, " "))
+        return tuple(edits)
+
+    @cached_property
+    def grouped_pattern(self) -> str:
+        """A regular expression for edited text whose thousands marks stand where such marks can.
+
+        Inner groups may have two digits, as in India, or more: a mark that repeats is no decimal mark.
+        """
+        marks = "".join(self.thousands)
+        groups = f"[1-9][0-9]{{0,2}}([{marks}][0-9]{{2,}})*[{marks}][0-9]{{3}}"
+        return f"^[-+]?{groups}([{self.decimal}][0-9]*)?$"
+
+    def plain_text(self, text: str) -> str:
+        text = edited(text, self.edits)
+        if self.thousands and re.fullmatch(self.grouped_pattern, text):
+            for mark in self.thousands:
+                text = text.replace(mark, "")
+        return text.replace(self.decimal, ".")
+
+    def parse(self, text: str) -> float:
+        plain = self.plain_text(text)
+        if not PLAIN_NUMBER.fullmatch(plain):
+            raise ValueError(text)
+        return float(plain)
+
+
+class DateFormat(Record, frozen=True):
+    patterns: tuple[str, ...] = ()
+    """Layouts such as `D/M/Y`, besides ISO. `y` is a year of two digits."""
+    month_names: tuple[str, ...] = ()
+    """The lower-case names that may stand for `M`, in any letter case."""
+    lookalikes: dict[str, str] = {}
+    utc: bool = False
+    """Whether a timestamp whose type has a time zone counts as its day in UTC, and not as it prints."""
+
+    @cached_property
+    def edits(self) -> tuple[Edit, ...]:
+        return tuple(self.lookalikes.items())
+
+    @cached_property
+    def months(self) -> dict[str, int]:
+        return {name: MONTH_NUMBERS[name] for name in self.month_names}
+
+    def regex(self, pattern: str) -> str:
+        """A regular expression for one layout, with any time of day after it."""
+        digits = "[0-9]{2}" if pattern == ISO_PATTERN else "[0-9]{1,2}"
+        name = "|[A-Za-z]+" if self.month_names and pattern != ISO_PATTERN else ""
+        parts = {
+            "Y": "(?P<year>[0-9]{4})",
+            "y": "(?P<year>[0-9]{2})",
+            "M": f"(?P<month>{digits}{name})",
+            "D": f"(?P<day>{digits})",
+            ".": "[.]",
+        }
+        return "".join(parts.get(letter, letter) for letter in pattern) + "($|[ T])"
+
+    def parse(self, text: str) -> date:
+        plain = edited(text, self.edits)
+        for pattern in (ISO_PATTERN, *self.patterns):
+            if found := re.match(self.regex(pattern), plain):
+                with suppress(ValueError):
+                    return self._day(*found.group("year", "month", "day"))
+        raise ValueError(text)
+
+    def _day(self, year: str, month: str, day: str) -> date:
+        if len(year) == 2:
+            year = ("19" if int(year) >= FIRST_SHORT_YEAR else "20") + year
+        return date(int(year), self.months.get(month.lower()) or int(month), int(day))

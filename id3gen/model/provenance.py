@@ -1,0 +1,32 @@
+"""How a model was trained, and what was measured. None of it affects a prediction."""
+
+from id3gen.model.record import Count, Finite, Record, Share
+
+OptionValue = str | int | bool | tuple[str, ...]
+
+
+class HeldOut(Record, frozen=True):
+    """Accuracy on rows that were kept out of training, beside always guessing one class."""
+
+    rows: Count
+    accuracy: Share
+    baseline: Share
+    folds: Count
+    folds_run: Count
+
+    def __str__(self) -> str:
+        method = f"{self.folds}-fold cross-validation"
+        if self.folds_run < self.folds:
+            method = f"{self.rows:,} rows set aside"
+        return (
+            f"{self.accuracy:.1%} ({method}); always guessing the commonest class gives {self.baseline:.1%}"
+        )
+
+
+class Provenance(Record, frozen=True):
+    algorithm: str | None = None
+    options: dict[str, OptionValue] = {}
+    """The training options that were not defaults, for retraining."""
+    gains: dict[str, Finite] = {}
+    """Each input's information gain, best first."""
+    held_out: HeldOut | None = None

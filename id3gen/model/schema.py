@@ -1,0 +1,53 @@
+"""What a model takes and gives."""
+
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+
+from id3gen.errors import InputError, quoted
+from id3gen.model.columns import Column
+from id3gen.model.record import Record
+from id3gen.model.values import Label, Value
+
+
+class Schema(Record, frozen=True):
+    name: str
+    """The stem of the training file, or the table's name."""
+    target: str
+    labels: tuple[Label, ...]
+    """In the order of their texts."""
+    table_columns: tuple[str, ...]
+    """Every column of the training table, so that outputs can avoid their names."""
+    columns: tuple[Column, ...]
+    """The columns that the splits use."""
+
+    @cached_property
+    def column(self) -> dict[str, Column]:
+        return {column.name: column for column in self.columns}
+
+    @property
+    def taken_names(self) -> list[str]:
+        return [*self.table_columns, *self.column]
+
+    def read(self, row: Mapping[str, object]) -> dict[str, Value]:
+        """The typed values of a row whose cells are text or typed already."""
+        values = {}
+        for column in self.columns:
+            key = column.header if column.header and column.header in row else column.name
+            if key not in row:
+                raise InputError(f"The row has no column {quoted(column.name)}.")
+            values[column.name] = column.read(row[key])
+        return values
+
+
+def unused_name(wanted: str, taken: Sequence[str]) -> str:
+    """A name for an output column that hides no input, even where letter case is ignored."""
+    folded = {name.strip().casefold() for name in taken}
+    name, number = wanted, 1
+    while name.casefold() in folded:
+        number += 1
+        name = f"{wanted}_{number}"
+    return name
+
+
+def output_names(outputs: Sequence[str], taken: Sequence[str]) -> list[str]:
+    return [unused_name("prediction" if output == "label" else output, taken) for output in outputs]

@@ -1,0 +1,118 @@
+"""What must hold of a model beyond the types of its fields."""
+
+import re
+from collections.abc import Hashable, Sequence
+from datetime import date
+
+from id3gen.errors import quoted
+from id3gen.limits import MAX_CLASSES, MAX_NODES
+from id3gen.model.bare import BareModel
+from id3gen.model.columns import Column, Kind
+from id3gen.model.formats import MONTH_NUMBERS, DateFormat, NumberFormat
+from id3gen.model.tree import ABOVE, AT_MOST, Node, Split
+from id3gen.model.values import Label, label_text
+
+_DATE_PATTERN = re.compile("D_M_[Yy]|M_D_[Yy]|[Yy]_M_D".replace("_", "[-/., ]{1,2}"))
+
+
+class Damaged(Exception):
+    """Its text completes the sentence "The file is damaged: ..."."""
+
+
+def _require(holds: object, problem: str) -> None:
+    if not holds:
+        raise Damaged(problem)
+
+
+def _are_distinct(items: Sequence[Hashable]) -> bool:
+    return len(set(items)) == len(items)
+
+
+def validate(model: BareModel) -> None:
+    schema, nodes = model.schema, model.tree.nodes
+    labels = {label_text(label): label for label in schema.labels}
+    _require(len(labels) == len(schema.labels) and "" not in labels, "a label is empty or repeated")
+    _require(len(labels) <= MAX_CLASSES, f"it has over {MAX_CLASSES:,} labels")
+    _require(len(set(map(type, schema.labels))) == 1, "its labels are not all of one type")
+    _require(len(schema.column) == len(schema.columns), "a column is repeated")
+    for column in schema.columns:
+        _validate_column(column)
+
+    _require(len(nodes) <= MAX_NODES, f"it is over the limit of {MAX_NODES:,} nodes")
+    keys = {
+        each.name: {AT_MOST, ABOVE} if each.kind.ordered else set(each.categories) for each in schema.columns
+    }
+    open_branches = 1
+    for node in nodes:
+        _require(open_branches, "there are nodes that no branch leads to")
+        open_branches -= 1
+        _validate_node(node, labels)
+        if split := node.split:
+            _require(split.column in keys, f"a split uses the unknown column {quoted(split.column)}")
+            _validate_split(split, schema.column[split.column], keys[split.column])
+            open_branches += len(split.groups)
+    _require(not open_branches, "a branch leads to no node")
+
+
+def _validate_column(column: Column) -> None:
+    where = f"column {quoted(column.name)}"
+    _require(column.name, "a column has no name")
+    _require("" in column.missing, f"{where} does not count empty text as missing")
+    _require(_are_distinct(column.categories), f"{where} has a repeated category")
+    _require(
+        set(column.spellings.values()) <= set(column.categories), f"{where} respells an unknown category"
+    )
+    _require(column.kind is not Kind.BOOLEAN or len(column.categories) == 2, f"{where} needs two words")
+    _require(not (column.kind.ordered and column.categories), f"{where} cannot have categories")
+    _require(all(column.read(each) == each for each in column.categories), f"{where} misreads its categories")
+    _require(column.kind is Kind.NUMBER or column.number_format.is_plain, f"{where} is not a number")
+    _require(column.kind is Kind.DATE or column.date_format == DateFormat(), f"{where} is not a date")
+    _require(_is_number_format(column.number_format), f"{where} has an impossible number format")
+    _require(_is_date_format(column.date_format), f"{where} has an unknown date format")
+
+
+def _are_lookalikes(pairs: dict[str, str]) -> bool:
+    return all(
+        len(odd) == len(plain) == 1 and plain.isascii() and not " " <= odd <= "~"
+        for odd, plain in pairs.items()
+    )
+
+
+def _is_number_format(format: NumberFormat) -> bool:
+    return _are_distinct((format.decimal, *format.thousands)) and _are_lookalikes(format.lookalikes)
+
+
+def _is_date_format(format: DateFormat) -> bool:
+    names_are_known = MONTH_NUMBERS.keys() >= set(format.month_names)
+    return (
+        names_are_known
+        and all(map(_DATE_PATTERN.fullmatch, format.patterns))
+        and _are_lookalikes(format.lookalikes)
+    )
+
+
+def _validate_node(node: Node, labels: dict[str, Label]) -> None:
+    label = node.value.label
+    if labels.get(label_text(label)) != label:
+        raise Damaged(f"a node has the unknown label {quoted(label)}")
+    if evidence := node.evidence:
+        weights = evidence.weights or {}
+        _require(evidence.correct <= evidence.rows, "a node's counts are impossible")
+        _require(weights.keys() <= labels.keys(), "a node has the weight of an unknown label")
+        _require(min(weights.values(), default=0) >= 0, "a node has a negative weight")
+
+
+def _validate_split(split: Split, column: Column, known_keys: set[str]) -> None:
+    where = f"a split on {quoted(split.column)}"
+    keys, branches = split.branch_of.keys(), range(len(split.groups))
+    _require(len(keys) == sum(map(len, split.groups)), f"{where} has a repeated entry")
+    _require(keys <= known_keys, f"{where} has a branch for an unknown value")
+    _require(split.missing in branches and split.fallback in branches, f"{where} points to no branch")
+    _require(
+        all(split.groups[each] or each == split.missing for each in branches), f"{where} has an empty branch"
+    )
+    if split.threshold is None:
+        _require(not column.kind.ordered or ABOVE not in keys, f"{where} lacks its threshold")
+    else:
+        kind = Kind.DATE if isinstance(split.threshold, date) else Kind.NUMBER
+        _require(kind is column.kind, f"{where} cannot have a {kind} as its threshold")

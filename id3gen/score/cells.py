@@ -1,0 +1,112 @@
+"""A column's texts for scoring: what they mean in their file, beside what generated code makes of them.
+
+A file is read as people save it, for scoring as for training. Generated code sees one cell at a time, and
+has only the model's stored format. Where the two differ, the file's meaning counts and the user is told.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from msgspec.structs import replace
+
+from id3gen.arrays import Array
+from id3gen.data.infer.dates import parse_dates, read_dates
+from id3gen.data.infer.kinds import present_texts, refuse_words
+from id3gen.data.infer.numbers import DecimalMarks, Reading, parse_numbers, read_numbers
+from id3gen.data.tally import Tally
+from id3gen.errors import InputError, quoted
+from id3gen.model.columns import WHOLE_NUMBER, Column, Kind, SourceType
+from id3gen.model.formats import DecimalMark, NumberFormat
+from id3gen.options import FileOptions
+from id3gen.score.router import Values
+from id3gen.text import tidy
+
+
+class Meanings(NamedTuple):
+    values: Values
+    """One for each text."""
+    is_misread: Array
+    """The texts that generated code would refuse, or would take for something else."""
+
+
+def read_categories(column: Column, tally: Tally, options: FileOptions) -> Meanings:
+    if tally.type is SourceType.COLLECTION:
+        raise InputError(f"Column {quoted(tally.name)} needs a {column.kind}, but holds lists or bytes.")
+    given, known = set(map(tidy, options.missing)), {None, *column.categories}
+    places: dict[str, int] = {}
+    numbers, is_misread = np.full(len(tally.counts), np.nan), np.zeros(len(tally.counts), bool)
+    for index, text in enumerate(tally.texts):
+        value = as_code = column.read(text)
+        if tidy(text) in given:
+            value = None
+        elif value not in known and (tidied := column.read(_tidied(column, text))) in known:
+            value = tidied
+        is_misread[index] = value != as_code
+        if isinstance(value, str):
+            numbers[index] = places.setdefault(value, len(places))
+    return Meanings(Values(numbers, list(places)), is_misread)
+
+
+def _tidied(column: Column, text: str) -> str:
+    """The text after the folding that a training file gets."""
+    text = tidy(text)
+    whole = WHOLE_NUMBER.fullmatch(text)
+    return whole[1] if whole and text not in column.categories else text
+
+
+def read_ordered(column: Column, tally: Tally, options: FileOptions, marks: DecimalMarks) -> Meanings:
+    markers = (*options.missing, *filter(None, column.missing))
+    present = present_texts(tally, markers)
+    if column.kind is Kind.DATE:
+        reading = read_dates(tally, present, options.dates, _trained_order(column))
+        as_code = parse_dates(tally.texts, column.date_format)
+    else:
+        reading = _numbers_in_the_models_unit(column, tally, present, marks)
+        as_code = parse_numbers(tally.texts, NumberFormat() if tally.type.is_number else column.number_format)
+    if reading.doubt:
+        raise reading.doubt
+    # A stray that does not fit the rest of its file may still fit the model.
+    values = np.where(np.isnan(reading.values), as_code, reading.values)
+    refuse_words(tally, present & np.isnan(values), column.kind)
+    values[~present] = np.nan
+    is_missing_to_code = tally.texts.str.strip_chars(" ").is_in(column.missing).to_numpy()
+    if column.kind is Kind.NUMBER:
+        values[np.isin(values, replace(column, missing=markers).sentinels)] = np.nan
+        is_missing_to_code |= np.isin(as_code, column.sentinels)
+    return Meanings(Values(values), np.where(is_missing_to_code, ~np.isnan(values), values != as_code))
+
+
+def _trained_order(column: Column) -> str | None:
+    for pattern in column.date_format.patterns:
+        # A year of four digits in front says nothing about other dates.
+        if not pattern.startswith("Y"):
+            return "".join(filter(str.isalpha, pattern)).lower()
+    return None
+
+
+def _trained_decimal_mark(format: NumberFormat) -> DecimalMark | None:
+    return format.decimal if format.decimal == "," or "," in format.thousands else None
+
+
+def _numbers_in_the_models_unit(column: Column, tally: Tally, present: Array, marks: DecimalMarks) -> Reading:
+    trained, name = column.number_format, quoted(tally.name)
+    reading = read_numbers(tally, present, marks, _trained_decimal_mark(trained))
+    found = reading.number_format
+    for was, now in ((trained.unit, found.unit), (trained.currency, found.currency)):
+        if was and now and was != now:
+            raise InputError(f"Column {name} is in {quoted(now)}, but the model learned it in {quoted(was)}.")
+    # A workbook holds 2% as 0.02, and saves it to CSV as `2%`, which a text file's model reads as 2.
+    if trained.unit == "%" and tally.type is SourceType.WORKBOOK_NUMBER:
+        raise InputError(
+            f"The model learned column {name} from text such as 2%, "
+            "which a workbook may hold as 2 or as 0.02. "
+            "Save the sheet as CSV, and score that."
+        )
+    if found.unit == "%" and not trained.unit:
+        if not (column.source and column.source.type is SourceType.WORKBOOK_NUMBER):
+            raise InputError(
+                f"Column {name} has percent signs, which it had not in training, so 2% could mean 2 or 0.02. "
+                "Write the numbers as they were in training."
+            )
+        reading.values = parse_numbers(tally.texts, found, exponent="e-2")
+    return reading

@@ -1,0 +1,57 @@
+"""Counting scored rows."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+
+import numpy as np
+
+from id3gen.arrays import Array
+from id3gen.model.conditions import Among, Condition
+from id3gen.model.values import as_number
+from id3gen.score.router import NO_LEAF, Values
+
+Leaf = int | None
+
+
+def _leaf(number: int) -> Leaf:
+    return None if number == NO_LEAF else number
+
+
+def _pairs(first: Array, second: Array) -> tuple[list[tuple[int, int]], Array]:
+    """The distinct pairs of two arrays of numbers from -1 up, and the pair of each row."""
+    width = int(second.max(initial=0)) + 2
+    keys, pair_of_row = np.unique((first + 1) * width + second + 1, return_inverse=True)
+    return [(key // width - 1, key % width - 1) for key in keys.tolist()], pair_of_row
+
+
+def count_by_leaf_and_label(leaves: Array, labels: Values) -> Counter[tuple[Leaf, str]]:
+    """Rows without a label are left out."""
+    pairs, pair_of_row = _pairs(leaves, np.nan_to_num(labels.numbers, nan=-1).astype(int))
+    counts = zip(pairs, np.bincount(pair_of_row).tolist(), strict=True)
+    return Counter(
+        {(_leaf(leaf), labels.categories[label]): rows for (leaf, label), rows in counts if label >= 0}
+    )
+
+
+def rows_by_leaves(first: Array, second: Array) -> dict[tuple[Leaf, Leaf], Array]:
+    """The rows that reach each pair of leaves of two trees."""
+    pairs, pair_of_row = _pairs(first, second)
+    groups = np.split(np.argsort(pair_of_row, kind="stable"), np.cumsum(np.bincount(pair_of_row)))
+    return {(_leaf(one), _leaf(other)): rows for (one, other), rows in zip(pairs, groups, strict=False)}
+
+
+def count_meeting(conditions: Iterable[Condition], values: Mapping[str, Values], rows: Array) -> int:
+    """How many of these rows meet every condition."""
+    for condition in conditions:
+        numbers, categories = values[condition.column]
+        numbers = numbers.take(rows).astype(float)
+        if isinstance(condition, Among):
+            meets = np.isin(numbers, [place for place, each in enumerate(categories) if each in condition])
+        else:
+            meets = np.full(len(rows), condition.present)
+            if condition.above is not None:
+                meets &= numbers > as_number(condition.above)
+            if condition.at_most is not None:
+                meets &= numbers <= as_number(condition.at_most)
+        rows = rows[np.where(np.isnan(numbers), condition.missing, meets)]
+    return len(rows)

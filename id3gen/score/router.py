@@ -1,0 +1,131 @@
+"""Where many rows go in a tree. `Tree.leaf` defines that for one row, and tests hold this to it.
+
+Rows move down a level at a time, in blocks that stay in the cache.
+"""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from id3gen.arrays import Array
+from id3gen.cores import on_two_cores
+from id3gen.model.bare import BareModel
+from id3gen.model.tree import ABOVE, AT_MOST
+from id3gen.model.values import as_number
+
+NO_LEAF = -1
+"""Where the model abstains. As an index it finds the last item of a list."""
+_BLOCK_CELLS = 2**19
+_MOST_BLOCK_ROWS = 2**15
+_LEVELS_BETWEEN_SWEEPS = 4
+"""Rows that have arrived step in place until a sweep takes them out, which costs about as much as a level."""
+_EXITS = 3
+_LOW, _HIGH, _MISSING = range(_EXITS)
+
+
+class Values(NamedTuple):
+    """A column of typed values."""
+
+    numbers: Array
+    """Numbers, day numbers, or places in `categories`. NaN is missing."""
+    categories: Sequence[str] = ()
+
+
+class Router:
+    """A model's nodes as arrays. One more node, the last, stands for abstaining.
+
+    Every node compares a number with a threshold and has three exits. A leaf's all lead back to itself.
+    A split on categories has no threshold, and looks up the categories that do not take its fallback.
+    """
+
+    def __init__(self, model: BareModel) -> None:
+        tree, self.columns = model.tree, model.schema.columns
+        place_of = {column.name: place for place, column in enumerate(self.columns)}
+        self._category_numbers = [
+            {category: number for number, category in enumerate(column.categories, 1)}
+            for column in self.columns
+        ]
+        self._stride = 1 + max(map(len, self._category_numbers), default=0)
+        self._abstain = len(tree.nodes)
+        size = len(tree.nodes) + 1
+        self._column = np.zeros(size, np.intp)
+        self._threshold = np.full(size, np.inf)
+        self._exits = np.arange(size).repeat(_EXITS)
+        self._is_split = np.zeros(size, bool)
+        self._is_on_categories = np.zeros(size, bool)
+        listed: dict[int, int] = {}
+        for index, node in enumerate(tree.nodes):
+            if not (split := node.split):
+                continue
+            place, children = place_of[split.column], tree.children[index]
+            self._is_split[index], self._column[index] = True, place
+            unlisted = self._abstain if tree.abstains else children[split.fallback]
+            exits = [unlisted, unlisted, children[split.missing]]
+            if self.columns[place].kind.ordered:
+                for side, key in ((_LOW, AT_MOST), (_HIGH, ABOVE)):
+                    if key in split.branch_of:
+                        exits[side] = children[split.branch_of[key]]
+                if split.threshold is not None:
+                    self._threshold[index] = as_number(split.threshold)
+            else:
+                self._is_on_categories[index] = True
+                for category, branch in split.branch_of.items():
+                    listed[index * self._stride + self._category_numbers[place][category]] = children[branch]
+            self._exits[index * _EXITS : (index + 1) * _EXITS] = exits
+        # A last key above all others saves a check of the bounds.
+        listed[size * self._stride] = self._abstain
+        self._listed_keys, self._listed_children = np.array(sorted(listed.items())).T.copy()
+
+    def leaves(self, values: Mapping[str, Values], rows: int) -> Array:
+        """The leaf that each row reaches, or NO_LEAF."""
+        result = np.zeros(rows, np.intp)
+        if not self._is_split[0]:
+            return result
+        columns = [self._numbers(place, values[column.name]) for place, column in enumerate(self.columns)]
+        block_rows = max(1, min(_MOST_BLOCK_ROWS, _BLOCK_CELLS // len(columns)))
+
+        def route(start: int) -> None:
+            block = slice(start, start + block_rows)
+            result[block] = self._route(np.array([column[block] for column in columns], float))
+
+        list(on_two_cores(route, range(0, rows, block_rows), large=rows > block_rows))
+        result[result == self._abstain] = NO_LEAF
+        return result
+
+    def _numbers(self, place: int, values: Values) -> Array:
+        """Categories become their numbers in the model, and 0 where it does not know them."""
+        if self.columns[place].kind.ordered:
+            return values.numbers
+        known = self._category_numbers[place]
+        numbers = np.array([*(known.get(category, 0) for category in values.categories), np.nan])
+        return numbers.take(np.nan_to_num(values.numbers, nan=-1).astype(np.intp))
+
+    def _route(self, block: Array) -> Array:
+        """`block` is by column and row."""
+        count = block.shape[1]
+        cells, column_starts = block.ravel(), self._column * count
+        has_missing, has_categories = bool(np.isnan(cells).any()), len(self._listed_keys) > 1
+        result, rows, nodes = np.empty(count, np.intp), np.arange(count), np.zeros(count, np.intp)
+        while len(rows):
+            for _ in range(_LEVELS_BETWEEN_SWEEPS):
+                values = cells.take(column_starts.take(nodes) + rows)
+                exits = nodes * _EXITS
+                exits += values > self._threshold.take(nodes)
+                if has_missing:
+                    exits += np.isnan(values) * _MISSING
+                children = self._exits.take(exits)
+                if has_categories:
+                    self._follow_listed_categories(nodes, values, children)
+                nodes = children
+            result[rows] = nodes
+            (open_rows,) = self._is_split.take(nodes).nonzero()
+            rows, nodes = rows.take(open_rows), nodes.take(open_rows)
+        return result
+
+    def _follow_listed_categories(self, nodes: Array, values: Array, children: Array) -> None:
+        (rows,) = (self._is_on_categories.take(nodes) & (values > 0)).nonzero()
+        keys = nodes.take(rows) * self._stride + values.take(rows).astype(np.intp)
+        places = self._listed_keys.searchsorted(keys)
+        is_listed = self._listed_keys.take(places) == keys
+        children[rows[is_listed]] = self._listed_children.take(places[is_listed])

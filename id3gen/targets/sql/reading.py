@@ -1,0 +1,178 @@
+"""SQL that gives a cell's typed value, as `Column.read` does."""
+
+import sys
+from collections.abc import Iterable, Sequence
+from itertools import product
+
+from id3gen.errors import InputError, quoted
+from id3gen.interface import option
+from id3gen.model.columns import FALSE_WORDS, TRUE_WORDS, Column, Kind
+from id3gen.model.formats import FIRST_SHORT_YEAR, DateFormat, Edit, NumberFormat, edited
+from id3gen.targets.sql.spelling import BREAK, Speller, case, number
+
+_LONGEST_LINE = 70
+
+
+class Reader:
+    """In each method, `value` is a column of the table and `text` is its `text_of`."""
+
+    def __init__(self, speller: Speller, largest_threshold: float = 0) -> None:
+        self.speller, self.dialect = speller, speller.dialect
+        self._infinity = "1e308" if largest_threshold < 1e308 else repr(sys.float_info.max)
+
+    def text_of(self, column: Column, value: str) -> str:
+        """The text that `read` looks at. For a number or date it is in lower case."""
+        if not column.kind.ordered:
+            return self.dialect.trim.format(self.dialect.text.format(value))
+        text = self._lower_text(value, column.number_format.edits + column.date_format.edits)
+        return self._as_iso(column.date_format, text) if column.date_format.patterns else text
+
+    def read(self, column: Column, value: str, text: str | None = None, *, markers: bool = True) -> str:
+        """A double, an ISO day or a category; NULL if missing.
+
+        Without `markers`, a missing category stays as it is, for tests that treat it as an unseen one.
+        """
+        text = text or self.text_of(column, value)
+        if column.kind is Kind.NUMBER:
+            return self._number(column, value, text)
+        if column.kind is Kind.DATE:
+            return self._date(column, value, text)
+        return self._category(column, text, markers)
+
+    def _replaced(self, text: str, edits: Iterable[Edit]) -> str:
+        for old, new in edits:
+            text = f"REPLACE({text}, {self.speller.string(old)}, {self.speller.string(new)})"
+        return text
+
+    def _lower_text(self, value: str, edits: Iterable[Edit] = ()) -> str:
+        text = (self.dialect.ordered_text or self.dialect.text).format(value)
+        return f"LOWER(TRIM({self._replaced(text, edits)}))"
+
+    def _is_any(self, text: str, texts: Iterable[str]) -> str:
+        keys, text = list(map(self.speller.key, texts)), self.dialect.exact.format(text)
+        if len(keys) == 1:
+            return f"{text} = {keys[0]}"
+        gap = BREAK + "    " if len(text) + 8 * len(keys) > _LONGEST_LINE else " "
+        return f"{text}{gap}IN ({', '.join(keys)})"
+
+    def _category(self, column: Column, text: str, markers: bool) -> str:
+        arms = []
+        # A marker that would otherwise be read as a boolean always counts.
+        if missing := [each for each in column.missing if markers or each in TRUE_WORDS + FALSE_WORDS]:
+            arms.append(f"WHEN {self._is_any(text, missing)} THEN NULL")
+        aliases_of: dict[str, list[str]] = {}
+        for alias, category in column.aliases.items():
+            aliases_of.setdefault(category, []).append(alias)
+        for category, aliases in aliases_of.items():
+            arms.append(f"WHEN {self._is_any(text, aliases)} THEN {self.speller.string(category)}")
+        if column.kind is Kind.BOOLEAN:
+            false, true = map(self.speller.string, column.categories)
+            arms.append(f"WHEN {self._is_any(f'LOWER({text})', TRUE_WORDS)} THEN {true}")
+            arms.append(f"WHEN {self._is_any(f'LOWER({text})', FALSE_WORDS)} THEN {false}")
+        return case([*arms, f"ELSE {text}"]) if arms else text
+
+    def _filled_in(self, arms: Sequence[str], column: Column, value: str, text: str) -> str:
+        """A CASE from a dialect's patterns."""
+        markers = [
+            column.number_format.plain_text(edited(each, column.date_format.edits)) for each in column.missing
+        ]
+        markers = list(dict.fromkeys([*map(str.lower, markers), "nan", "-nan"]))
+        message = self.speller.string(f"Column {column.name} needs a {column.kind}.")
+        fields = {
+            "value": value,
+            "text": text,
+            "markers": f"({', '.join(map(self.speller.string, markers))})",
+            "infinity": self._infinity,
+            "fail": (self.dialect.fail or "").format(message=message, text=text),
+        }
+        arms = [arm.replace(" NOT IN {markers} ", "\n    NOT IN {markers}\n    ") for arm in arms]
+        return case([arm.replace("\n", BREAK).format(**fields) for arm in arms])
+
+    def _date(self, column: Column, value: str, text: str) -> str:
+        arms = []
+        if column.date_format.utc and self.dialect.utc_day:
+            arms.append(self.dialect.utc_day)
+        arms.append(f"WHEN {self.dialect.is_date} THEN SUBSTRING({{text}}, 1, 10)")
+        if self.dialect.fail:
+            arms.append("WHEN {text} NOT IN {markers} THEN {fail}")
+        return self._filled_in(arms, column, value, text)
+
+    def _as_iso(self, format: DateFormat, text: str) -> str:
+        """The engines share no way to parse a date, so each width of day and month has an arm."""
+        arms = [f"WHEN {text} LIKE '____-__-__%' THEN {text}"]
+        for pattern, month, day in product(format.patterns, [*format.months, "__", "_"], ("__", "_")):
+            masks = {"Y": "____", "y": "__", "M": month, "D": day}
+            mask, parts = "", {}
+            for letter in pattern:
+                if letter in masks:
+                    parts[letter.upper()] = _date_part(format, text, len(mask) + 1, masks[letter], letter)
+                mask += masks.get(letter, letter)
+            iso = self.speller.concatenation([*parts["Y"], "'-'", *parts["M"], "'-'", *parts["D"]])
+            fits = " OR ".join(f"{text} LIKE '{mask}{time}'" for time in ("", " _%:%", "t%"))
+            arms.append(f"WHEN {fits}{BREAK}    THEN {iso}")
+        return case([*arms, f"ELSE {text}"])
+
+    def _number(self, column: Column, value: str, text: str) -> str:
+        result = self._filled_in(self.dialect.number, column, value, text)
+        if arms := self._arms_for_own_format(column, value, text):
+            # What is left is plain, or has a number type, which could lose digits as text.
+            result = case([*arms, f"ELSE {result}"])
+        for sentinel in column.sentinels:
+            result = f"NULLIF({result}, {number(sentinel)})"
+        return result
+
+    def _arms_for_own_format(self, column: Column, value: str, text: str) -> list[str]:
+        format, exact, arms = column.number_format, self.dialect.exact.format, []
+        decimal = [(format.decimal, ".")] if format.decimal != "." else []
+        if format.thousands:
+            is_grouped = self._is_grouped(format, text)
+            if "." in format.thousands:
+                is_grouped = f"{self._is_text(column, value)}{BREAK}    AND {is_grouped}"
+            plain = self._replaced(text, [*((mark, "") for mark in format.thousands), *decimal])
+            arms.append(
+                f"WHEN {is_grouped} THEN {self._filled_in(self.dialect.number, column, plain, plain)}"
+            )
+        if format.edits or decimal:
+            plain = self._replaced(text, decimal)
+            is_spelled = f"{exact(plain)} <> {exact(self._lower_text(value))}"
+            arms.append(
+                f"WHEN {is_spelled} THEN {self._filled_in(self.dialect.number, column, plain, plain)}"
+            )
+        return arms
+
+    def _is_text(self, column: Column, value: str) -> str:
+        if not self.dialect.is_text:
+            raise InputError(
+                f"Column {quoted(column.name)} has points as thousands separators, and portable SQL "
+                f"cannot tell that text from a number. Name the engine with {option('dialect')}."
+            )
+        return self.dialect.is_text.format(value=value)
+
+    def _is_grouped(self, format: NumberFormat, text: str) -> str:
+        """`format.grouped_pattern`. LIKE lets some junk pass too, which stays junk without its marks."""
+        if self.dialect.matches:
+            return self.dialect.matches.format(text=text, pattern=self.speller.string(format.grouped_pattern))
+        mark, *other_marks = format.thousands
+        digits = self._replaced(self.dialect.unsigned.format(text), [(other, mark) for other in other_marks])
+        # A decimal mark is added, so that the last group always ends in one.
+        digits = self.speller.concatenation([digits, self.speller.string(format.decimal)])
+
+        def like(mask: str, operator: str = "LIKE") -> str:
+            """Masks are written for 1,234.5."""
+            own_mask = mask.translate({ord(","): mark, ord("."): format.decimal})
+            return f"{digits} {operator} {self.speller.string(own_mask)}"
+
+        first_group = " OR ".join(map(like, ("_,%", "__,%", "___,%")))
+        impossible = ("0%", ",%", "%,,%", "%,_,%", "%,_.%", "%,__.%", "%.%,%", "%e%")
+        tests = [like("%,___.%"), f"({first_group})", *(like(mask, "NOT LIKE") for mask in impossible)]
+        return f"{BREAK}    AND ".join(tests)
+
+
+def _date_part(format: DateFormat, text: str, start: int, mask: str, letter: str) -> list[str]:
+    """The pieces of one part of an ISO date."""
+    if mask in format.months:
+        return [f"'{format.months[mask]:02}'"]
+    digits = f"SUBSTRING({text}, {start}, {len(mask)})"
+    if letter == "y":
+        return [f"CASE WHEN {digits} < '{FIRST_SHORT_YEAR}' THEN '20' ELSE '19' END", digits]
+    return ["'0'", digits] if mask == "_" else [digits]

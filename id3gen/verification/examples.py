@@ -1,0 +1,92 @@
+"""Values of one column that are worth trying."""
+
+import math
+import sys
+from collections.abc import Iterator
+from datetime import date
+from itertools import chain
+
+from id3gen.model.columns import FALSE_WORDS, TRUE_WORDS, Column, Kind
+from id3gen.model.conditions import Among, Condition, Range
+from id3gen.model.values import Threshold, Value, as_number
+from id3gen.verification.spellings import other_spellings
+
+_USUAL: dict[Kind, list[Value]] = {Kind.NUMBER: [0.0, 1.0, -7.0], Kind.DATE: [date(2000, 1, 1)]}
+_GROUPED_NUMBERS = (1234.5, -1234567.0)
+_UNAMBIGUOUS_DAY = 25
+
+
+def neighbours(column: Column, bound: Threshold) -> list[Threshold]:
+    """The bound, and the nearest values on each side of it."""
+    if isinstance(bound, date):
+        days = (bound.toordinal() + step for step in (0, 1, -1))
+        return [date.fromordinal(day) for day in days if 0 < day <= date.max.toordinal()]
+    near = [bound, math.nextafter(bound, math.inf), math.nextafter(bound, -math.inf)]
+    if column.whole:
+        near = [float(math.floor(bound) + step) for step in (0, 1, -1)] + near
+    return [each for each in near if math.isfinite(each) and each not in column.sentinels]
+
+
+def unseen_texts(column: Column) -> list[str]:
+    """One text that is like no category, and near misses that a lax collation or trim would match."""
+    if column.kind.ordered:
+        return []
+    first, longest = next(iter(column.categories), ""), max(column.categories, key=len, default="")
+    texts = ("never seen", first + "\u00a0", first.swapcase(), longest + "!")
+    return [text for text in texts if column.read(text) == text and text not in column.categories][:3]
+
+
+def example(column: Column, condition: Condition | None) -> Value:
+    """A value that meets the condition, close to its edge. None if only a missing one does."""
+    candidates: list[Value] = []
+    if isinstance(condition, Range):
+        for bound in (condition.at_most, condition.above):
+            candidates += neighbours(column, bound) if bound is not None else []
+    elif condition and condition.values and not condition.negated:
+        candidates.append(min(condition.values))
+    for value in chain(candidates, _USUAL.get(column.kind, column.categories), unseen_texts(column)):
+        if (condition is None or value in condition) and column.read(value) == value:
+            return value
+    return None
+
+
+def only(column: Column, value: Value) -> Condition:
+    """The condition that just this value meets."""
+    if value is None:
+        return (
+            Range(column.name, present=False, missing=True)
+            if column.kind.ordered
+            else Among(column.name, missing=True)
+        )
+    if isinstance(value, str):
+        return Among(column.name, frozenset([value]))
+    below = (each for each in neighbours(column, value) if as_number(each) < as_number(value))
+    return Range(column.name, max(below, default=None), value)
+
+
+def far_values(column: Column, bound: Threshold) -> Iterator[Threshold]:
+    """Values whose spellings show more than those of the bound do: groups of digits, and every month."""
+    if isinstance(bound, date):
+        for month in range(1, 13) if column.date_format.patterns else ():
+            yield date(bound.year, month, _UNAMBIGUOUS_DAY)
+    elif not column.number_format.is_plain:
+        yield from (each for each in _GROUPED_NUMBERS if each not in column.sentinels)
+
+
+def cells_for(column: Column, value: Value) -> list[object]:
+    """The value, and the other cells that mean it."""
+    if value is None:
+        return [None]
+    if isinstance(value, str):
+        return [value, *(alias for alias, category in column.aliases.items() if category == value)]
+    return [value, *other_spellings(column, value)]
+
+
+def special_cells(column: Column) -> list[object]:
+    """Cells that need trying only once for a column: markers, extremes and other forms."""
+    cells: list[object] = [*column.missing, *column.aliases, *(f" {each} " for each in column.categories[:2])]
+    if column.kind is Kind.NUMBER:
+        cells += [math.inf, -math.inf, sys.float_info.max, math.nan]
+    if column.kind is Kind.BOOLEAN:
+        cells += [True, False, *map(str.upper, TRUE_WORDS + FALSE_WORDS)]
+    return cells
