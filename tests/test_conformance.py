@@ -5,6 +5,7 @@ from conftest import EXAMPLES, SQL_TARGETS, database, program
 from samples import as_csv, balanced, random_table, random_tree, staircase
 
 import id3gen
+from id3gen.lower.layout import Semantics
 from id3gen.options import OUTPUTS, CodeOptions, FileOptions
 from id3gen.score.table import ScoringTable
 from id3gen.targets import TARGETS
@@ -45,6 +46,13 @@ def test_random_trees(agrees):
     for seed in range(6 if agrees.slow else 18):
         outputs = [("label",), OUTPUTS, ("rule",), ("label",), ("probability",)][seed % 5]
         agrees(random_tree(seed), form=("select", "case", "view")[seed % 3], outputs=outputs)
+
+
+def test_rules_without_blocks(agrees, monkeypatch):
+    """Each rule then joins several tests, and has two bounds on some columns."""
+    monkeypatch.setattr(Semantics, "max_nesting", property(lambda _: 0, lambda _, value: None))
+    for model in (balanced(130), random_tree(3), random_tree(4), random_tree(5)):
+        agrees(model)
 
 
 def test_a_tree_300_deep(agrees):

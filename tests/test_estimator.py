@@ -53,3 +53,21 @@ def test_no_number_column_is_left_out(classifier, form):
     assert [note.split(":")[0] for note in fitted.model_.notes] == (
         [] if form == "array" else ["Left out 'email'"]
     )
+
+
+def test_compile_takes_a_fitted_estimator_or_search(classifier):
+    x, y = np.arange(20.0).reshape(-1, 1), np.arange(20) // 10
+    search = module("sklearn.model_selection").GridSearchCV(classifier(), {"max_rules": [2]}, cv=2).fit(x, y)
+    for fitted in (search, search.best_estimator_):
+        generated = {}
+        exec(id3gen.compile(fitted), generated)
+        assert [generated["predict"]({"x0": each}) for each in (0, 19)] == [0, 1]
+    with pytest.raises(id3gen.InputError, match="has been fitted"):
+        id3gen.compile(classifier())
+
+
+@pytest.mark.parametrize(("balance", "expected"), [(False, [0.75, 0.25]), (True, [3 / 7, 4 / 7])])
+def test_probabilities_are_shares_of_weight(classifier, balance, expected):
+    x, y = [[0.5], [0.5], [1.5]], ["a", "b", "a"]
+    fitted = classifier(algorithm="id3", balance=balance).fit(x, y, sample_weight=[3, 1, 1])
+    assert fitted.predict_proba([[0.5]])[0] == pytest.approx(expected)

@@ -1,0 +1,79 @@
+"""The vectorised router, against the reference definition, and through each interface that uses it."""
+
+import random
+from collections import Counter
+
+import numpy as np
+import polars as pl
+import pytest
+from samples import balanced, random_table, random_tree, staircase
+
+import id3gen
+from id3gen.model.columns import Kind
+from id3gen.score import router
+from id3gen.text import tidy
+from id3gen.verification.probes import probe_rows
+from id3gen.verification.spellings import as_text
+
+
+def mixed_rows(model, seed, count=300):
+    """The probes' typed values, and new combinations of them."""
+    rng, rows = random.Random(seed), list(map(model.schema.read, probe_rows(model)))
+    # A file's reader would tidy a near miss into the category that it resembles.
+    rows = [row for row in rows if all(tidy(each) == each for each in row.values() if isinstance(each, str))]
+    return rows + [{name: rng.choice(rows)[name] for name in model.schema.column} for _ in range(count)]
+
+
+def frame_of(model, rows, typed):
+    def cells(column):
+        if typed and column.kind.ordered:
+            dtype = pl.Float64 if column.kind is Kind.NUMBER else pl.Date
+            return pl.Series([row[column.name] for row in rows], dtype=dtype)
+        return [as_text(column, row[column.name]) for row in rows]
+
+    return {column.name: cells(column) for column in model.schema.columns}
+
+
+def assert_routed_as_defined(model, rows, typed):
+    id_of = dict(zip(model.tree.leaves, (rule.id for rule in id3gen.rules(model)), strict=True))
+    expected = [id_of.get(model.tree.leaf(row)) for row in rows]
+    assert (
+        id3gen.predict(model, frame_of(model, rows, typed), outputs="rule", decimal="point")["rule"]
+        == expected
+    )
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_random_trees(seed, monkeypatch):
+    monkeypatch.setattr(router, "_MOST_BLOCK_ROWS", 97)
+    model = random_tree(seed, splits=seed)
+    assert_routed_as_defined(model, mixed_rows(model, seed), typed=seed % 2)
+
+
+@pytest.mark.parametrize("model", [staircase(101), balanced(300)], ids=["deep", "wide"])
+def test_large_trees(model):
+    assert_routed_as_defined(model, mixed_rows(model, 0), typed=True)
+
+
+def test_narrow_number_types_are_widened_before_they_are_compared():
+    model = id3gen.train({"x": [0.05, 0.15], "y": ["low", "high"]})
+    for values in (np.array([0.1], np.float32), pl.Series([0.1], dtype=pl.Float32)):
+        assert model.predict_table({"x": values}) == [model.predict({"x": np.float32(0.1)})] == ["high"]
+
+
+def test_a_table_without_rows():
+    model = id3gen.train(random_table(0), folds=0)
+    assert model.predict_table({name: [] for name in model.schema.column}) == []
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_evaluate_and_diff_count_what_single_rows_give(seed):
+    options = {"folds": 0, "unseen": "abstain", "algorithm": "id3", "max_depth": 3}
+    old, new = (id3gen.train(random_table(seed + each, 60), **options) for each in (10, 20))
+    table = random_table(seed, 200)
+    rows = [dict(zip(table, cells, strict=True)) for cells in zip(*table.values(), strict=True)]
+    assert id3gen.evaluate(old, table).confusion == Counter((row["label"], old.predict(row)) for row in rows)
+    pairs = [(old.predict(row), new.predict(row)) for row in rows]
+    result = id3gen.diff(old, new, table)
+    assert result.flips == Counter(pair for pair in pairs if pair[0] != pair[1])
+    assert sum(change.rows for change in result.changes) == result.flips.total() > 0
