@@ -69,6 +69,24 @@ def test_the_same_rules_as_in_memory(engine, algorithm, fetch_rows, tmp_path):
     assert texts(model) == texts(id3gen.train(frame, **options)) and len(model.rules()) > 3
 
 
+@pytest.mark.parametrize("engine", ["duckdb", "postgres", "spark"])
+def test_a_table_of_text_is_read_as_its_file_is(engine, write, tmp_path):
+    """A marker such as NA makes a loader keep a column of numbers as text."""
+    path = write(as_csv(random_table(0, 120)).replace(",,", ",NA,").replace("\n,", "\nNA,"))
+    with stored(engine, pl.read_csv(path, infer_schema=False), tmp_path) as source:
+        model = id3gen.train(**source, folds=0)
+    expected = id3gen.train(path, folds=0)
+    assert (model.schema.columns, model.tree) == (expected.schema.columns, expected.tree)
+    assert any(column.kind == "number" for column in model.schema.columns)
+
+
+@pytest.mark.parametrize("engine", ["duckdb", "postgres", "spark"])
+@pytest.mark.parametrize("labels", [[True, False], [30, 10]], ids=str)
+def test_labels_keep_their_type(engine, labels, tmp_path):
+    with stored(engine, pl.DataFrame({"x": [1.5, 2.5], "y": labels}), tmp_path) as source:
+        assert repr([rule.label for rule in id3gen.train(**source, folds=0).rules()]) == repr(labels)
+
+
 def large_frame(rows=24_000):
     rng = np.random.default_rng(0)
     x, z, c = rng.normal(size=rows), rng.integers(0, 5000, rows), rng.choice(["u", "v", "w", ""], rows)

@@ -11,7 +11,7 @@ from datetime import date, timedelta
 import polars as pl
 import pytest
 from conftest import EXAMPLES, module
-from samples import texts
+from samples import as_csv, texts
 
 import id3gen
 from id3gen.data.sources import decoding, delimited
@@ -118,14 +118,25 @@ def clean(tmp_path_factory):
     return model
 
 
-@pytest.mark.parametrize("fast", [False, True], ids=["careful", "bulk"])
+@pytest.fixture(params=["careful", "bulk", "duckdb"])
+def engine(request, monkeypatch):
+    """Each way through a text file. The last two get it in several pieces."""
+    if request.param == "careful":
+        return "memory"
+    monkeypatch.setattr(delimited, "BULK_CHARACTERS", 0)
+    monkeypatch.setattr(decoding, "_PIECE_BYTES", 1501)
+    if request.param == "bulk":
+        return "memory"
+    module("duckdb")
+    return "duckdb"
+
+
 @pytest.mark.parametrize("form", SAME)
-def test_the_same_rules_as_the_clean_file(clean, write, monkeypatch, form, fast):
-    if fast:
-        monkeypatch.setattr(delimited, "BULK_CHARACTERS", 0)
-        monkeypatch.setattr(decoding, "_PIECE_BYTES", 1501)
+def test_the_same_rules_as_the_clean_file(clean, write, form, engine):
     path = write(SAME[form])
-    assert texts(id3gen.train(path, folds=0)) == texts(clean)
+    model = id3gen.train(path, folds=0, engine=engine)
+    assert texts(model) == texts(clean)
+    assert model.schema == id3gen.train(path, folds=0).schema
     assert clean.predict_table(path)[:90] == [row[-1] for row in ROWS]
 
 
@@ -195,14 +206,14 @@ AMBIGUOUS = {
 }
 
 
-@pytest.mark.parametrize("fast", [False, True], ids=["careful", "bulk"])
 @pytest.mark.parametrize("form", AMBIGUOUS)
-def test_the_message_names_the_cause_and_its_advice_works(clean, write, run, monkeypatch, form, fast):
-    monkeypatch.setattr(delimited, "BULK_CHARACTERS", 0 if fast else 10**9)
+def test_the_message_names_the_cause_and_its_advice_works(clean, write, run, form, engine):
     content, cause, advice = AMBIGUOUS[form]
-    message = run("train", write(content), status=2).err
+    message = run("train", write(content), "--engine", engine, status=2).err
     assert cause in message and advice in message
-    model = model_file.loads(run("train", "data.csv", *shlex.split(advice)).out)
+    model = model_file.loads(
+        run("train", "data.csv", "--engine", engine, "--folds", 0, *shlex.split(advice)).out
+    )
     assert [(node.value.label, node.evidence.rows) for node in model.tree.nodes] == [
         (node.value.label, node.evidence.rows) for node in clean.tree.nodes
     ]
@@ -216,12 +227,14 @@ def test_the_message_names_the_cause_and_its_advice_works(clean, write, run, mon
         (("01/02/2024", "01/04/2024"), "dates", {"dmy": date(2024, 3, 1), "mdy": date(2024, 1, 2)}),
     ],
 )
-def test_what_could_be_either(write, cells, option, thresholds):
+def test_what_could_be_either(write, engine, cells, option, thresholds):
     path = write("x;y / {};a / {};b".format(*cells))
     for choice, threshold in thresholds.items():
         with pytest.raises(id3gen.InputError, match=f"'x'.*line 2.*{option}='{choice}'"):
-            id3gen.train(path)
-        assert id3gen.train(path, **{option: choice}).tree.nodes[0].split.threshold == threshold
+            id3gen.train(path, engine=engine)
+        assert (
+            id3gen.train(path, engine=engine, **{option: choice}).tree.nodes[0].split.threshold == threshold
+        )
 
 
 @pytest.mark.parametrize(
@@ -234,23 +247,48 @@ def test_what_could_be_either(write, cells, option, thresholds):
         ("Exported,2024-01-01 / By,Jo /  / x,y / 1.5,a / 2.5,a / 3.5,b / 4.5,b", ["x", "y"]),
     ],
 )
-def test_headers_that_are_easy_to_mistake(write, content, names):
-    assert list(id3gen.train(write(content)).schema.table_columns) == names
+def test_headers_that_are_easy_to_mistake(write, engine, content, names):
+    assert list(id3gen.train(write(content), engine=engine).schema.table_columns) == names
 
 
-def test_gbk(write):
+def test_gbk(write, engine):
     path = write(
         "编号,天气,好\n".encode("gbk")
         + "".join(f"{n + 1},{'晴雨'[n % 2]},{'是否'[n % 2]}\n" for n in range(12)).encode("gbk")
     )
     with pytest.raises(id3gen.InputError, match="encoding='gbk'"):
-        id3gen.train(path)
-    assert list(id3gen.train(path, encoding="gbk", algorithm="id3").schema.column) == ["天气"]
+        id3gen.train(path, engine=engine)
+    assert list(id3gen.train(path, encoding="gbk", engine=engine, algorithm="id3").schema.column) == ["天气"]
 
 
-def test_r_row_names(write):
+def test_weights_are_read_as_any_number_is(write, engine):
     model = id3gen.train(
-        write('"x" "y"\n' + "".join(f'"{20010601 + n}" {n % 2}.5 "{"ab"[n % 2]}"\n' for n in range(12)))
+        write("w;x;y / 0,5;u;a / 1,5;u;b / 0;v;a / 1,000;v;a"), weight="w", engine=engine, folds=0
+    )
+    assert model.tree.nodes[0].evidence.weights == pytest.approx({"a": 1.5, "b": 1.5}, rel=1e-5)
+    assert "Dropped 1 row with weight 0." in model.notes
+
+
+def test_a_row_of_sums_is_found_across_the_pieces_of_a_file(write, engine):
+    rows = "".join(f"{n},{2 * n},{'ab'[n % 2]}\n" for n in range(1000))
+    with pytest.raises(id3gen.InputError, match="Line 1002 is a row of totals"):
+        id3gen.train(write(f"p,q,y\n{rows}499500,999000,\n,,\n,,\n,,\n"), engine=engine)
+
+
+def test_line_ends_in_cells_and_in_the_header(write, engine):
+    rows = '"u\nv",a\n"w\n\nx",b\n' * 400
+    model = id3gen.train(write('"two\nlines",y\n' + rows), engine=engine, folds=0)
+    assert model.schema.columns[0].categories == ("u\nv", "w\n\nx") and [
+        rule.rows for rule in model.rules()
+    ] == [400, 400]
+    with pytest.raises(id3gen.InputError, match="line 2003 has 1 cell"):
+        id3gen.train(write('"two\nlines",y\n' + rows + "short\n"), engine=engine)
+
+
+def test_r_row_names(write, engine):
+    model = id3gen.train(
+        write('"x" "y"\n' + "".join(f'"{20010601 + n}" {n % 2}.5 "{"ab"[n % 2]}"\n' for n in range(12))),
+        engine=engine,
     )
     assert list(model.schema.column) == ["x"] and "row names" in model.summary()
 
@@ -286,8 +324,8 @@ def test_late_surprises_in_a_large_file(write, monkeypatch):
         (["u", "None", "?"], {"None", "u"}),
     ],
 )
-def test_a_marker_never_swallows_a_real_value(cells, kept):
-    model = id3gen.train({"c": cells, "y": list("abc")}, algorithm="id3")
+def test_a_marker_never_swallows_a_real_value(write, engine, cells, kept):
+    model = id3gen.train(write(as_csv({"c": cells, "y": list("abc")})), algorithm="id3", engine=engine)
     assert set(model.schema.columns[0].categories) == kept
     assert [model.predict({"c": cell}) for cell in cells] == list("abc")
 
@@ -305,16 +343,16 @@ def test_generated_code_accepts_the_training_files_spellings(write):
     assert [generated["predict"](row) for row in rows] == [row["y"] for row in rows]
 
 
-def test_a_number_that_means_missing(write):
-    model = id3gen.train(write("x,y / 1.5,a / 1.5,a / 7.5,b / 999,a / 999.0,a"), missing=999)
+def test_a_number_that_means_missing(write, engine):
+    model = id3gen.train(write("x,y / 1.5,a / 1.5,a / 7.5,b / 999,a / 999.0,a"), missing=999, engine=engine)
     assert [model.predict({"x": x}) for x in (999, "999", 998)] == list("aab")
 
 
-def test_the_summary_names_what_may_mislead(write, run):
+def test_the_summary_names_what_may_mislead(write, run, engine):
     rows = " / ".join(
         f"{('Paris', 'paris', 'Rome')[n % 3]},{'pq'[n % 2]},{'ab'[n % 2] * (n > 1)}" for n in range(30)
     )
-    summary = run("rules", write("city,leak,y / " + rows)).err
+    summary = run("rules", write("city,leak,y / " + rows), "--engine", engine).err
     for part in (
         "Dropped 2 rows with no label",
         "'leak' alone gives the label away",

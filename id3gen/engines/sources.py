@@ -68,4 +68,6 @@ def open_file(source: object, options: FileOptions) -> Iterator[EngineTable]:
             return
         # Text is parsed once, which is faster than on every pass, and the rows then cannot change.
         spool = Spool(DelimitedFile(path, table_name(path), options).parts(), folder)
-        yield EngineTable(Relation(database, _parquet_scan(database, folder), spool.headers), spool.origin)
+        yield EngineTable(
+            Relation(database, _parquet_scan(database, folder), spool.headers), spool.origin, spool.place
+        )

@@ -1,6 +1,6 @@
 """A training table that stays in an engine. It answers `data.prepare` with queries, and decides nothing."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -21,8 +21,11 @@ MOST_LISTED = 50_000
 
 
 class EngineTable:
-    def __init__(self, relation: Relation, origin: Origin) -> None:
-        self.relation, self.origin = relation, origin
+    def __init__(
+        self, relation: Relation, origin: Origin, place: Callable[[int, str], str] | None = None
+    ) -> None:
+        """`place` says where a text stands in a column, for a table that came from a file with lines."""
+        self.relation, self.origin, self._place = relation, origin, place
         self.names = column_names([column.header for column in relation.columns])
         self._database = relation.database
         self._filters = ["1 = 1"]
@@ -34,9 +37,11 @@ class EngineTable:
 
     def _tally_of(self, position: int, pairs: list[tuple[str, int]]) -> Tally:
         header, _, kind = self.relation.columns[position]
-        return Tally(
-            self.names[position], header, *texts_and_counts(sorted(pairs)), kind, kind is SourceType.ENUM
-        )
+        texts, counts = texts_and_counts(sorted(pairs))
+        tally = Tally(self.names[position], header, texts, counts, kind, is_enum=kind is SourceType.ENUM)
+        if place := self._place:
+            tally.place = lambda index: place(position, texts[index])
+        return tally
 
     def tally(self, position: int, limit: int | None) -> Tally:
         key = self.relation.key(position) if self.relation.columns[position].type.is_number else "1"

@@ -45,6 +45,11 @@ class Spool(Sequence[RawTable]):
             raise InputError(f"Cannot write a scratch copy in {path.parent}: {error}") from error
         self.files.append(path)
 
+    def place(self, position: int, text: str) -> str:
+        """The line on which a text first stands in a column."""
+        rows = pl.scan_parquet(self.files, glob=False).filter(pl.col(list(self.headers)[position]) == text)
+        return f"line {rows.select(LINE_COLUMN).head(1).collect().item()}"
+
     def __len__(self) -> int:
         return len(self.files)
 

@@ -46,7 +46,7 @@ class Reader:
 
     def _lower_text(self, value: str, edits: Iterable[Edit] = ()) -> str:
         text = (self.dialect.ordered_text or self.dialect.text).format(value)
-        return f"LOWER(TRIM({self._replaced(text, edits)}))"
+        return f"LOWER({self.dialect.trim.format(self._replaced(text, edits))})"
 
     def _is_any(self, text: str, texts: Iterable[str]) -> str:
         keys, text = list(map(self.speller.key, texts)), self.dialect.exact.format(text)
@@ -158,13 +158,17 @@ class Reader:
         digits = self.speller.concatenation([digits, self.speller.string(format.decimal)])
 
         def like(mask: str, operator: str = "LIKE") -> str:
-            """Masks are written for 1,234.5."""
-            own_mask = mask.translate({ord(","): mark, ord("."): format.decimal})
-            return f"{digits} {operator} {self.speller.string(own_mask)}"
+            """In a mask, T is the thousands mark and D the decimal one."""
+            return (
+                f"{digits} {operator} "
+                f"{self.speller.string(mask.replace('T', mark).replace('D', format.decimal))}"
+            )
 
-        first_group = " OR ".join(map(like, ("_,%", "__,%", "___,%")))
-        impossible = ("0%", ",%", "%,,%", "%,_,%", "%,_.%", "%,__.%", "%.%,%", "%e%")
-        tests = [like("%,___.%"), f"({first_group})", *(like(mask, "NOT LIKE") for mask in impossible)]
+        first_group = " OR ".join(map(like, ("_T%", "__T%", "___T%")))
+        impossible = ["0%", "T%", "%TT%", "%T_T%", "%TD%", "%T_D%", "%T__D%", "%D%T%", "%e%"]
+        if "." not in (format.decimal, *format.thousands):
+            impossible.append("%.%")
+        tests = [like("%T___D%"), f"({first_group})", *(like(mask, "NOT LIKE") for mask in impossible)]
         return f"{BREAK}    AND ".join(tests)
 
 
