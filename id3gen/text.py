@@ -3,7 +3,8 @@
 import json
 import unicodedata
 from collections.abc import Sequence
-from functools import cache
+
+import msgspec
 
 
 def visible(text: str) -> str:
@@ -54,14 +55,9 @@ def percent(share: float | None) -> str:
     return "-" if share is None else f"{share:.1%}"
 
 
-@cache
-def _encoder(indent: int | None) -> json.JSONEncoder:
-    return json.JSONEncoder(ensure_ascii=False, allow_nan=False, indent=indent)
-
-
-def json_text(value: object, indent: int | None = None) -> str:
-    """JSON that keeps letters of any script readable and escapes what a terminal would act on."""
-    text = _encoder(indent).encode(value)
+def json_text(value: object, indent: int = 0) -> str:
+    """JSON that keeps letters of any script readable, and escapes what a terminal would act on."""
+    text = msgspec.json.format(msgspec.json.encode(value), indent=indent).decode()
     if text.replace("\n", "").isprintable():
         return text
     return "".join(c if c.isprintable() or c == "\n" else json.dumps(c)[1:-1] for c in text)

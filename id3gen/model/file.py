@@ -10,6 +10,7 @@ from id3gen.errors import InputError
 from id3gen.interface import option
 from id3gen.limits import MAX_MODEL_BYTES
 from id3gen.model.bare import BareModel
+from id3gen.model.columns import Column
 from id3gen.model.migration import from_version_1
 from id3gen.model.provenance import Provenance
 from id3gen.model.record import Record
@@ -36,15 +37,15 @@ def _block(opening: str, lines: Iterable[str], closing: str, depth: int) -> str:
     return opening + ",".join(f"{indent}  {line}" for line in lines) + indent + closing
 
 
-def _section(record: Record, listed: str = "") -> str:
-    """One key a line, and under the key `listed` one record a line."""
-    lines = []
-    for key, value in msgspec.to_builtins(record).items():
-        if key == listed:
-            entries = ({name: part for name, part in entry.items() if part != {}} for entry in value)
-            lines.append(_block(f'"{key}": [', map(json_text, entries), "]", depth=2))
-        else:
-            lines.append(f'"{key}": {json_text(value)}')
+def _without_empty_parts(column: Column) -> dict[str, object]:
+    return {key: value for key, value in msgspec.to_builtins(column).items() if value != {}}
+
+
+def _section(record: Record, **lists: Iterable[object]) -> str:
+    """One key a line. Under the keys of `lists`, one of their items a line."""
+    others = msgspec.to_builtins(msgspec.structs.replace(record, **dict.fromkeys(lists, ())))
+    lines = [f'"{key}": {json_text(value)}' for key, value in others.items() if key not in lists]
+    lines += [_block(f'"{key}": [', map(json_text, items), "]", depth=2) for key, items in lists.items()]
     return _block("{", lines, "}", depth=1)
 
 
@@ -54,8 +55,8 @@ def dumps(model: BareModel) -> str:
         f'"format": "{FORMAT}"',
         f'"version": {VERSION}',
         f'"provenance": {_section(model.provenance)}',
-        f'"schema": {_section(model.schema, "columns")}',
-        f'"tree": {_section(model.tree, "nodes")}',
+        f'"schema": {_section(model.schema, columns=map(_without_empty_parts, model.schema.columns))}',
+        f'"tree": {_section(model.tree, nodes=model.tree.nodes)}',
     ]
     text = _block("{", lines, "}\n", depth=0)
     if len(text.encode()) > MAX_MODEL_BYTES:
