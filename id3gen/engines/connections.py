@@ -1,6 +1,7 @@
 """Opening each kind of database, without ever committing anything to it."""
 
 import os
+import sys
 import tempfile
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -98,6 +99,8 @@ def local_spark() -> SparkDatabase:
     if active := sessions.getActiveSession():
         return on_spark(active)
     os.environ.setdefault("SPARK_LOCAL_IP", "127.0.0.1")
+    # Workers otherwise run the python3 on the PATH, and fail if that is another version than this one.
+    os.environ.setdefault("PYSPARK_PYTHON", sys.executable)
     settings = {
         "spark.ui.enabled": "false",
         "spark.ui.showConsoleProgress": "false",
