@@ -29,7 +29,7 @@ def last_cells(text):
 
 def disturbed(path, model, folder):
     rng, (header, *rows) = random.Random(0), csv.reader(path.open(encoding="utf-8"))
-    texts = {column.name for column in model.columns if not column.kind.ordered}
+    texts = {column.name for column in model.schema.columns if not column.kind.ordered}
     for row in rows:
         for place, name in enumerate(header[:-1]):
             draw = rng.random()

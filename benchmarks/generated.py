@@ -131,10 +131,13 @@ if __name__ == "__main__":
     labels = np.digitize(matrix.sum(axis=1), [480, 520])
     gapped = pl.DataFrame(np.where(rng.random(matrix.shape) < 0.02, np.nan, matrix), NAMES).fill_nan(None)
     model = id3gen.train(gapped.with_columns(y=labels).head(50_000), max_rules=200, folds=0)
-    peer = DecisionTreeClassifier(max_leaf_nodes=len(model.leaves), criterion="entropy", random_state=0).fit(
-        matrix[:50_000], labels[:50_000]
+    peer = DecisionTreeClassifier(
+        max_leaf_nodes=len(model.tree.leaves), criterion="entropy", random_state=0
+    ).fit(matrix[:50_000], labels[:50_000])
+    print(
+        f"{len(model.tree.leaves)} and {peer.get_n_leaves()} leaves, {len(model.schema.columns)} columns",
+        flush=True,
     )
-    print(f"{len(model.leaves)} and {peer.get_n_leaves()} leaves, {len(model.columns)} columns", flush=True)
     c_speed(model, peer, matrix)
     python_speed(model, peer, matrix)
     sql_speed(model, gapped)
