@@ -60,10 +60,9 @@ def check(job: Job, lang: str, title: str) -> Result:
         outcomes = importlib.import_module(TARGETS[lang].runner).run(job)
         for (given, got), verdict in _differences(job, outcomes, 1e-6 if is_narrow else 1e-15, result):
             result.differences += 1
-            if len(result.examples) < _EXAMPLES_SHOWN:
-                result.examples.append(
-                    f"for {shortened(repr(given), 2000)} the code gives {_listed(got)}, but {verdict}"
-                )
+            example = f"for {shortened(repr(given), 2000)} the code gives {_listed(got)}, but {verdict}"
+            if len(result.examples) < _EXAMPLES_SHOWN and example not in result.examples:
+                result.examples.append(example)
     except Broken as error:
         result.problem = str(error)
     except (NotRun, InputError) as error:
