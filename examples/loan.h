@@ -88,9 +88,9 @@ LOAN_HELPER loan_has_job loan_has_job_from_text(const char *text)
 {
     if (!text || loan_is_gap(text)) return LOAN_HAS_JOB_MISSING;
     if (loan_means(text, "false") || loan_means(text, "f") || loan_means(text, "no") ||
-        loan_means(text, "0")) return LOAN_HAS_JOB_NO;
+        loan_means(text, "0") || loan_means(text, "0.0")) return LOAN_HAS_JOB_NO;
     if (loan_means(text, "true") || loan_means(text, "t") || loan_means(text, "yes") ||
-        loan_means(text, "1")) return LOAN_HAS_JOB_YES;
+        loan_means(text, "1") || loan_means(text, "1.0")) return LOAN_HAS_JOB_YES;
     return LOAN_HAS_JOB_UNSEEN;
 }
 
@@ -98,9 +98,9 @@ LOAN_HELPER loan_owns_house loan_owns_house_from_text(const char *text)
 {
     if (!text || loan_is_gap(text)) return LOAN_OWNS_HOUSE_MISSING;
     if (loan_means(text, "false") || loan_means(text, "f") || loan_means(text, "no") ||
-        loan_means(text, "0")) return LOAN_OWNS_HOUSE_NO;
+        loan_means(text, "0") || loan_means(text, "0.0")) return LOAN_OWNS_HOUSE_NO;
     if (loan_means(text, "true") || loan_means(text, "t") || loan_means(text, "yes") ||
-        loan_means(text, "1")) return LOAN_OWNS_HOUSE_YES;
+        loan_means(text, "1") || loan_means(text, "1.0")) return LOAN_OWNS_HOUSE_YES;
     return LOAN_OWNS_HOUSE_UNSEEN;
 }
 

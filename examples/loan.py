@@ -32,7 +32,7 @@ _MISSING = {"", "?", "NA", "N/A", "n/a", "#N/A", "NULL", "null", "NaN", "nan"}
 def _cell(row: Mapping[str, Any], column: str) -> Any:
     """Text without the spaces around it, or a typed value. A null is empty text."""
     value = row[column]
-    if type(value) is not str and isinstance(value, Enum):
+    if isinstance(value, Enum):
         value = value.value
     if isinstance(value, str):
         return value.strip(" ")
@@ -45,14 +45,15 @@ def _cell(row: Mapping[str, Any], column: str) -> Any:
 
 
 def _category(row: Mapping[str, Any], column: str) -> str | None:
-    text = str(_cell(row, column))
+    value = row[column]
+    text = value.strip(" ") if type(value) is str else str(_cell(row, column))
     return None if text in _MISSING else text
 
 
 def _boolean(row: Mapping[str, Any], column: str, true: str, false: str) -> str | None:
     text = _category(row, column)
-    if text and text.lower() in {"true", "t", "yes", "1"}:
+    if text and text.lower() in {"true", "t", "yes", "1", "1.0"}:
         return true
-    if text and text.lower() in {"false", "f", "no", "0"}:
+    if text and text.lower() in {"false", "f", "no", "0", "0.0"}:
         return false
     return text

@@ -20,13 +20,13 @@ SELECT
         -- Each input is cleaned once.
         FROM (SELECT
             CASE
-                WHEN LOWER(cell."has_job") IN ('true', 't', 'yes', '1') THEN 'yes'
-                WHEN LOWER(cell."has_job") IN ('false', 'f', 'no', '0') THEN 'no'
+                WHEN LOWER(cell."has_job") IN ('true', 't', 'yes', '1', '1.0') THEN 'yes'
+                WHEN LOWER(cell."has_job") IN ('false', 'f', 'no', '0', '0.0') THEN 'no'
                 ELSE cell."has_job"
             END AS "has_job",
             CASE
-                WHEN LOWER(cell."owns_house") IN ('true', 't', 'yes', '1') THEN 'yes'
-                WHEN LOWER(cell."owns_house") IN ('false', 'f', 'no', '0') THEN 'no'
+                WHEN LOWER(cell."owns_house") IN ('true', 't', 'yes', '1', '1.0') THEN 'yes'
+                WHEN LOWER(cell."owns_house") IN ('false', 'f', 'no', '0', '0.0') THEN 'no'
                 ELSE cell."owns_house"
             END AS "owns_house"
             FROM (SELECT

@@ -41,7 +41,7 @@ _MISSING = {"", "?", "NA", "N/A", "n/a", "#N/A", "NULL", "null", "NaN", "nan"}
 def _cell(row: Mapping[str, Any], column: str) -> Any:
     """Text without the spaces around it, or a typed value. A null is empty text."""
     value = row[column]
-    if type(value) is not str and isinstance(value, Enum):
+    if isinstance(value, Enum):
         value = value.value
     if isinstance(value, str):
         return value.strip(" ")
@@ -54,7 +54,8 @@ def _cell(row: Mapping[str, Any], column: str) -> Any:
 
 
 def _category(row: Mapping[str, Any], column: str) -> str | None:
-    text = str(_cell(row, column))
+    value = row[column]
+    text = value.strip(" ") if type(value) is str else str(_cell(row, column))
     return None if text in _MISSING else text
 
 
@@ -63,7 +64,8 @@ def _number(row: Mapping[str, Any], column: str) -> float:
     value = row[column]
     if type(value) is float:
         return value
-    value = _cell(row, column)
+    if type(value) is not int:
+        value = value.strip(" ") if type(value) is str else _cell(row, column)
     try:
         if not isinstance(value, str):
             return float(value)

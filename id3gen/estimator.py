@@ -18,7 +18,6 @@ from id3gen.model.schema import unused_name
 from id3gen.model.tree import Classification, Evidence, Node, Tree
 from id3gen.model.values import Label, label_text
 from id3gen.options import ColumnOptions, pick
-from id3gen.score.router import Router
 
 import_extra("sklearn", "sklearn")
 from sklearn.base import BaseEstimator, ClassifierMixin  # noqa: E402
@@ -101,13 +100,15 @@ class ID3Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self.model_ = _relabelled(
             learn(table, options, keep_numbers=True), dict(zip(stand_ins, labels, strict=True))
         )
-        self._router = Router(self.model_)
         self._class_of_node, self._shares_of_node = _node_answers(self.model_.tree, labels, self.balance)
         return self
 
     def _leaves(self, X: Inputs) -> Array:
         check_is_fitted(self)
-        return open_for([self.model_], self._columns(X, reset=False), {}).leaves(self._router)
+        table = open_for([self.model_], self._columns(X, reset=False), {})
+        leaves = table.leaves(self.model_.router)
+        table.warn_of_misreadings()
+        return leaves
 
     def predict(self, X: Inputs) -> Array:
         leaves = self._leaves(X)

@@ -123,5 +123,11 @@ def test_a_model_of_typed_labels_equals_one_of_their_texts(write):
     assert result.equal and "were text, and are now whole numbers" in str(result)
 
 
+def test_boolean_labels_equal_their_texts_in_any_letter_case(write):
+    typed = id3gen.train({"x": [1.5, 2.5], "y": [False, True]})
+    result = id3gen.diff(id3gen.train(write("x,y / 1.5,False / 2.5,True")), typed)
+    assert result.equal and result.fields()["rules"]["kept"] == 2
+
+
 def test_boolean_labels_beside_a_column_named_true():
     assert id3gen.verify(id3gen.train({"true": ["u", "v"], "y": [True, False]}), "sql").passed

@@ -308,6 +308,47 @@ def test_a_timestamp_with_a_zone_counts_as_its_day_in_utc(zoned, tmp_path):
     assert id3gen.verify(model, data=zoned).passed
 
 
+def test_text_with_an_offset_is_moved_to_utc_in_a_file_and_refused_by_code(zoned, write):
+    model = id3gen.train(zoned, folds=0)
+    path = write("at,z / " + " / ".join(f"{each},k" for each in EVENINGS))
+    result = id3gen.predict(model, path)
+    assert result["label"] == list("aaabbb") and "generated code cannot take" in result.notes[0]
+    for predict in (model.predict, predict_of(model)):
+        assert predict({"at": "2024-03-04T23:30:00.5+00:00"}) == "a"
+        with pytest.raises(ValueError, match="'at'"):
+            predict({"at": str(EVENINGS[2])})
+    c, duckdb = id3gen.verify(model, "c", dialect="duckdb", data=path).results[:2]
+    assert "not in UTC" in c.problem and "needs a date" in duckdb.problem
+    assert id3gen.verify(model, data=write("at,z / 2024-03-04 23:30:00+00,k / 2024-03-05T00:10:00Z,k")).passed
+
+
+def test_timestamps_are_never_categories():
+    stamps = module("pandas").to_datetime(["2024-01-01", "2024-01-02"])
+    with pytest.raises(id3gen.InputError, match="cannot be categories"):
+        id3gen.train({"x": stamps, "y": list("ab")}, categorical="x")
+    assert id3gen.train({"x": stamps.astype("category"), "y": list("ab")}).schema.columns[0].kind is Kind.DATE
+
+
+def test_floats_that_stand_for_booleans_and_categories():
+    flags = id3gen.train({"x": ["no", "no", "yes"], "y": list("aab")})
+    assert flags.predict({"x": 1.0}) == predict_of(flags)({"x": 1.0}) == "b"
+    singles = np.array([0.1, 0.2, 0.2], np.float32)
+    codes = id3gen.train({"x": singles, "y": list("abb")}, categorical="x")
+    assert [predict_of(codes)({"x": each}) for each in (*singles, "0.1")] == list("abba")
+
+
+def test_a_decimal_comma_before_an_exponent_is_no_thousands_mark(write):
+    assert id3gen.train(write("x;y / 1,370E+00;a / 3,560E+00;b")).tree.nodes[0].split.threshold == 2
+
+
+def test_predict_table_and_the_estimator_warn_of_a_spelling_that_code_would_misread():
+    frame = module("pandas").DataFrame({"x": ["13/03/2024", "13/11/2024"]})
+    fitted = module("id3gen.estimator").ID3Classifier().fit(frame, ["early", "late"])
+    for predict in (fitted.predict, fitted.model_.predict_table):
+        with pytest.warns(UserWarning, match="'2/11/2024'.*generated code cannot take"):
+            assert list(predict(frame.assign(x=["2/11/2024", "1/25/2024"]))) == ["early", "early"]
+
+
 def test_a_model_of_plain_dates_takes_the_day_that_a_timestamp_shows(zoned):
     model = id3gen.train({"at": [each.date() for each in EVENINGS], "y": list("aaabbb")})
     assert [model.predict({"at": each}) for each in EVENINGS] == model.predict_table(zoned) == list("aaabbb")
@@ -370,6 +411,12 @@ def test_verify_finds_the_last_category_of_a_long_set_misspelt(run, write, suffi
 def test_verify_finds_a_date_read_in_the_wrong_layout(run, write, suffix, right, wrong):
     trained_on(run, write, ["13/01/2024", "02/03/2024"], ["05/03/2024"])
     assert fails_with(run, right, wrong, suffix)
+
+
+@pytest.mark.parametrize(("right", "wrong"), [('"sep": 9', '"sep": 10'), ('"nov": 11', '"nov": 10')])
+def test_verify_finds_a_wrong_month_beside_a_threshold(run, write, right, wrong):
+    trained_on(run, write, ["27 Oct 2024"], ["28 Oct 2024"])
+    assert fails_with(run, right, wrong, "py")
 
 
 def test_verify_finds_thousands_marks_dropped_wherever_they_stand(run, write):

@@ -1,7 +1,7 @@
 """Every language and every running dialect against the reference prediction."""
 
 import pytest
-from conftest import EXAMPLES, SQL_TARGETS, database, program
+from conftest import EXAMPLES, SQL_TARGETS, database, need, program
 from samples import as_csv, balanced, random_table, random_tree, staircase
 
 import id3gen
@@ -35,6 +35,7 @@ def agrees(request, monkeypatch):
         def checked(tree, rows=None, form="select", outputs=("label",)):
             options = CodeOptions(dialect=dialect, form=form, outputs=outputs)
             result = check(Job(tree, options, rows or probe_rows(tree), database=opened), lang, "")
+            need(f"{lang} ({result.problem})", result.ran)
             assert result.status == "passed", result.problem or result.examples
             return result
 
@@ -107,3 +108,10 @@ def test_numbers_and_dates_as_the_training_file_spelled_them(agrees, write, cell
             id3gen.compile(model, "sql")
     else:
         agrees(model, probe_rows(model) + [{"x": cell} for cell in cells])
+
+
+def test_words_after_a_date(agrees, write):
+    agrees(
+        id3gen.train(write("x,y / 13/01/2024,a / 13/03/2024,b")),
+        [{"x": "4/01/2024 EST"}, {"x": "04/03/2024 1pm"}],
+    )

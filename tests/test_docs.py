@@ -75,7 +75,9 @@ def test_every_command_and_option_is_documented(run, command):
     "page", [DOCS / "architecture.md", ROOT / "CONTRIBUTING.md"], ids=lambda page: page.name
 )
 def test_the_source_files_that_are_named_exist(page):
-    paths = set(re.findall(r"`([a-z][a-z0-9_]*/[a-z_/]*(?:\.py|\.jinja)?)`", page.read_text(encoding="utf-8")))
+    paths = set(
+        re.findall(r"`([a-z][a-z0-9_]*/[a-z_/]*(?:\.py|\.jinja)?)`", page.read_text(encoding="utf-8"))
+    )
     assert len(paths) > 5
     assert [
         path for path in paths if not (ROOT / path).exists() and not (ROOT / "id3gen" / path).exists()

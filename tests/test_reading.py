@@ -131,6 +131,7 @@ def engine(request, monkeypatch):
     return "duckdb"
 
 
+@pytest.mark.filterwarnings("ignore:.*generated code cannot take")
 @pytest.mark.parametrize("form", SAME)
 def test_the_same_rules_as_the_clean_file(clean, write, form, engine):
     path = write(SAME[form])

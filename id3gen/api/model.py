@@ -3,6 +3,7 @@
 import os
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Protocol, Unpack, cast
 
@@ -19,6 +20,7 @@ from id3gen.options import FileOptions, pick
 from id3gen.overwriting import check_output
 
 if TYPE_CHECKING:
+    from id3gen.score.router import Router
     from id3gen.score.table import ScoringTable
 
 
@@ -40,6 +42,13 @@ class Model(BareModel):
     @property
     def held_out(self) -> HeldOut | None:
         return self.provenance.held_out
+
+    @cached_property
+    def router(self) -> "Router":
+        """The tree as arrays, which are made only once however many tables are scored."""
+        from id3gen.score.router import Router
+
+        return Router(self)
 
     def rules(self) -> list[Rule]:
         return list(rules_by_leaf(self).values())
@@ -63,9 +72,10 @@ class Model(BareModel):
         """The label for each row of a file or frame."""
         from id3gen.score.predictions import Predictions
 
-        return cast(
-            list[Label | None], Predictions(self, open_for([self], data, options), ["label"])["label"]
-        )
+        table = open_for([self], data, options)
+        predictions = Predictions(self, table, table.leaves(self.router), ["label"])
+        table.warn_of_misreadings()
+        return cast(list[Label | None], predictions["label"])
 
     def summary(self) -> str:
         sizes = [counted(len(self.tree.leaves), "rule")]
@@ -120,7 +130,7 @@ def as_model(given: AnyModel) -> Model:
         return Model(model.schema, model.tree, model.provenance)
     raise InputError(
         f"This {type(given).__name__} is not a model. Give one from id3gen.train(), a model file, "
-        "or an ID3Classifier that has been fitted."
+        "or an ID3Classifier that has been fitted on the columns that the code will get."
     )
 
 

@@ -20,18 +20,18 @@ def predict(
     from id3gen.score.predictions import Predictions
 
     model, wanted = as_model(model), pick(CodeOptions, {"outputs": outputs}).outputs
-    return Predictions(model, open_for([model], data, options), wanted)
+    table = open_for([model], data, options)
+    return Predictions(model, table, table.leaves(model.router), wanted)
 
 
 @with_keywords
 def evaluate(model: AnyModel, data: Data, **options: Unpack[FileKeywords]) -> Evaluation:
     """Measure a model on labelled rows."""
     from id3gen.score.counts import count_by_leaf_and_label
-    from id3gen.score.router import Router
 
     model = as_model(model)
     table = open_for([model], data, options)
-    ends = count_by_leaf_and_label(table.leaves(Router(model)), table.labels(model.schema))
+    ends = count_by_leaf_and_label(table.leaves(model.router), table.labels(model.schema))
     return Evaluation(model, ends, table.rows, table.notes)
 
 

@@ -6,7 +6,6 @@ from id3gen.learn.features import Feature
 from id3gen.learn.graph import NO_BRANCH, Cut, TrainingNode
 from id3gen.learn.thresholds import threshold_between
 from id3gen.model.tree import ABOVE, AT_MOST, Split
-from id3gen.model.values import as_number
 
 
 def _groups(cut: Cut) -> list[tuple[str, ...]]:
@@ -55,10 +54,19 @@ def to_split(node: TrainingNode, cut: Cut) -> tuple[Split, list[TrainingNode]]:
 
 def to_cut(split: Split, feature: Feature, abstains: bool) -> Cut:
     """A cut that sends every row where the split does. Abstaining is one more branch, the last."""
-    unlisted = len(split.groups) if abstains else split.fallback
-    if not feature.ordered:
-        branches = [split.branch_of.get(each, unlisted) for each in feature.profile.column.categories]
-        return Cut(feature, split.missing, branch_of_code=np.array([split.missing, *branches]), kept=split)
-    limit = np.inf if split.threshold is None else as_number(split.threshold)
-    sides = split.branch_of.get(AT_MOST, unlisted), split.branch_of.get(ABOVE, unlisted)
-    return Cut(feature, split.missing, limit, limit, sides=sides, kept=split)
+
+    def branch(key: str) -> int:
+        found = split.branch(key, abstains)
+        return len(split.groups) if found is None else found
+
+    if feature.ordered:
+        return Cut(
+            feature,
+            split.missing,
+            split.limit,
+            split.limit,
+            sides=(branch(AT_MOST), branch(ABOVE)),
+            kept=split,
+        )
+    branches = map(branch, feature.profile.column.categories)
+    return Cut(feature, split.missing, branch_of_code=np.array([split.missing, *branches]), kept=split)

@@ -6,19 +6,20 @@ from collections.abc import Sequence
 from datetime import UTC, date, datetime
 from enum import StrEnum
 from functools import cached_property
-from typing import SupportsFloat
+from typing import Any
 
 from msgspec import field
 
 from id3gen.errors import InputError, quoted
+from id3gen.model.decimals import shortest_single
 from id3gen.model.formats import PLAIN_NUMBER, DateFormat, NumberFormat
 from id3gen.model.record import Record
 from id3gen.model.values import Value, is_null, scalar
 from id3gen.text import plain_number
 
 MARKERS = ("", "?", "NA", "N/A", "n/a", "#N/A", "NULL", "null", "NaN", "nan")
-TRUE_WORDS = ("true", "t", "yes", "1")
-FALSE_WORDS = ("false", "f", "no", "0")
+TRUE_WORDS = ("true", "t", "yes", "1", "1.0")
+FALSE_WORDS = ("false", "f", "no", "0", "0.0")
 WHOLE_NUMBER = re.compile(r"(-?(?:0|[1-9][0-9]*))(?:\.0*)?")
 _TIME = re.compile(r"([0-9]{1,2}):([0-9]{2})(:[0-9]{2})?")
 _MOST_EXACT_DIGITS = 15
@@ -127,13 +128,9 @@ class Column(Record, frozen=True):
             return true if text.lower() in TRUE_WORDS else false
         return text
 
-    def _number(self, value: object) -> float | None:
-        if isinstance(value, str):
-            number = self.number_format.parse(value)
-        elif isinstance(value, SupportsFloat):
-            number = float(value)
-        else:
-            raise TypeError(value)
+    def _number(self, value: Any) -> float | None:
+        # What is no number raises TypeError.
+        number = self.number_format.parse(value) if isinstance(value, str) else float(value)
         return None if math.isnan(number) or number in self.sentinels else number
 
     def _date(self, value: object) -> date | None:
@@ -154,6 +151,9 @@ def _typed_spellings(categories: Sequence[str]) -> dict[str, str]:
         is_exact = len(category) <= _MOST_EXACT_DIGITS and not re.match(r"[-+]?0\d", category)
         if is_exact and number.fullmatch(category):
             result[repr(float(category))] = result[plain_number(float(category))] = category
+        elif all_are_numbers and "." in category and (short := shortest_single(float(category))) is not None:
+            # A 32-bit 0.1 is learned as 0.10000000149011612, but prints as 0.1.
+            result[repr(short)] = category
         elif all_are_times and (time := _TIME.fullmatch(category)):
             result[f"{int(time[1]):02}:{time[2]}{time[3] or ':00'}"] = category
         elif category.lower() in ("true", "false"):

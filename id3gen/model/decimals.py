@@ -4,6 +4,9 @@ import math
 import struct
 from decimal import Decimal
 
+LARGEST_SINGLE = 3.4028234663852886e38
+_SINGLE_DIGITS = 9
+
 
 def reads_alike_everywhere(number: float) -> bool:
     """Whether the shortest spelling is safe to print.
@@ -24,3 +27,12 @@ def reads_alike_everywhere(number: float) -> bool:
 def nearest_single(number: float) -> float:
     """The number rounded to a 32-bit float. Raises OverflowError beyond that type's range."""
     return float(struct.unpack("<f", struct.pack("<f", number))[0])
+
+
+def shortest_single(number: float) -> float | None:
+    """The shortest decimal that rounds to this 32-bit float, or None if the number is not one."""
+    for digits in range(1, _SINGLE_DIGITS + 1):
+        decimal = float(f"{number:.{digits}g}")
+        if abs(decimal) <= LARGEST_SINGLE and nearest_single(decimal) == number:
+            return decimal
+    return None

@@ -80,7 +80,8 @@ def loads(content: str | bytes, source: str = "The text") -> BareModel:
         fields = json.loads(content)
     except (ValueError, RecursionError) as error:
         raise InputError(
-            f"{source} is damaged, or is not a model file: it is not valid JSON ({error})."
+            f"{source} is damaged, or is not a model file: it is not valid JSON ({error}). "
+            "Make one with `id3gen train`."
         ) from error
     if not isinstance(fields, dict) or fields.get("format") != FORMAT:
         raise InputError(f"{source} is not an id3gen model file. Make one with `id3gen train`.")

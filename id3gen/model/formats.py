@@ -14,6 +14,8 @@ from id3gen.model.record import Record
 
 PLAIN_NUMBER = re.compile(r"[+-]?((\d+\.?\d*|\.\d+)(e[+-]?\d+)?|inf|infinity|nan)", re.ASCII | re.IGNORECASE)
 ISO_PATTERN = "Y-M-D"
+UTC_OFFSET = r":.*[-+][0:]*[1-9]"
+"""A regular expression that finds a time whose offset from UTC is not zero."""
 FIRST_SHORT_YEAR = 69
 """Two-digit years from here up are 19xx, as in POSIX."""
 MONTH_NAMES = (
@@ -92,7 +94,10 @@ class DateFormat(Record, frozen=True):
     """The lower-case names that may stand for `M`, in any letter case."""
     lookalikes: dict[str, str] = {}
     utc: bool = False
-    """Whether a timestamp whose type has a time zone counts as its day in UTC, and not as it prints."""
+    """Whether a timestamp whose type has a time zone counts as its day in UTC, and not as it prints.
+
+    Text with an offset is then junk, since not every language can work out its day.
+    """
 
     @cached_property
     def edits(self) -> tuple[Edit, ...]:
@@ -117,6 +122,8 @@ class DateFormat(Record, frozen=True):
 
     def parse(self, text: str) -> date:
         plain = edited(text, self.edits)
+        if self.utc and re.search(UTC_OFFSET, plain):
+            raise ValueError(text)
         for pattern in (ISO_PATTERN, *self.patterns):
             if found := re.match(self.regex(pattern), plain):
                 with suppress(ValueError):

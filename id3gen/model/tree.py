@@ -1,5 +1,6 @@
 """The tree as a flat table of nodes, and the reference definition of where a row goes."""
 
+import math
 from collections.abc import Iterable, Mapping
 from datetime import date
 from functools import cached_property
@@ -32,13 +33,22 @@ class Split(Record, frozen=True):
     def branch_of(self) -> dict[str, int]:
         return {key: branch for branch, group in enumerate(self.groups) for key in group}
 
+    @cached_property
+    def limit(self) -> float:
+        """The largest number, or day number, that is AT_MOST."""
+        return math.inf if self.threshold is None else as_number(self.threshold)
+
     def key(self, value: str | float | date) -> str:
         """What the groups call a value."""
         if isinstance(value, str):
             return value
-        if self.threshold is None or as_number(value) <= as_number(self.threshold):
-            return AT_MOST
-        return ABOVE
+        return AT_MOST if as_number(value) <= self.limit else ABOVE
+
+    def branch(self, key: str | None, abstains: bool) -> int | None:
+        """The branch of a key. Under None, that of any key which no group lists. None is abstaining."""
+        if key is not None and key in self.branch_of:
+            return self.branch_of[key]
+        return None if abstains else self.fallback
 
 
 class Classification(Record, frozen=True):
@@ -88,18 +98,12 @@ class Tree(Record, frozen=True, kw_only=True):
     def leaves(self) -> list[int]:
         return [index for index, node in enumerate(self.nodes) if not node.split]
 
-    def branch(self, split: Split, key: str | None) -> int | None:
-        """The branch of a key, or of a missing value. None where the tree abstains."""
-        if key is None:
-            return split.missing
-        return split.branch_of.get(key, None if self.abstains else split.fallback)
-
     def leaf(self, values: Mapping[str, Value]) -> int | None:
         """The leaf that a row's typed values reach. None where the tree abstains."""
         index = 0
         while split := self.nodes[index].split:
             value = values[split.column]
-            branch = self.branch(split, None if value is None else split.key(value))
+            branch = split.missing if value is None else split.branch(split.key(value), self.abstains)
             if branch is None:
                 return None
             index = self.children[index][branch]

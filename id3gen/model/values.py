@@ -29,6 +29,8 @@ def is_null(value: object) -> bool:
 
 def scalar(value: object) -> object:
     """An enum member's value, or the value itself. Raises TypeError for bytes, lists and the like."""
+    if type(value) in (str, float, int):  # The checks below take longer than all the rest of reading.
+        return value
     if isinstance(value, Enum):
         value = value.value
     if isinstance(value, Sized) and not isinstance(value, str):

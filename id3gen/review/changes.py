@@ -25,6 +25,8 @@ def is_same_answer(old: Label | None, new: Label | None) -> bool:
     """By text, so that a model from a file can be compared with one from a typed table."""
     if old is None or new is None:
         return old is new
+    if isinstance(old, bool) or isinstance(new, bool):
+        return label_text(old).lower() == label_text(new).lower()
     return label_text(old) == label_text(new)
 
 

@@ -8,9 +8,10 @@ from id3gen.errors import InputError, counted, quoted
 from id3gen.model.bare import BareModel
 from id3gen.model.rules import rules
 from id3gen.model.sentences import describe_all
-from id3gen.model.values import Label, label_text
+from id3gen.model.values import Label
 from id3gen.review.blocks import MOST_SHOWN, Block, Findings, Grid, answer_text, figure, shortened
 from id3gen.review.changes import Change, find_changes, is_same_answer
+from id3gen.review.evaluation import Evaluation
 from id3gen.review.shared_columns import shared_columns
 from id3gen.text import percent
 
@@ -75,9 +76,10 @@ class Diff(Findings):
         return describe_all(change.region.values(), self.columns)
 
     def _rule_counts(self) -> dict[str, int]:
-        before = {(rule.id, label_text(rule.label)) for rule in rules(self._old).values()}
-        after = {(rule.id, label_text(rule.label)) for rule in rules(self._new).values()}
-        return {"before": len(before), "after": len(after), "kept": len(before & after)}
+        before = {rule.id: rule.label for rule in rules(self._old).values()}
+        after = {rule.id: rule.label for rule in rules(self._new).values()}
+        kept = sum(is_same_answer(before[each], after[each]) for each in before.keys() & after.keys())
+        return {"before": len(before), "after": len(after), "kept": kept}
 
     def fields(self) -> dict[str, object]:
         result: dict[str, object] = {"equal": self.equal, "rules": self._rule_counts()}
@@ -153,7 +155,4 @@ def _accuracy(model: BareModel, leaves: "Array", table: "ScoringTable") -> float
     from id3gen.score.counts import count_by_leaf_and_label
 
     ends = count_by_leaf_and_label(leaves, table.labels(model.schema))
-    correct = sum(
-        rows for (leaf, truth), rows in ends.items() if is_same_answer(model.tree.label(leaf), truth)
-    )
-    return correct / ends.total() if ends else None
+    return Evaluation(model, ends, table.rows, notes=()).accuracy if ends else None

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 from id3gen.errors import InputError, counted, quoted
@@ -55,8 +56,12 @@ class Evaluation(Findings):
         self.baseline = self._actual[self._commonest] / self.rows
         """The accuracy of always guessing the commonest class."""
         self.abstained = self._predicted[None]
-        self.worse_rules = _worse_rules(model, ends)
+        self._model, self._ends = model, ends
+
+    @cached_property
+    def worse_rules(self) -> list[WorseRule]:
         """Rules that do worse than in training, those with the most extra errors first."""
+        return _worse_rules(self._model, self._ends)
 
     def precision(self, label: str) -> float | None:
         return _share(self.confusion[label, label], self._predicted[label])

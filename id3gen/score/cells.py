@@ -10,7 +10,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from id3gen.arrays import Array
-from id3gen.data.infer.dates import parse_dates, read_dates
+from id3gen.data.infer.dates import move_to_utc, parse_dates, read_dates
 from id3gen.data.infer.kinds import present_texts, refuse_words
 from id3gen.data.infer.numbers import DecimalMarks, Reading, parse_numbers, read_numbers
 from id3gen.data.tally import Tally
@@ -59,6 +59,8 @@ def read_ordered(column: Column, tally: Tally, options: FileOptions, marks: Deci
     present = present_texts(tally, markers)
     if column.kind is Kind.DATE:
         reading = read_dates(tally, present, options.dates, _trained_order(column))
+        if column.date_format.utc:
+            move_to_utc(tally.texts, reading.values)
         as_code = parse_dates(tally.texts, column.date_format)
     else:
         reading = _numbers_in_the_models_unit(column, tally, present, marks)

@@ -10,7 +10,6 @@ from id3gen.arrays import Array
 from id3gen.model.bare import BareModel
 from id3gen.model.rules import Output, answers
 from id3gen.model.schema import output_names
-from id3gen.score.router import Router
 from id3gen.score.table import ScoringTable
 
 Item = TypeVar("Item")
@@ -22,9 +21,8 @@ def _for_each_row(items: Sequence[Item], places: Array) -> list[Item]:
 
 
 class Predictions:
-    def __init__(self, model: BareModel, table: ScoringTable, outputs: Sequence[str]) -> None:
-        self._table, self._outputs = table, outputs
-        self._leaves = table.leaves(Router(model))
+    def __init__(self, model: BareModel, table: ScoringTable, leaves: Array, outputs: Sequence[str]) -> None:
+        self._table, self._leaves, self._outputs = table, leaves, outputs
         by_leaf = answers(model, outputs)
         # The last item is for abstaining.
         self._answers = [by_leaf.get(index, by_leaf[None]) for index in range(len(model.tree.nodes) + 1)]

@@ -12,7 +12,6 @@ from id3gen.arrays import Array
 from id3gen.cores import on_two_cores
 from id3gen.model.bare import BareModel
 from id3gen.model.tree import ABOVE, AT_MOST
-from id3gen.model.values import as_number
 
 NO_LEAF = -1
 """Where the model abstains. As an index it finds the last item of a list."""
@@ -21,7 +20,8 @@ _MOST_BLOCK_ROWS = 2**15
 _LEVELS_BETWEEN_SWEEPS = 4
 """Rows that have arrived step in place until a sweep takes them out, which costs about as much as a level."""
 _EXITS = 3
-_LOW, _HIGH, _MISSING = range(_EXITS)
+"""They are for a low value, a high value and a missing one."""
+_MISSING = 2
 
 
 class Values(NamedTuple):
@@ -60,19 +60,17 @@ class Router:
                 continue
             place, children = place_of[split.column], tree.children[index]
             self._is_split[index], self._column[index] = True, place
-            unlisted = self._abstain if tree.abstains else children[split.fallback]
-            exits = [unlisted, unlisted, children[split.missing]]
+            child_of: dict[int | None, int] = dict(enumerate(children))
+            child_of[None] = self._abstain
             if self.columns[place].kind.ordered:
-                for side, key in ((_LOW, AT_MOST), (_HIGH, ABOVE)):
-                    if key in split.branch_of:
-                        exits[side] = children[split.branch_of[key]]
-                if split.threshold is not None:
-                    self._threshold[index] = as_number(split.threshold)
+                low, high = (child_of[split.branch(side, tree.abstains)] for side in (AT_MOST, ABOVE))
+                self._threshold[index] = split.limit
             else:
+                low = high = child_of[split.branch(None, tree.abstains)]
                 self._is_on_categories[index] = True
                 for category, branch in split.branch_of.items():
                     listed[index * self._stride + self._category_numbers[place][category]] = children[branch]
-            self._exits[index * _EXITS : (index + 1) * _EXITS] = exits
+            self._exits[index * _EXITS : (index + 1) * _EXITS] = low, high, children[split.missing]
         # A last key above all others saves a check of the bounds.
         listed[size * self._stride] = self._abstain
         self._listed_keys, self._listed_children = np.array(sorted(listed.items())).T.copy()
@@ -105,8 +103,11 @@ class Router:
         """`block` is by column and row."""
         count = block.shape[1]
         cells, column_starts = block.ravel(), self._column * count
-        has_missing, has_categories = bool(np.isnan(cells).any()), len(self._listed_keys) > 1
-        result, rows, nodes = np.empty(count, np.intp), np.arange(count), np.zeros(count, np.intp)
+        has_missing = bool(np.isnan(cells).any())
+        has_categories = len(self._listed_keys) > 1
+        result = np.empty(count, np.intp)
+        # The rows that are still on their way, and the node at which each stands.
+        rows, nodes = np.arange(count), np.zeros(count, np.intp)
         while len(rows):
             for _ in range(_LEVELS_BETWEEN_SWEEPS):
                 values = cells.take(column_starts.take(nodes) + rows)

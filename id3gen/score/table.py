@@ -1,5 +1,6 @@
 """A file or frame to score, read by the columns that a model has stored."""
 
+import warnings
 from collections import Counter
 from collections.abc import Sequence
 from datetime import date
@@ -44,6 +45,11 @@ class ScoringTable:
 
     def leaves(self, router: Router) -> Array:
         return router.leaves({column.name: self.values(column) for column in router.columns}, self.rows)
+
+    def warn_of_misreadings(self) -> None:
+        """For a caller that returns bare labels, and so has no place for notes."""
+        for note in self.misreadings:
+            warnings.warn(note, stacklevel=3)
 
     def values(self, column: Column) -> Values:
         for earlier, values in self._read:

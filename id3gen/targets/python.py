@@ -8,7 +8,7 @@ from id3gen.lower.layout import Semantics, lower
 from id3gen.lower.predicates import Missing
 from id3gen.lower.program import Compare, In, IsMissing, Program
 from id3gen.model.columns import FALSE_WORDS, MARKERS, TRUE_WORDS, Column, Kind
-from id3gen.model.formats import FIRST_SHORT_YEAR, ISO_PATTERN, DateFormat
+from id3gen.model.formats import FIRST_SHORT_YEAR, ISO_PATTERN, UTC_OFFSET, DateFormat
 from id3gen.model.rules import Output
 from id3gen.model.values import Threshold
 from id3gen.targets import Request
@@ -176,6 +176,7 @@ def emit(request: Request) -> dict[str, str]:
         markers=_set(MARKERS),
         true_words=_set(TRUE_WORDS),
         false_words=_set(FALSE_WORDS),
+        utc_offset=_string(UTC_OFFSET),
         iso_pattern=_string(DateFormat().regex(ISO_PATTERN)),
     )
     return {request.file_name: text}

@@ -1,5 +1,6 @@
 """Values of one column that are worth trying."""
 
+import calendar
 import math
 import sys
 from collections.abc import Iterator
@@ -13,7 +14,6 @@ from id3gen.verification.spellings import other_spellings
 
 _USUAL: dict[Kind, list[Value]] = {Kind.NUMBER: [0.0, 1.0, -7.0], Kind.DATE: [date(2000, 1, 1)]}
 _GROUPED_NUMBERS = (1234.5, -1234567.0)
-_UNAMBIGUOUS_DAY = 25
 
 
 def neighbours(column: Column, bound: Threshold) -> list[Threshold]:
@@ -68,7 +68,8 @@ def far_values(column: Column, bound: Threshold) -> Iterator[Threshold]:
     """Values whose spellings show more than those of the bound do: groups of digits, and every month."""
     if isinstance(bound, date):
         for month in range(1, 13) if column.date_format.patterns else ():
-            yield date(bound.year, month, _UNAMBIGUOUS_DAY)
+            _, last_day = calendar.monthrange(bound.year, month)
+            yield from (date(bound.year, month, 1), date(bound.year, month, last_day))
     elif not column.number_format.is_plain:
         yield from (each for each in _GROUPED_NUMBERS if each not in column.sentinels)
 
@@ -84,7 +85,8 @@ def cells_for(column: Column, value: Value) -> list[object]:
 
 def special_cells(column: Column) -> list[object]:
     """Cells that need trying only once for a column: markers, extremes and other forms."""
-    cells: list[object] = [*column.missing, *column.aliases, *(f" {each} " for each in column.categories[:2])]
+    cells: list[object] = [*column.missing, *column.aliases]
+    cells += [f" {each} " for each in (*column.missing[:3], *column.categories[:2])]
     if column.kind is Kind.NUMBER:
         cells += [math.inf, -math.inf, sys.float_info.max, math.nan]
     if column.kind is Kind.BOOLEAN:

@@ -1,6 +1,6 @@
 """What every runner is given, and what it gives back."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
@@ -16,7 +16,7 @@ Row = dict[str, object]
 
 
 class Outcome(NamedTuple):
-    given: Row
+    given: Mapping[str, object]
     """The row as the code got it. The model is asked about this very row."""
     outputs: Sequence[object] | str
     """The code's outputs, with None for each where it abstains; or what went wrong."""

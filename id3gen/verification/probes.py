@@ -24,10 +24,9 @@ def probe_rows(model: BareModel) -> list[Row]:
             rows.append(prober.row_in(region))
             continue
         column = model.schema.column[decision.arms[0].condition.column]
-        is_first = column.name not in columns_met
-        columns_met.add(column.name)
-        rows += prober.at_split(column, decision.arms, region, is_first)
-        if is_first:
+        rows += prober.at_split(column, decision.arms, region)
+        if column.name not in columns_met:
+            columns_met.add(column.name)
             rows += [prober.row_in(region) | {column.name: cell} for cell in examples.special_cells(column)]
         for condition, child in reversed(decision.arms):
             inside = narrowed(region, condition)
@@ -36,7 +35,7 @@ def probe_rows(model: BareModel) -> list[Row]:
     return list({tuple(row.values()): row for row in rows}.values())
 
 
-def _values_at_split(column: Column, arms: list[Arm], is_first: bool) -> Iterator[Value]:
+def _values_at_split(column: Column, arms: list[Arm]) -> Iterator[Value]:
     yield None
     yield from examples.unseen_texts(column)
     for condition, _ in arms:
@@ -45,8 +44,7 @@ def _values_at_split(column: Column, arms: list[Arm], is_first: bool) -> Iterato
             yield from sorted(condition.values)
         elif condition.at_most is not None:
             yield from examples.neighbours(column, condition.at_most)
-            if is_first:
-                yield from examples.far_values(column, condition.at_most)
+            yield from examples.far_values(column, condition.at_most)
 
 
 def _is_a_likely_wrong_turn(condition: Condition) -> bool:
@@ -68,10 +66,10 @@ class _Prober:
             row[column.name] = self._examples[column.name, condition]
         return row
 
-    def at_split(self, column: Column, arms: list[Arm], region: Region, is_first: bool) -> Iterator[Row]:
+    def at_split(self, column: Column, arms: list[Arm], region: Region) -> Iterator[Row]:
         """Each value that matters here, in a row whose label would change if it took another branch."""
         likeliest_first = sorted(arms, key=lambda arm: not _is_a_likely_wrong_turn(arm.condition))
-        for value in dict.fromkeys(_values_at_split(column, arms, is_first)):
+        for value in dict.fromkeys(_values_at_split(column, arms)):
             pinned = narrowed(region, examples.only(column, value))
             if is_empty(pinned[column.name]):
                 continue

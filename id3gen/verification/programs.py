@@ -1,10 +1,10 @@
 """For runners whose code runs in another process, and prints its answers."""
 
 import subprocess
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from id3gen.model.values import label_text
-from id3gen.verification.job import Broken, Job, NotRun, Outcome, Row
+from id3gen.verification.job import Broken, Job, NotRun, Outcome
 
 
 def run_program(command: Sequence[str], given: str = "") -> str:
@@ -14,15 +14,16 @@ def run_program(command: Sequence[str], given: str = "") -> str:
     except OSError as error:
         raise NotRun(f"{command[0]} does not start: {error.strerror}") from error
     if result.returncode:
-        lines = result.stderr.decode(errors="replace").splitlines()
-        raise Broken(
-            next((line for line in lines if "error" in line.lower()), f"exit status {result.returncode}")
-        )
+        lines = [line for line in result.stderr.decode(errors="replace").splitlines() if line.strip()]
+        errors = [line for line in lines if "error" in line.lower()]
+        raise Broken([*errors, *lines, f"exit status {result.returncode}"][0])
     return result.stdout.decode(errors="replace")
 
 
-def outcomes_from_text(job: Job, rows: Sequence[Row], answers: Sequence[Sequence[str]]) -> Iterator[Outcome]:
-    """`answers` has a text for each row and output, which is empty where the code abstains."""
+def outcomes_from_text(
+    job: Job, rows: Sequence[Mapping[str, object]], answers: Sequence[Sequence[str]]
+) -> Iterator[Outcome]:
+    """`answers` has a text for each row and output: empty to abstain, and `true` or `false` for a boolean."""
     if len(answers) != len(rows):
         raise Broken(f"it printed {len(answers):,} answers for {len(rows):,} rows")
     label_of = {label_text(label): label for label in job.model.schema.labels}

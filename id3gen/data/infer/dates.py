@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from datetime import UTC, datetime
 from typing import NamedTuple
 
 import numpy as np
@@ -14,7 +15,7 @@ from id3gen.data.tally import Tally
 from id3gen.errors import InputError, quoted
 from id3gen.interface import option
 from id3gen.model.columns import Kind, SourceType
-from id3gen.model.formats import ISO_PATTERN, MONTH_NAMES, MONTH_NUMBERS, DateFormat
+from id3gen.model.formats import ISO_PATTERN, MONTH_NAMES, MONTH_NUMBERS, UTC_OFFSET, DateFormat
 
 _DAY = r"([0-9]{1,4}|[A-Za-z]{3,9})([-/., ]{1,2})([0-9]{1,2}|[A-Za-z]{3,9})([-/., ]{1,2})([0-9]{1,4})"
 _ORDERS = ("dmy", "mdy", "ymd")
@@ -38,7 +39,18 @@ def parse_dates(texts: pl.Series, format: DateFormat) -> Array:
             numbers[index] = format.parse(text).toordinal()
         except ValueError:
             numbers[index] = np.nan
+    if format.utc:
+        return np.where(texts.str.contains(UTC_OFFSET).to_numpy(), np.nan, numbers.take(codes))
     return numbers.take(codes)
+
+
+def move_to_utc(texts: pl.Series, days: Array) -> None:
+    """Give the texts that have an offset their day in UTC, or NaN if they are not ISO."""
+    for index in texts.str.contains(UTC_OFFSET).arg_true():
+        try:
+            days[index] = datetime.fromisoformat(texts[index].strip()).astimezone(UTC).toordinal()
+        except (ValueError, OverflowError):
+            days[index] = np.nan
 
 
 def _day_in_order(text: str, order: str) -> _Day | None:

@@ -23,7 +23,7 @@ from id3gen.data.infer.personal import why_personal_number, why_personal_text
 from id3gen.data.infer.roles import Roles
 from id3gen.data.infer.values import Values
 from id3gen.data.tally import Tally
-from id3gen.errors import listed, quoted
+from id3gen.errors import InputError, listed, quoted
 from id3gen.interface import option
 from id3gen.model.columns import Kind, SourceType
 from id3gen.options import FileOptions
@@ -62,7 +62,7 @@ class InputRules:
             return LeftOut("lists or bytes", can_be_kept=False)
         forced, is_kept = self.roles.forced.get(position), self._is_kept(position, tally)
         if forced is Kind.CATEGORY:
-            return category_profile(tally, self.options.missing)
+            return _forced_categories(tally, self.options)
         if not is_kept and self._holds_row_names(position, tally):
             return LeftOut("row names")
         present = present_texts(tally, self.options.missing)
@@ -113,6 +113,16 @@ class InputRules:
                 tally, self.options.missing, [names[code] for code in profile.code_of_text]
             )
         return profile
+
+
+def _forced_categories(tally: Tally, options: FileOptions) -> Profile:
+    if tally.type in (SourceType.TIMESTAMP, SourceType.ZONED_TIMESTAMP):
+        raise InputError(
+            f"Column {quoted(tally.name)} holds timestamps, which cannot be categories, since each language "
+            f"prints them in its own way. Take it out of {option('categorical')}, "
+            "or convert it to text or dates."
+        )
+    return category_profile(tally, options.missing)
 
 
 def left_out_note(name: str, verdict: LeftOut) -> str:

@@ -126,8 +126,9 @@ def _usual_pattern(decimal: DecimalMark) -> str:
     marks = "".join(_THOUSANDS[decimal])
     in_threes = rf"[1-9][0-9]{{0,2}}([{marks}][0-9]{{3}})+"
     indian = rf"[1-9][0-9]?([{marks[0]}][0-9]{{2}})+[{marks[0]}][0-9]{{3}}"
-    whole = f"([0-9]+|{in_threes}|{indian})"
-    return rf"^[-+]?(({whole}([{decimal}][0-9]*)?|[{decimal}][0-9]+)([eE][-+]?[0-9]+)?|(?i:inf|infinity))$"
+    grouped = f"({in_threes}|{indian})([{decimal}][0-9]*)?"
+    ungrouped = f"([0-9]+([{decimal}][0-9]*)?|[{decimal}][0-9]+)([eE][-+]?[0-9]+)?"
+    return f"^[-+]?({grouped}|{ungrouped}|(?i:inf|infinity))$"
 
 
 def _are_surely_plain(texts: pl.Series, given: DecimalMark | None) -> bool:

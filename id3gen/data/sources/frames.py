@@ -154,6 +154,8 @@ class Frame:
         values = self._columns[position]
         texts, source_type = _texts(values, utc)
         is_enum = str(getattr(values, "dtype", "")).lower().startswith(("categor", "enum"))
+        # Days are dates, however a frame stores them.
+        is_enum = is_enum and not source_type.is_date
         column = RawColumn(
             self.names[position], self._headers[position], *encode(texts), source_type, is_enum
         )

@@ -9,6 +9,7 @@ from id3gen.errors import InputError, quoted
 from id3gen.interface import option
 from id3gen.lower.program import Input
 from id3gen.model.columns import Column, Kind
+from id3gen.model.decimals import LARGEST_SINGLE
 from id3gen.model.sentences import spoken
 from id3gen.model.values import Threshold
 from id3gen.targets.c import text as c_text
@@ -89,7 +90,7 @@ def _floats_are_exact(field: Field) -> bool:
     return (
         field.column.fits_float
         and len(below_thresholds) == len(field.thresholds)
-        and all(abs(bound) < 3.4e38 for bound in field.thresholds)
+        and all(abs(bound) < LARGEST_SINGLE for bound in field.thresholds)
         and all(c_text.single(number) == number for number in field.column.sentinels)
     )
 

@@ -5,7 +5,7 @@ import re
 import struct
 
 from id3gen.errors import InputError, quoted
-from id3gen.model.decimals import nearest_single
+from id3gen.model.decimals import LARGEST_SINGLE, nearest_single, shortest_single
 from id3gen.targets.code import Code
 
 # Keywords of C and C++, and lower-case macros of compilers and common headers.
@@ -21,7 +21,6 @@ typename typeof typeof_unqual union unix unsigned using virtual void volatile wh
 char8_t char16_t char32_t wchar_t int32_t uint32_t contract_assert
 """.split()  # noqa: SIM905
 _LONGEST_STRING = 4095
-_LARGEST_FLOAT = 3.4028234663852886e38
 
 
 def string(text: str) -> Code:
@@ -49,7 +48,7 @@ def comment(line: str) -> Code:
 
 
 def single(number: float) -> float:
-    return nearest_single(max(-_LARGEST_FLOAT, min(number, _LARGEST_FLOAT)))
+    return nearest_single(max(-LARGEST_SINGLE, min(number, LARGEST_SINGLE)))
 
 
 def _float_at(place: int) -> float:
@@ -69,6 +68,4 @@ def floats_around(number: float) -> tuple[float, float]:
 
 
 def float_literal(number: float) -> Code:
-    """The shortest decimal that gives this float. Nine digits always do."""
-    decimals = (float(f"{number:.{digits}g}") for digits in range(1, 10))
-    return Code(f"{next(each for each in decimals if single(each) == number)!r}f")
+    return Code(f"{shortest_single(number) or number!r}f")

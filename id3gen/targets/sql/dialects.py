@@ -14,7 +14,8 @@ _INFINITIES = (
 )
 _TRIM_ONLY_SPACES = "TRIM({}, ' ')"
 _LTRIM_SIGN = "LTRIM({}, '+-')"
-_JUNK_FAILS = "WHEN {text} NOT IN {markers} THEN {fail}"
+_UNLESS_MISSING = "WHEN {text}\n    NOT IN {markers}\n    THEN "
+JUNK_FAILS = _UNLESS_MISSING + "{fail}"
 
 
 @dataclass(frozen=True)
@@ -59,6 +60,8 @@ class Dialect:
     keeps_header_padding: bool = False
     shares_text: bool = False
     """Cast each column to text once, in a step of its own."""
+    is_portable: bool = False
+    """Several engines run it, so it must keep the row order in each, and fail in any other."""
 
 
 PORTABLE = Dialect(
@@ -89,6 +92,7 @@ PORTABLE = Dialect(
         "'+') || ':00' AS INTERVAL) AS TEXT), 1, 10)"
     ),
     shares_text=True,
+    is_portable=True,
 )
 
 DIALECTS = {
@@ -111,7 +115,7 @@ DIALECTS = {
     # https://duckdb.org/docs/stable/sql/data_types/numeric: NaN equals itself and exceeds every number.
     "duckdb": Dialect(
         title="DuckDB",
-        number=("WHEN TRY_CAST({value} AS DOUBLE) <> 'NaN' THEN TRY_CAST({value} AS DOUBLE)", _JUNK_FAILS),
+        number=("WHEN TRY_CAST({value} AS DOUBLE) <> 'NaN' THEN TRY_CAST({value} AS DOUBLE)", JUNK_FAILS),
         is_date=f"REGEXP_MATCHES({{text}}, '^{_ISO_DAY}')",
         is_text="TYPEOF({value}) = 'VARCHAR'",
         binding="struct",
@@ -131,7 +135,7 @@ DIALECTS = {
         number=(
             "WHEN pg_typeof({value}) = ANY ('{{int2,int4,int8,float4,float8,numeric}}'::regtype[])\n"
             "    THEN NULLIF({value}::float8, 'NaN')",
-            "WHEN {text} NOT IN {markers} THEN {value}::float8",
+            _UNLESS_MISSING + "{value}::float8",
         ),
         is_date=f"{{text}} ~ '^{_ISO_DAY}'",
         is_text="pg_typeof({value}) = ANY ('{{text,varchar,bpchar}}'::regtype[])",
@@ -177,7 +181,7 @@ DIALECTS = {
             "WHEN TRY_CAST({value} AS DOUBLE) <> DOUBLE('NaN')\n"
             "    AND (TYPEOF({value}) <> 'string' OR {text} NOT RLIKE '[0-9.][df]|x')\n"
             "    THEN TRY_CAST({value} AS DOUBLE)",
-            _JUNK_FAILS,
+            JUNK_FAILS,
         ),
         is_date=f"{{text}} RLIKE '^{_ISO_DAY}'",
         is_text="TYPEOF({value}) = 'string'",
@@ -195,7 +199,7 @@ DIALECTS = {
     # `=` ignores trailing spaces under every collation, so both sides get a final dot.
     "sqlserver": Dialect(
         title="SQL Server 2017 or later",
-        number=("WHEN {text} NOT IN {markers} THEN CAST({value} AS FLOAT)",),
+        number=(_UNLESS_MISSING + "CAST({value} AS FLOAT)",),
         is_date="{text} LIKE '[0-9][0-9][0-9][0-9]-[01][0-9]-[0-3][0-9]%'",
         is_text="CAST(SQL_VARIANT_PROPERTY({value}, 'BaseType') AS sysname) LIKE '%char'",
         lateral=("CROSS APPLY (SELECT", ")"),
@@ -212,7 +216,7 @@ DIALECTS = {
     # https://github.com/google/zetasql/blob/master/docs/lexical.md: '' is no escape, and "x" is a string.
     "bigquery": Dialect(
         title="BigQuery",
-        number=("WHEN {text} NOT IN {markers} THEN CAST({value} AS FLOAT64)",),
+        number=(_UNLESS_MISSING + "CAST({value} AS FLOAT64)",),
         is_date=f"REGEXP_CONTAINS({{text}}, '^{_ISO_DAY}')",
         is_text="TYPEOF({value}) = 'STRING'",
         lateral=("CROSS JOIN UNNEST([STRUCT(", ")])"),
@@ -226,7 +230,7 @@ DIALECTS = {
     # https://docs.snowflake.com/sql-reference/identifiers-syntax: unquoted names are stored in capitals.
     "snowflake": Dialect(
         title="Snowflake",
-        number=("WHEN {text} NOT IN {markers} THEN CAST({value} AS DOUBLE)",),
+        number=(_UNLESS_MISSING + "CAST({value} AS DOUBLE)",),
         is_date=f"REGEXP_INSTR({{text}}, '^{_ISO_DAY}') = 1",
         is_text="IS_VARCHAR(TO_VARIANT({value}))",
         lateral=(", LATERAL (SELECT", ")"),

@@ -13,7 +13,7 @@ from id3gen.targets import Request
 from id3gen.targets.code import Code, indent, render
 from id3gen.targets.header import header, outputs_in_words
 from id3gen.targets.names import Names
-from id3gen.targets.sql.dialects import PORTABLE, Dialect, dialect_named
+from id3gen.targets.sql.dialects import Dialect, dialect_named
 from id3gen.targets.sql.reading import Reader
 from id3gen.targets.sql.spelling import BREAK, Speller, SqlSyntax, on_one_line, semantics, table_parts
 from id3gen.targets.syntax import SpelledStep
@@ -34,6 +34,11 @@ class _SpelledOutput(NamedTuple):
     name: Code
     steps: list[SpelledStep]
     inputs: list[_SpelledInput]
+
+
+def table_of(schema: Schema, given: str | None) -> list[str]:
+    """The parts of the table's name. The training file's stem may hold dots that part nothing."""
+    return table_parts(given) if given and given != schema.name else [schema.name]
 
 
 def name_in_table(column: Column, dialect: Dialect) -> str:
@@ -65,7 +70,7 @@ def _refuse_clashes(schema: Schema, columns: Sequence[Column], dialect: Dialect)
 def _dialect_for(request: Request) -> Dialect:
     dialect = dialect_named(request.options.dialect)
     # In SQLite, a column named true or false hides the keyword.
-    if dialect is PORTABLE and {"true", "false"} & {
+    if dialect.is_portable and {"true", "false"} & {
         name.lower() for name in request.model.schema.taken_names
     }:
         return replace(dialect, booleans=("(1 = 0)", "(1 = 1)"))
@@ -90,17 +95,12 @@ class _Query(SqlSyntax):
         sizes = (abs(bound) for each in inputs for bound in each.thresholds if isinstance(bound, float))
         self._reader = Reader(self.speller, largest_threshold=max(sizes, default=0))
 
-        # The training file's stem may hold dots that part nothing.
-        self.table = (
-            [self.schema.name]
-            if options.table in (None, "", self.schema.name)
-            else table_parts(options.table)
-        )
+        self.table = table_of(self.schema, options.table)
         self.view = table_parts(options.name) if options.name else [f"{self.table[-1]}_scored"]
         self.clean, self.cell, self.row = (
             unused_name(name, self.schema.table_columns) for name in ("clean", "cell", "t")
         )
-        aliases = Names()
+        aliases = Names(reserved=["true", "false"])  # SQLite renames a subquery's columns of these names.
         self._alias = {
             column.name: self.speller.name(aliases.variable(column.name)) for column in self.columns
         }
@@ -165,7 +165,7 @@ class _Query(SqlSyntax):
         is_lone_text = (
             not program.inputs and program.outputs == ("label",) and isinstance(self.schema.labels[0], str)
         )
-        if is_lone_text and self.dialect.shares_text:
+        if is_lone_text and self.dialect.is_portable:
             # Engines that would read the literal otherwise have no such type, and so refuse it.
             answers = [self.dialect.text.format(answer) for answer in answers]
         steps = [step._replace(answer=Code(answer)) for step, answer in zip(steps, answers, strict=True)]
@@ -174,7 +174,7 @@ class _Query(SqlSyntax):
 
 def _usage(query: _Query, outputs: Sequence[str], names: Sequence[str]) -> str:
     usage = f"For {query.dialect.title}"
-    if query.dialect.title == PORTABLE.title:
+    if query.dialect.is_portable:
         usage += "; with --dialect it is shorter and faster"
     if query.is_inline:
         usage += f". Gives {outputs_in_words(outputs)}."
@@ -200,6 +200,7 @@ def emit(request: Request) -> dict[str, str]:
         form=options.form,
         binding=query.binding,
         shares_text=query.dialect.shares_text,
+        is_portable=query.dialect.is_portable,
         lateral=[Code(part) for part in query.dialect.lateral],
         outputs=[query.output(name, program) for name, program in zip(names, query.programs, strict=True)],
         inputs=query.inputs(query.columns, 2 if query.binding in ("struct", "json") else 1),

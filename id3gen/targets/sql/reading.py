@@ -8,6 +8,7 @@ from id3gen.errors import InputError, quoted
 from id3gen.interface import option
 from id3gen.model.columns import FALSE_WORDS, TRUE_WORDS, Column, Kind
 from id3gen.model.formats import FIRST_SHORT_YEAR, DateFormat, Edit, NumberFormat, edited
+from id3gen.targets.sql.dialects import JUNK_FAILS
 from id3gen.targets.sql.spelling import BREAK, Speller, case, number
 
 _LONGEST_LINE = 70
@@ -85,16 +86,18 @@ class Reader:
             "infinity": self._infinity,
             "fail": (self.dialect.fail or "").format(message=message, text=text),
         }
-        arms = [arm.replace(" NOT IN {markers} ", "\n    NOT IN {markers}\n    ") for arm in arms]
         return case([arm.replace("\n", BREAK).format(**fields) for arm in arms])
 
     def _date(self, column: Column, value: str, text: str) -> str:
-        arms = []
-        if column.date_format.utc and self.dialect.utc_day:
-            arms.append(self.dialect.utc_day)
-        arms.append(f"WHEN {self.dialect.is_date} THEN SUBSTRING({{text}}, 1, 10)")
+        arms, is_date = [], self.dialect.is_date
+        if column.date_format.utc:
+            arms += [self.dialect.utc_day] if self.dialect.utc_day else []
+            # Without zeros and colons, nothing follows the sign of an offset that is zero.
+            time = self._replaced("SUBSTRING({text}, 11, 99)", [("0", ""), (":", ""), ("-", "+")])
+            is_date += f"\n    AND {time} NOT LIKE '%+_%'"
+        arms.append(f"WHEN {is_date} THEN SUBSTRING({{text}}, 1, 10)")
         if self.dialect.fail:
-            arms.append("WHEN {text} NOT IN {markers} THEN {fail}")
+            arms.append(JUNK_FAILS)
         return self._filled_in(arms, column, value, text)
 
     def _as_iso(self, format: DateFormat, text: str) -> str:
@@ -108,7 +111,7 @@ class Reader:
                     parts[letter.upper()] = _date_part(format, text, len(mask) + 1, masks[letter], letter)
                 mask += masks.get(letter, letter)
             iso = self.speller.concatenation([*parts["Y"], "'-'", *parts["M"], "'-'", *parts["D"]])
-            fits = " OR ".join(f"{text} LIKE '{mask}{time}'" for time in ("", " _%:%", "t%"))
+            fits = " OR ".join(f"{text} LIKE '{mask}{time}'" for time in ("", " %", "t%"))
             arms.append(f"WHEN {fits}{BREAK}    THEN {iso}")
         return case([*arms, f"ELSE {text}"])
 
@@ -122,7 +125,8 @@ class Reader:
         return result
 
     def _arms_for_own_format(self, column: Column, value: str, text: str) -> list[str]:
-        format, exact, arms = column.number_format, self.dialect.exact.format, []
+        format = column.number_format
+        arms = []
         decimal = [(format.decimal, ".")] if format.decimal != "." else []
         if format.thousands:
             is_grouped = self._is_grouped(format, text)
@@ -134,7 +138,7 @@ class Reader:
             )
         if format.edits or decimal:
             plain = self._replaced(text, decimal)
-            is_spelled = f"{exact(plain)} <> {exact(self._lower_text(value))}"
+            is_spelled = " <> ".join(map(self.dialect.exact.format, (plain, self._lower_text(value))))
             arms.append(
                 f"WHEN {is_spelled} THEN {self._filled_in(self.dialect.number, column, plain, plain)}"
             )

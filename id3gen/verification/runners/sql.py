@@ -13,8 +13,7 @@ from id3gen.model.columns import Column, Kind
 from id3gen.model.formats import PLAIN_NUMBER
 from id3gen.model.schema import unused_name
 from id3gen.targets.sql.dialects import dialect_named
-from id3gen.targets.sql.query import name_in_table
-from id3gen.targets.sql.spelling import table_parts
+from id3gen.targets.sql.query import name_in_table, table_of
 from id3gen.text import tidy
 from id3gen.verification.job import Broken, Job, Outcome, Row
 
@@ -54,9 +53,7 @@ def _typed(column: Column, cell: object, engine: Engine) -> object:
 
 def _on_probes(job: Job, database: Database) -> Iterator[Outcome]:
     schema, engine = job.model.schema, database.engine
-    table = schema.name
-    if job.options.table and job.options.table != schema.name:
-        table = table_parts(job.options.table)[-1]
+    table = table_of(schema, job.options.table)[-1]
     job = replace(job, options=replace(job.options, table='"' + table.replace('"', '""') + '"'))
     typed = [{each.name: _typed(each, row[each.name], engine) for each in schema.columns} for row in job.rows]
     yield from _on_rows(job, database, table, typed, [engine.types[each.kind] for each in schema.columns])
