@@ -9,11 +9,13 @@ from msgspec import structs
 from numpy.typing import ArrayLike
 
 from id3gen.api.keywords import Frame, Texts
+from id3gen.api.learner import open_learner
 from id3gen.api.model import Model, open_for
 from id3gen.api.training import learn
 from id3gen.arrays import Array
 from id3gen.data.sources.frames import cell_text
 from id3gen.errors import import_extra
+from id3gen.learn import tuning
 from id3gen.model.schema import unused_name
 from id3gen.model.tree import Classification, Evidence, Node, Tree
 from id3gen.model.values import Label, label_text
@@ -97,9 +99,10 @@ class ID3Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             options["weight"] = unused_name("weight", list(table))
             table[options["weight"]] = weights
         labels = _labels(self.classes_)
-        self.model_ = _relabelled(
-            learn(table, options, keep_numbers=True), dict(zip(stand_ins, labels, strict=True))
-        )
+        with open_learner(table, options, keep_numbers=True) as learner:
+            model, _ = learn(learner, options)
+        model = _relabelled(model, dict(zip(stand_ins, labels, strict=True)))
+        self.model_ = replace(model, notes=tuple(learner.schema.notes))
         self._class_of_node, self._shares_of_node = _node_answers(self.model_.tree, labels, self.balance)
         return self
 
@@ -146,8 +149,6 @@ def _relabelled(model: Model, label_of: dict[str, Label]) -> Model:
         model,
         schema=structs.replace(model.schema, labels=tuple(sorted(label_of.values(), key=label_text))),
         tree=Tree(nodes=tuple(map(relabelled, model.tree.nodes))),
-        # The other notes would name the stand-ins.
-        notes=tuple(note for note in model.notes if note.startswith("Left out")),
     )
 
 
@@ -163,5 +164,5 @@ def _node_answers(tree: Tree, labels: list[Label], balance: bool) -> tuple[Array
     if balance:
         weights /= np.where(weights[0] > 0, weights[0], 1)
     # On a tie, the largest share must still be the class that is predicted.
-    weights[np.arange(len(classes)), classes] *= 1 + 1e-12
+    weights[np.arange(len(classes)), classes] *= 1 + tuning.TIE
     return classes, weights / weights.sum(axis=1, keepdims=True)

@@ -64,6 +64,11 @@ def test_a_type_checker_finds_a_wrong_keyword_or_value(write, tmp_path):
         (lambda: id3gen.train(LOAN, max_rules=0), "`max_rules` needs a whole number"),
         (lambda: id3gen.train(LOAN, balance="false"), "`balance` is True or False"),
         (lambda: id3gen.compile(id3gen.train(LOAN), "sql", main=True), "`main` is for lang='c'"),
+        (lambda: id3gen.gains(LOAN, table="loan"), "`table` needs `db`"),
+        (
+            lambda: id3gen.verify(id3gen.train(LOAN), "python,c", code=EXAMPLES / "loan.py"),
+            "only one language",
+        ),
         (lambda: id3gen.evaluate(42, LOAN), "int is not a model"),
         (lambda: id3gen.train(LOAN).predict_table({"has_job": "no"}), "is one value"),
     ],
@@ -89,6 +94,19 @@ def test_commands_print_what_the_functions_return(run):
     assert run("predict", "new.json", PENGUINS, "--outputs", "label,rule").out == predictions.csv()
     assert set(predictions["rule"]) == {rule.id for rule in id3gen.rules("new.json")}
     assert "Baseline, always guessing Adelie" in id3gen.report("new.json", PENGUINS)
+
+
+def test_compile_files_gives_a_c_file_and_its_header():
+    files = id3gen.compile_files(
+        id3gen.train(LOAN), EXAMPLES / "loan.c", command="id3gen compile loan.csv --lang c"
+    )
+    assert files == {EXAMPLES / name: (EXAMPLES / name).read_text() for name in ("loan.c", "loan.h")}
+
+
+def test_the_types_of_results_are_public():
+    model = id3gen.train(LOAN)
+    assert isinstance(id3gen.predict(model, LOAN), id3gen.Predictions)
+    assert isinstance(id3gen.verify(model, "python"), id3gen.Verification)
 
 
 def test_verify_has_not_passed_if_a_target_that_was_asked_for_did_not_run():

@@ -61,6 +61,16 @@ def test_narrow_number_types_are_widened_before_they_are_compared():
         assert model.predict_table({"x": values}) == [model.predict({"x": np.float32(0.1)})] == ["high"]
 
 
+@pytest.mark.parametrize("seed", range(4))
+def test_the_learner_sends_rows_where_the_reference_does(seed):
+    """It divides rows by bins, both to grow a tree and to replay an old one."""
+    old, table = id3gen.train(random_table(seed), folds=0), random_table(seed + 10)
+    rows = [dict(zip(table, cells, strict=True)) for cells in zip(*table.values(), strict=True)]
+    for model in (id3gen.train(table, folds=0), id3gen.train(table, previous=old, folds=0)):
+        counts = {leaf: model.tree.nodes[leaf].evidence.rows for leaf in model.tree.leaves}
+        assert counts == Counter(map(model.leaf, rows))
+
+
 def test_a_table_without_rows():
     model = id3gen.train(random_table(0), folds=0)
     assert model.predict_table({name: [] for name in model.schema.column}) == []

@@ -7,7 +7,7 @@ from itertools import combinations
 
 import pytest
 
-from id3gen.api.learner import Opener
+from id3gen.api.learner import open_learner
 from id3gen.learn.candidates import NET_GAIN, Candidates
 from id3gen.learn.objective import Objective
 
@@ -16,7 +16,7 @@ CHARGE_RATE = 1.5
 
 def learners_cut(values, labels):
     """The net gain in bits of the learner's cut on one column, and the sizes of its two sides."""
-    with Opener({}).learner({"x": values, "y": labels}, None, None, None) as learner:
+    with open_learner({"x": values, "y": labels}, {}) as learner:
         counter = learner.counter
     (histograms,) = counter.count([counter.root()])
     candidates = Candidates(histograms, counter.features, Objective(), NET_GAIN)

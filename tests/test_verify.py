@@ -12,6 +12,7 @@ from samples import as_csv, random_table
 
 import id3gen
 from id3gen.options import CodeOptions
+from id3gen.targets import TARGETS
 from id3gen.verification.check import check
 from id3gen.verification.job import Job
 from id3gen.verification.probes import probe_rows
@@ -69,13 +70,13 @@ def test_every_threshold_that_matters_is_guarded(write):
         )
 
 
-def test_by_default_it_runs_python_sqlite_and_c(run):
+def test_by_default_it_runs_every_language(run):
     results = json.loads(
         run("verify", EXAMPLES / "loan.csv", "--data", EXAMPLES / "loan.csv", "--format", "json").out
     )
-    assert [(each["target"], each["status"], each["leaves_reached"]) for each in results] == [
-        (target, "passed", 3) for target in ("python", "sql (portable, on sqlite)", "c")
-    ]
+    outcomes = {each["target"]: (each["status"], each["leaves_reached"]) for each in results}
+    assert len(outcomes) == len(TARGETS)
+    assert {outcomes[target] for target in ("python", "sql (portable, on sqlite)", "c")} == {("passed", 3)}
 
 
 def test_an_absent_target_is_never_a_pass(run, monkeypatch):

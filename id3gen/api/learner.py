@@ -1,73 +1,88 @@
 """From any source of rows to a learner that is ready to run."""
 
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
+from typing import TYPE_CHECKING
 
 from id3gen.api.keywords import Progress
 from id3gen.data.infer.inputs import InputWishes
 from id3gen.data.memory import MemoryTable
-from id3gen.data.prepare import TrainingSchema, prepare
+from id3gen.data.prepare import Profiled, Table, TrainingSchema, prepare
 from id3gen.data.sources.reader import read_raw
 from id3gen.errors import InputError
 from id3gen.interface import option
 from id3gen.learn.algorithms import ALGORITHMS
 from id3gen.learn.features import Features
-from id3gen.learn.histogram import RowCounter
 from id3gen.learn.memory import MemoryCounter
 from id3gen.learn.train import Learner
 from id3gen.options import ColumnOptions, EngineOptions, FileOptions, LearnOptions, pick
 
-Counted = tuple[TrainingSchema, RowCounter]
+if TYPE_CHECKING:
+    from id3gen.engines.table import EngineTable
 
 
-class Opener:
-    def __init__(self, options: Mapping[str, object], *, keep_numbers: bool = False) -> None:
-        self._file, self._columns = pick(FileOptions, options), pick(ColumnOptions, options)
-        self._learning, self._engine = pick(LearnOptions, options), pick(EngineOptions, options)
-        self._algorithm = algorithm = ALGORITHMS[self._learning.algorithm]
-        self._wishes = InputWishes(algorithm.reads_codes, not algorithm.merges_values, keep_numbers)
+@contextmanager
+def open_learner(
+    data: object,
+    options: Mapping[str, object],
+    *,
+    db: str | None = None,
+    table: str | None = None,
+    progress: Progress | None = None,
+    keep_numbers: bool = False,
+) -> Iterator[Learner]:
+    """With `keep_numbers`, no column of a number type is left out."""
+    file, columns = pick(FileOptions, options), pick(ColumnOptions, options)
+    learning, engine = pick(LearnOptions, options), pick(EngineOptions, options)
+    algorithm = ALGORITHMS[learning.algorithm]
+    requirements = InputWishes(
+        codes=algorithm.reads_codes, every_value=not algorithm.merges_values, keep_numbers=keep_numbers
+    )
+    tell = progress or (lambda message: None)
 
-    @contextmanager
-    def learner(
-        self, data: object, db: str | None, table: str | None, progress: Progress | None
-    ) -> Iterator[Learner]:
-        if (data is None) == (db is None):
-            raise InputError(f"Give either the data, or {option('db')} with {option('table')}.")
-        tell = progress or (lambda message: None)
-        tell("Reading")
-        is_spark = type(data).__module__.startswith("pyspark.sql")
-        if db is None and not is_spark and self._engine.engine == "memory":
-            yield Learner(*self._in_memory(data), self._learning, tell)
-            return
-        with self._in_engine(data, db, table, is_spark) as counted:
-            yield Learner(*counted, self._learning, tell)
+    def prepared(rows: Table) -> tuple[TrainingSchema, list[Profiled], Features]:
+        schema, inputs = prepare(rows, file, columns, requirements)
+        return schema, inputs, Features(schema.inputs, may_merge_values=algorithm.merges_values)
 
-    def _in_memory(self, data: object) -> Counted:
-        table = MemoryTable(read_raw(data, self._file))
-        schema, inputs = prepare(table, self._file, self._columns, self._wishes)
-        features = Features(schema.inputs, may_merge_values=self._algorithm.merges_values)
-        values, codes = [profile.values for profile in schema.inputs], table.codes(inputs)
-        labels, weights = table.labels, table.weights
-        # The texts can take more memory than all that the learner needs.
-        del table, inputs
-        return schema, MemoryCounter(features, values, codes, labels, len(schema.labels), weights)
-
-    @contextmanager
-    def _in_engine(self, data: object, db: str | None, name: str | None, is_spark: bool) -> Iterator[Counted]:
+    tell("Reading")
+    if opened := _in_engine(data, db, table, file, engine):
         from id3gen.engines.counter import engine_counter
-        from id3gen.engines.sources import open_file, open_spark, open_table
 
-        if db is not None:
-            opened = open_table(db, name)
-        elif is_spark:
-            opened = open_spark(data, name or "data")
-        else:
-            opened = open_file(data, self._file)
-        with opened as table:
-            schema, inputs = prepare(table, self._file, self._columns, self._wishes)
-            features = Features(schema.inputs, may_merge_values=self._algorithm.merges_values)
-            yield schema, engine_counter(table, schema, inputs, features, self._engine.fetch_rows)
-            database = table.relation.database
-            schema.notes.append(
-                f"The engine answered {database.queries:,} queries with {database.values_returned:,} values."
+        with opened as remote:
+            schema, inputs, features = prepared(remote)
+            yield Learner(
+                schema, engine_counter(remote, schema, inputs, features, engine.fetch_rows), learning, tell
             )
+            queries, values = remote.relation.database.queries, remote.relation.database.values_returned
+            schema.notes.append(f"The engine answered {queries:,} queries with {values:,} values.")
+    else:
+        local = MemoryTable(read_raw(data, file))
+        schema, inputs, features = prepared(local)
+        codes, labels, weights = local.codes(inputs), local.labels, local.weights
+        # The texts can take more memory than all that the learner needs.
+        del local, inputs
+        numbers = [profile.values for profile in schema.inputs]
+        yield Learner(
+            schema,
+            MemoryCounter(features, numbers, codes, labels, len(schema.labels), weights),
+            learning,
+            tell,
+        )
+
+
+def _in_engine(
+    data: object, db: str | None, table: str | None, file: FileOptions, engine: EngineOptions
+) -> "AbstractContextManager[EngineTable] | None":
+    """None if the rows are to be read into memory."""
+    is_spark = type(data).__module__.startswith("pyspark.sql")
+    if (data is None) == (db is None):
+        raise InputError(f"Give either the data, or {option('db')} with {option('table')}.")
+    if table and db is None and not is_spark:
+        raise InputError(f"{option('table')} needs {option('db')}.")
+    if db is None and not is_spark and engine.engine == "memory":
+        return None
+    from id3gen.engines.sources import open_file, open_spark, open_table
+
+    if db is not None:
+        return open_table(db, table)
+    return open_spark(data, table or "data") if is_spark else open_file(data, file)

@@ -4,7 +4,7 @@ import os
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
-from typing import TypedDict, Unpack
+from typing import TYPE_CHECKING, TypedDict, Unpack
 
 from id3gen.api.keywords import Data, Progress, TableKeywords, TrainKeywords, with_keywords
 from id3gen.api.model import AnyModel, Model, as_model
@@ -14,6 +14,9 @@ from id3gen.files import STANDARD_STREAM
 from id3gen.model.provenance import OptionValue, Provenance
 from id3gen.options import ColumnOptions, FileOptions, LearnOptions, pick
 from id3gen.review.warnings import warnings
+
+if TYPE_CHECKING:
+    from id3gen.learn.train import Learner
 
 _GAIN_PLACES = 6
 
@@ -45,40 +48,31 @@ def train(
     With `previous`, its splits are kept where they still serve, and its options apply unless they are
     given again.
     """
-    if previous is None:
-        return learn(data, options, db=db, table=table, progress=progress)
-    old = as_model(previous)
-    given = {name: value for name, value in options.items() if value is not None}
-    all_options = {**old.provenance.options, "target": old.target, **given}
-    model = learn(data, all_options, db=db, table=table, old=old, progress=progress)
-    return replace(model, notes=(*model.notes, *_retraining_notes(old, model)))
+    from id3gen.api.learner import open_learner
+
+    old = None if previous is None else as_model(previous)
+    all_options: Mapping[str, object] = options
+    if old:
+        given = {name: value for name, value in options.items() if value is not None}
+        all_options = {**old.provenance.options, "target": old.target, **given}
+    with open_learner(data, all_options, db=db, table=table, progress=progress) as learner:
+        model, entropy = learn(learner, all_options, old)
+    notes = [*learner.schema.notes, *warnings(model, entropy, learner.options.balance)]
+    if old:
+        notes += _retraining_notes(old, model)
+    return replace(model, notes=tuple(notes), sources=_files_read(data, db, table))
 
 
-def learn(
-    data: Data | None,
-    options: Mapping[str, object],
-    *,
-    db: str | None = None,
-    table: str | None = None,
-    old: Model | None = None,
-    progress: Progress | None = None,
-    keep_numbers: bool = False,
-) -> Model:
-    """With `keep_numbers`, no column of a number type is left out."""
-    from id3gen.api.learner import Opener
-
-    with Opener(options, keep_numbers=keep_numbers).learner(data, db, table, progress) as learner:
-        learned = learner.learn(old)
-        provenance = Provenance(
-            algorithm=learner.options.algorithm,
-            options=_options_to_remember(options),
-            gains={name: round(gain, _GAIN_PLACES) for name, gain in learned.gains.items()},
-            held_out=learner.held_out(),
-        )
-    model = Model(learned.model.schema, learned.model.tree, provenance, sources=_files_read(data, db, table))
-    return replace(
-        model, notes=(*learner.schema.notes, *warnings(model, learned.entropy, learner.options.balance))
+def learn(learner: "Learner", options: Mapping[str, object], old: Model | None = None) -> tuple[Model, float]:
+    """The model with its provenance, and the entropy of the labels."""
+    learned = learner.learn(old)
+    provenance = Provenance(
+        algorithm=learner.options.algorithm,
+        options=_options_to_remember(options),
+        gains={name: round(gain, _GAIN_PLACES) for name, gain in learned.gains.items()},
+        held_out=learner.held_out(),
     )
+    return Model(learned.model.schema, learned.model.tree, provenance), learned.entropy
 
 
 def _options_to_remember(options: Mapping[str, object]) -> dict[str, OptionValue]:
@@ -115,9 +109,11 @@ def gains(
     **options: Unpack[TableKeywords],
 ) -> Gains:
     """The labels' entropy, each column's information gain from best to worst, and notes on reading."""
-    from id3gen.api.learner import Opener
+    from id3gen.api.learner import open_learner
 
-    with Opener({**options, "algorithm": "id3"}).learner(data, db, table, progress) as learner:
+    with open_learner(
+        data, {**options, "algorithm": "id3"}, db=db, table=table, progress=progress
+    ) as learner:
         ranking = learner.ranking()
     columns = [ColumnGain(name=name, gain=gain) for name, gain in ranking.by_name().items()]
     return Gains(

@@ -8,7 +8,7 @@ from typing import Annotated, Any
 import typer
 
 import id3gen
-from id3gen.api.code import languages_to_verify
+from id3gen.api.verifying import languages_to_verify
 from id3gen.cli.console import progress, put, show, tell
 from id3gen.cli.parameters import DataOption, Output, Source, SourceOrDatabase, Style, Url, file_to_write
 from id3gen.cli.sources import model_from, regenerating_command, summarise, trained
@@ -17,7 +17,7 @@ from id3gen.errors import InputError
 from id3gen.files import STANDARD_STREAM, is_stream, write_files
 from id3gen.options import CodeOptions, FileOptions, among, pick
 from id3gen.overwriting import check_output
-from id3gen.targets import TARGETS, Request, check_options, companions, generate, language_of
+from id3gen.targets import TARGETS, check_options, companions, language_of
 from id3gen.text import visible
 
 _LONGEST_DIFF = 400
@@ -34,13 +34,17 @@ def compile(
     db: Url = None,
     **options: Any,
 ) -> int:
-    """Generate Python, SQL or C from a table or a saved model."""
+    """Generate code from a table or a saved model."""
+    language = language_of(lang, output.name)
+    table = options.get("table")
+    if db and "table" not in TARGETS[language].options:
+        # With --db, --table also names the rows to train on, whatever the language.
+        code_options = among({**options, "table": None}, CodeOptions)
+    else:
+        code_options = among(options, CodeOptions)
+    check_options(language, CodeOptions(**code_options))
     # A stream gets all of the code as one text, with no companion beside it.
-    to_file, language, table = not is_stream(output), language_of(lang, output.name), options.get("table")
-    # With --db, --table also names the rows to train on, whatever the language.
-    is_for_training_only = db and "table" not in TARGETS[language].options
-    chosen = pick(CodeOptions, {**options, "table": None} if is_for_training_only else options)
-    check_options(language, chosen)
+    to_file = not is_stream(output)
     inputs = [source, *database_files(db, table)]
     if not check:
         check_output(output, inputs, companions(language, output) if to_file else ())
@@ -48,15 +52,21 @@ def compile(
         check_output(STANDARD_STREAM, [*inputs, output])
     else:
         raise InputError("--check needs -o FILE, the committed code to compare with.")
-    model = model_from(source, options) if source and not db else trained(source, options, db, table)
+    model = (
+        model_from(source, options)
+        if source and not db
+        else trained(source, options, db, table if db else None)
+    )
     command = regenerating_command(source, language, options)
-    texts = generate(language, Request(model, chosen, command, output.name if to_file else ""))
-    files = {output.parent / name: text for name, text in texts.items()}
-    stale = [path for path, text in files.items() if _is_stale(path, text)] if check else []
+    stale = []
     if not to_file:
-        put(texts[""], output, exact=True)
-    elif not check:
-        write_files(files)
+        put(id3gen.compile(model, language, command=command, **code_options), output, exact=True)
+    else:
+        files = id3gen.compile_files(model, output, language, command=command, **code_options)
+        if check:
+            stale = [path for path, text in files.items() if _is_stale(path, text)]
+        else:
+            write_files(files)
     summarise(model, source)
     return 1 if stale else 0
 

@@ -35,8 +35,6 @@ def train(
     if is_stream(output):
         inputs.append(previous)
     check_output(output, inputs)
-    if table and not db:
-        raise InputError("--table needs --db URL.")
     model = trained(data, options, db, table, previous)
     put(model.to_json(), output)
     tell(model.summary())

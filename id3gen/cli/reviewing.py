@@ -6,11 +6,11 @@ from typing import Annotated, Any
 import typer
 
 import id3gen
-from id3gen.api.code import report_page
 from id3gen.cli.console import progress, put, show, tell
 from id3gen.cli.parameters import Data, DataOption, ModelFile, Output, Source, Style, style_option
 from id3gen.cli.sources import is_model_file, model_from, regenerating_command, summarise
 from id3gen.files import STANDARD_STREAM
+from id3gen.options import FileOptions, among
 from id3gen.overwriting import check_output
 from id3gen.review.listings import rules_grid
 
@@ -93,6 +93,11 @@ def report(
     model = model_from(source, options, reads_data=bool(data))
     training = {} if is_model_file(source) else options
     with progress("Writing the report"):
-        page = report_page(model, data, options, lambda lang: regenerating_command(source, lang, training))
+        page = id3gen.report(
+            model,
+            data,
+            command_for=lambda lang: regenerating_command(source, lang, training),
+            **among(options, FileOptions),
+        )
     put(page, output)
     summarise(model, source)

@@ -1,0 +1,77 @@
+"""Generating code, and the report that shows it."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Unpack
+
+from id3gen.api.keywords import (
+    CodeKeywords,
+    Data,
+    FileKeywords,
+    FilePath,
+    with_keywords,
+)
+from id3gen.api.model import AnyModel, as_model
+from id3gen.api.scoring import evaluate
+from id3gen.errors import InputError
+from id3gen.options import CodeOptions, pick
+from id3gen.targets import TARGETS, Request, check_options, generate, language_of
+
+
+def _generate(
+    model: AnyModel, lang: str, options: CodeOptions, command: str | None, file_name: str = ""
+) -> dict[str, str]:
+    check_options(lang, options)
+    if command is None:
+        keywords = "".join(f", {name}={value!r}" for name, value in options.changed().items())
+        command = f"id3gen.compile(model, lang={lang!r}{keywords})"
+    return generate(lang, Request(as_model(model), options, command, file_name))
+
+
+@with_keywords
+def compile(
+    model: AnyModel, lang: str = "python", *, command: str | None = None, **options: Unpack[CodeKeywords]
+) -> str:
+    """The generated code, as one text. Its header says to regenerate it with `command`, or with this call."""
+    return _generate(model, language_of(lang), pick(CodeOptions, options), command)[""]
+
+
+@with_keywords
+def compile_files(
+    model: AnyModel,
+    path: FilePath,
+    lang: str | None = None,
+    *,
+    command: str | None = None,
+    **options: Unpack[CodeKeywords],
+) -> dict[Path, str]:
+    """The texts for `path` and any file beside it, such as a C header. Nothing is written."""
+    path = Path(path)
+    texts = _generate(model, language_of(lang, path.name), pick(CodeOptions, options), command, path.name)
+    return {path.parent / name: text for name, text in texts.items()}
+
+
+@with_keywords
+def report(
+    model: AnyModel,
+    data: Data | None = None,
+    *,
+    command_for: Callable[[str], str] | None = None,
+    **options: Unpack[FileKeywords],
+) -> str:
+    """One HTML page about a model. With `data`, it also has an evaluation on those rows.
+
+    `command_for` gives the `command` of each language's code.
+    """
+    from id3gen.review.report import page
+
+    model, code = as_model(model), {}
+    for lang in TARGETS:
+        try:
+            code[lang] = compile(model, lang, command=command_for(lang) if command_for else None)
+        except InputError as error:
+            code[lang] = str(error)
+    if data is None:
+        return page(model, code, model.notes, [])
+    evaluation = evaluate(model, data, **options)
+    return page(model, code, model.notes, [*evaluation.notes, *evaluation.blocks()])
