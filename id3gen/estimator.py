@@ -8,7 +8,7 @@ import numpy as np
 from msgspec import structs
 from numpy.typing import ArrayLike
 
-from id3gen.api.keywords import Frame, Texts
+from id3gen.api.keywords import FrameLike, Texts
 from id3gen.api.learner import open_learner
 from id3gen.api.model import Model, open_for
 from id3gen.api.training import learn
@@ -19,7 +19,7 @@ from id3gen.learn import tuning
 from id3gen.model.schema import unused_name
 from id3gen.model.tree import Classification, Evidence, Node, Tree
 from id3gen.model.values import Label, label_text
-from id3gen.options import ColumnOptions, pick
+from id3gen.options import ColumnOptions, options_from
 
 import_extra("sklearn", "sklearn")
 from sklearn.base import BaseEstimator, ClassifierMixin  # noqa: E402
@@ -27,7 +27,7 @@ from sklearn.utils import check_consistent_length, column_or_1d  # noqa: E402
 from sklearn.utils.multiclass import check_classification_targets  # noqa: E402
 from sklearn.utils.validation import check_array, check_is_fitted, validate_data  # noqa: E402
 
-Inputs = ArrayLike | Frame
+Inputs = ArrayLike | FrameLike
 
 
 class ID3Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
@@ -91,7 +91,7 @@ class ID3Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         stand_ins = [f"class {code:04}" for code in range(len(self.classes_))]
         table[target] = np.array(stand_ins, object)[codes]
         options = self.get_params() | {"target": target, "folds": 0}
-        options["categorical"] = [*pick(ColumnOptions, options).categorical, target]
+        options["categorical"] = [*options_from(ColumnOptions, options).categorical, target]
         if sample_weight is not None:
             weights = column_or_1d(np.asarray(sample_weight, float))
             if not weights.any():

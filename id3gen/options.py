@@ -147,11 +147,11 @@ Group = TypeVar("Group", bound=Options)
 TRAINING_OPTIONS = (FileOptions, ColumnOptions, LearnOptions, EngineOptions)
 
 
-def among(keywords: Mapping[str, object], *groups: type[Options]) -> dict[str, Any]:
+def keywords_for(keywords: Mapping[str, object], *groups: type[Options]) -> dict[str, Any]:
     """Those of the keywords that belong to the groups."""
     names = (declared.name for group in groups for declared in fields(group))
     return {name: keywords[name] for name in names if name in keywords}
 
 
-def pick(group: type[Group], keywords: Mapping[str, object]) -> Group:
-    return group(**among(keywords, group))
+def options_from(group: type[Group], keywords: Mapping[str, object]) -> Group:
+    return group(**keywords_for(keywords, group))

@@ -14,7 +14,7 @@ from id3gen.api.keywords import (
 from id3gen.api.model import AnyModel, as_model
 from id3gen.api.scoring import evaluate
 from id3gen.errors import InputError
-from id3gen.options import CodeOptions, pick
+from id3gen.options import CodeOptions, options_from
 from id3gen.targets import TARGETS, Request, check_options, generate, language_of
 
 
@@ -33,7 +33,7 @@ def compile(
     model: AnyModel, lang: str = "python", *, command: str | None = None, **options: Unpack[CodeKeywords]
 ) -> str:
     """The generated code, as one text. Its header says to regenerate it with `command`, or with this call."""
-    return _generate(model, language_of(lang), pick(CodeOptions, options), command)[""]
+    return _generate(model, language_of(lang), options_from(CodeOptions, options), command)[""]
 
 
 @with_keywords
@@ -47,7 +47,9 @@ def compile_files(
 ) -> dict[Path, str]:
     """The texts for `path` and any file beside it, such as a C header. Nothing is written."""
     path = Path(path)
-    texts = _generate(model, language_of(lang, path.name), pick(CodeOptions, options), command, path.name)
+    texts = _generate(
+        model, language_of(lang, path.name), options_from(CodeOptions, options), command, path.name
+    )
     return {path.parent / name: text for name, text in texts.items()}
 
 

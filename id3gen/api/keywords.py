@@ -11,7 +11,7 @@ from id3gen.errors import unknown
 from id3gen.options import TRAINING_OPTIONS, CodeOptions
 
 
-class Frame(Protocol):
+class FrameLike(Protocol):
     """A pandas, Polars or Spark frame."""
 
     @property
@@ -19,7 +19,7 @@ class Frame(Protocol):
 
 
 FilePath = str | os.PathLike[str]
-Data = FilePath | Frame | Mapping[str, Collection[object]]
+Data = FilePath | FrameLike | Mapping[str, Collection[object]]
 Texts = str | Sequence[str] | None
 Progress = Callable[[str], None]
 

@@ -5,7 +5,7 @@ from contextlib import AbstractContextManager, contextmanager
 from typing import TYPE_CHECKING
 
 from id3gen.api.keywords import Progress
-from id3gen.data.infer.inputs import InputWishes
+from id3gen.data.infer.inputs import InputRequirements
 from id3gen.data.memory import MemoryTable
 from id3gen.data.prepare import Profiled, Table, TrainingSchema, prepare
 from id3gen.data.sources.reader import read_raw
@@ -15,7 +15,7 @@ from id3gen.learn.algorithms import ALGORITHMS
 from id3gen.learn.features import Features
 from id3gen.learn.memory import MemoryCounter
 from id3gen.learn.train import Learner
-from id3gen.options import ColumnOptions, EngineOptions, FileOptions, LearnOptions, pick
+from id3gen.options import ColumnOptions, EngineOptions, FileOptions, LearnOptions, options_from
 
 if TYPE_CHECKING:
     from id3gen.engines.table import EngineTable
@@ -32,10 +32,10 @@ def open_learner(
     keep_numbers: bool = False,
 ) -> Iterator[Learner]:
     """With `keep_numbers`, no column of a number type is left out."""
-    file, columns = pick(FileOptions, options), pick(ColumnOptions, options)
-    learning, engine = pick(LearnOptions, options), pick(EngineOptions, options)
+    file, columns = options_from(FileOptions, options), options_from(ColumnOptions, options)
+    learning, engine = options_from(LearnOptions, options), options_from(EngineOptions, options)
     algorithm = ALGORITHMS[learning.algorithm]
-    requirements = InputWishes(
+    requirements = InputRequirements(
         codes=algorithm.reads_codes, every_value=not algorithm.merges_values, keep_numbers=keep_numbers
     )
     tell = progress or (lambda message: None)

@@ -16,7 +16,7 @@ from id3gen.model.provenance import HeldOut
 from id3gen.model.rules import Rule
 from id3gen.model.rules import rules as rules_by_leaf
 from id3gen.model.values import Label
-from id3gen.options import FileOptions, pick
+from id3gen.options import FileOptions, options_from
 from id3gen.overwriting import check_output
 
 if TYPE_CHECKING:
@@ -142,4 +142,4 @@ def open_for(models: list[Model], data: Data, options: Mapping[str, object]) -> 
     from id3gen.score.table import ScoringTable
 
     expected = list({name: None for model in models for name in model.schema.column})
-    return ScoringTable(data, pick(FileOptions, options), expected)
+    return ScoringTable(data, options_from(FileOptions, options), expected)

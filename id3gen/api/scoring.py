@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Unpack
 
 from id3gen.api.keywords import Data, FileKeywords, Texts, with_keywords
 from id3gen.api.model import AnyModel, as_model, open_for
-from id3gen.options import CodeOptions, pick
+from id3gen.options import CodeOptions, options_from
 from id3gen.review.diff import Diff
 from id3gen.review.evaluation import Evaluation
 
@@ -19,7 +19,7 @@ def predict(
     """Score a file or frame. `result["label"]` has each row's label, and `result.csv()` the whole table."""
     from id3gen.score.predictions import Predictions
 
-    model, wanted = as_model(model), pick(CodeOptions, {"outputs": outputs}).outputs
+    model, wanted = as_model(model), options_from(CodeOptions, {"outputs": outputs}).outputs
     table = open_for([model], data, options)
     return Predictions(model, table, table.leaves(model.router), wanted)
 
@@ -31,8 +31,8 @@ def evaluate(model: AnyModel, data: Data, **options: Unpack[FileKeywords]) -> Ev
 
     model = as_model(model)
     table = open_for([model], data, options)
-    ends = count_by_leaf_and_label(table.leaves(model.router), table.labels(model.schema))
-    return Evaluation(model, ends, table.rows, table.notes)
+    leaf_label_counts = count_by_leaf_and_label(table.leaves(model.router), table.labels(model.schema))
+    return Evaluation(model, leaf_label_counts, table.rows, table.notes)
 
 
 @with_keywords

@@ -12,7 +12,7 @@ from id3gen.engines.urls import database_files
 from id3gen.errors import counted
 from id3gen.files import STANDARD_STREAM
 from id3gen.model.provenance import OptionValue, Provenance
-from id3gen.options import ColumnOptions, FileOptions, LearnOptions, pick
+from id3gen.options import ColumnOptions, FileOptions, LearnOptions, options_from
 from id3gen.review.warnings import warnings
 
 if TYPE_CHECKING:
@@ -77,8 +77,8 @@ def learn(learner: "Learner", options: Mapping[str, object], old: Model | None =
 
 def _options_to_remember(options: Mapping[str, object]) -> dict[str, OptionValue]:
     """Those that say what to learn. How one file was saved says nothing about the next."""
-    changed = pick(ColumnOptions, options).changed() | pick(LearnOptions, options).changed()
-    if missing := pick(FileOptions, options).missing:
+    changed = options_from(ColumnOptions, options).changed() | options_from(LearnOptions, options).changed()
+    if missing := options_from(FileOptions, options).missing:
         changed["missing"] = missing
     return {name: value for name, value in changed.items() if name not in ("target", "folds")}
 

@@ -16,7 +16,7 @@ from id3gen.api.keywords import (
 from id3gen.api.model import AnyModel, as_model, open_for
 from id3gen.errors import InputError
 from id3gen.interface import option
-from id3gen.options import CodeOptions, pick
+from id3gen.options import CodeOptions, options_from
 from id3gen.targets import TARGETS, language_of
 
 if TYPE_CHECKING:
@@ -65,7 +65,7 @@ def verify(
     from id3gen.verification.results import Result, Verification
 
     model = as_model(model)
-    chosen = pick(CodeOptions, options)
+    chosen = options_from(CodeOptions, options)
     tell = progress or (lambda message: None)
     asked = languages_to_verify(lang, code, db, options)
     tell("Deriving probe rows")

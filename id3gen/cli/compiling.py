@@ -10,12 +10,20 @@ import typer
 import id3gen
 from id3gen.api.verifying import languages_to_verify
 from id3gen.cli.console import progress, put, show, tell
-from id3gen.cli.parameters import DataOption, Output, Source, SourceOrDatabase, Style, Url, file_to_write
+from id3gen.cli.parameters import (
+    DataOption,
+    OptionalSourceArgument,
+    OutputOption,
+    SourceArgument,
+    StyleOption,
+    UrlOption,
+    file_to_write,
+)
 from id3gen.cli.sources import model_from, regenerating_command, summarise, trained
 from id3gen.engines.urls import database_files
 from id3gen.errors import InputError
 from id3gen.files import STANDARD_STREAM, is_stream, write_files
-from id3gen.options import CodeOptions, FileOptions, among, pick
+from id3gen.options import CodeOptions, FileOptions, keywords_for, options_from
 from id3gen.overwriting import check_output
 from id3gen.targets import TARGETS, check_options, companions, language_of
 from id3gen.text import visible
@@ -25,13 +33,13 @@ _LANGUAGES = "|".join(TARGETS)
 
 
 def compile(
-    source: SourceOrDatabase = None,
+    source: OptionalSourceArgument = None,
     lang: Annotated[str | None, typer.Option(help="Implied by -o's extension.", metavar=_LANGUAGES)] = None,
-    output: Output = STANDARD_STREAM,
+    output: OutputOption = STANDARD_STREAM,
     check: Annotated[
         bool, typer.Option("--check", help="Write nothing; exit 1 if the -o file is stale.")
     ] = False,
-    db: Url = None,
+    db: UrlOption = None,
     **options: Any,
 ) -> int:
     """Generate code from a table or a saved model."""
@@ -39,9 +47,9 @@ def compile(
     table = options.get("table")
     if db and "table" not in TARGETS[language].options:
         # With --db, --table also names the rows to train on, whatever the language.
-        code_options = among({**options, "table": None}, CodeOptions)
+        code_options = keywords_for({**options, "table": None}, CodeOptions)
     else:
-        code_options = among(options, CodeOptions)
+        code_options = keywords_for(options, CodeOptions)
     check_options(language, CodeOptions(**code_options))
     # A stream gets all of the code as one text, with no companion beside it.
     to_file = not is_stream(output)
@@ -93,12 +101,12 @@ def _is_stale(path: Path, fresh: str) -> bool:
 
 
 def verify(
-    source: Source,
+    source: SourceArgument,
     lang: Annotated[
         list[str] | None, typer.Option(help="Repeatable. Default: all.", metavar=_LANGUAGES)
     ] = None,
     data: DataOption = None,
-    db: Url = None,
+    db: UrlOption = None,
     code: Annotated[
         Path | None, typer.Option(help="Check this generated file, not fresh code.", metavar="FILE")
     ] = None,
@@ -108,12 +116,12 @@ def verify(
             help="Write the rows and expected answers as CSV.", metavar="FILE", parser=file_to_write
         ),
     ] = None,
-    style: Style = "text",
+    style: StyleOption = "text",
     **options: Any,
 ) -> int:
     """Compare the generated code, in real engines, with the model."""
     languages = languages_to_verify(lang, code, db, options)
-    inputs = [source, data, *database_files(db, pick(CodeOptions, options).table)]
+    inputs = [source, data, *database_files(db, options_from(CodeOptions, options).table)]
     if code:
         inputs += [code, *companions(languages[0], code.resolve())]
     check_output(STANDARD_STREAM, inputs)
@@ -121,7 +129,7 @@ def verify(
         check_output(probes, inputs)
     model = model_from(source, options, reads_data=bool(data))
     with progress() as report:
-        keywords = among(options, CodeOptions, FileOptions)
+        keywords = keywords_for(options, CodeOptions, FileOptions)
         result = id3gen.verify(model, languages, data=data, db=db, code=code, progress=report, **keywords)
     if probes:
         put(result.probes_csv(), probes)

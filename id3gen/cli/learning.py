@@ -7,7 +7,7 @@ import typer
 
 import id3gen
 from id3gen.cli.console import progress, put, show, tell
-from id3gen.cli.parameters import DataOrDatabase, Output, Style, TableName, Url
+from id3gen.cli.parameters import OptionalDataArgument, OutputOption, StyleOption, TableOption, UrlOption
 from id3gen.cli.sources import is_model_file, trained
 from id3gen.engines.urls import database_files
 from id3gen.errors import InputError
@@ -17,16 +17,16 @@ from id3gen.review.listings import gains_grid
 
 
 def train(
-    data: DataOrDatabase = None,
-    output: Output = STANDARD_STREAM,
+    data: OptionalDataArgument = None,
+    output: OutputOption = STANDARD_STREAM,
     previous: Annotated[
         Path | None,
         typer.Option(
             "--from", help="Keep this model's splits and options where they still serve.", metavar="OLD.json"
         ),
     ] = None,
-    db: Url = None,
-    table: TableName = None,
+    db: UrlOption = None,
+    table: TableOption = None,
     **options: Any,
 ) -> None:
     """Learn a model and save it as JSON."""
@@ -41,11 +41,11 @@ def train(
 
 
 def gains(
-    data: DataOrDatabase = None,
-    style: Style = "text",
-    output: Output = STANDARD_STREAM,
-    db: Url = None,
-    table: TableName = None,
+    data: OptionalDataArgument = None,
+    style: StyleOption = "text",
+    output: OutputOption = STANDARD_STREAM,
+    db: UrlOption = None,
+    table: TableOption = None,
     **options: Any,
 ) -> None:
     """Show each column's information gain, best first."""

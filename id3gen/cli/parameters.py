@@ -33,12 +33,12 @@ def style_option(*styles: str) -> Any:
 _SOURCE = typer.Argument(help="A data file (- for standard input) or a saved model.", show_default=False)
 _DATA = typer.Argument(help="A data file, or - for standard input.", show_default=False)
 
-Source = Annotated[Path, _SOURCE]
-SourceOrDatabase = Annotated[Path | None, _SOURCE]
-Data = Annotated[Path, _DATA]
-DataOrDatabase = Annotated[Path | None, _DATA]
-ModelFile = Annotated[Path, typer.Argument(help="A saved model.", show_default=False)]
-Output = Annotated[
+SourceArgument = Annotated[Path, _SOURCE]
+OptionalSourceArgument = Annotated[Path | None, _SOURCE]
+DataArgument = Annotated[Path, _DATA]
+OptionalDataArgument = Annotated[Path | None, _DATA]
+ModelArgument = Annotated[Path, typer.Argument(help="A saved model.", show_default=False)]
+OutputOption = Annotated[
     Path,
     typer.Option(
         "--output",
@@ -52,12 +52,14 @@ Output = Annotated[
 DataOption = Annotated[
     Path | None, typer.Option("--data", help="Also run on the rows of this file.", metavar="DATA")
 ]
-Url = Annotated[
+UrlOption = Annotated[
     str | None,
     typer.Option("--db", help="A database, such as duckdb:///file or postgresql://...", metavar="URL"),
 ]
-TableName = Annotated[str | None, typer.Option("--table", help="The table in that database.", metavar="NAME")]
-Style = Annotated[str, style_option("text", "markdown", "json")]
+TableOption = Annotated[
+    str | None, typer.Option("--table", help="The table in that database.", metavar="NAME")
+]
+StyleOption = Annotated[str, style_option("text", "markdown", "json")]
 
 
 @dataclass(frozen=True)

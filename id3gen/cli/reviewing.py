@@ -7,18 +7,26 @@ import typer
 
 import id3gen
 from id3gen.cli.console import progress, put, show, tell
-from id3gen.cli.parameters import Data, DataOption, ModelFile, Output, Source, Style, style_option
+from id3gen.cli.parameters import (
+    DataArgument,
+    DataOption,
+    ModelArgument,
+    OutputOption,
+    SourceArgument,
+    StyleOption,
+    style_option,
+)
 from id3gen.cli.sources import is_model_file, model_from, regenerating_command, summarise
 from id3gen.files import STANDARD_STREAM
-from id3gen.options import FileOptions, among
+from id3gen.options import FileOptions, keywords_for
 from id3gen.overwriting import check_output
 from id3gen.review.listings import rules_grid
 
 
 def predict(
-    model: ModelFile,
-    data: Data,
-    output: Output = STANDARD_STREAM,
+    model: ModelArgument,
+    data: DataArgument,
+    output: OutputOption = STANDARD_STREAM,
     outputs: Annotated[
         str, typer.Option(help="Any of label, probability and rule.", metavar="LIST")
     ] = "label",
@@ -34,7 +42,11 @@ def predict(
 
 
 def evaluate(
-    model: ModelFile, data: Data, style: Style = "text", output: Output = STANDARD_STREAM, **options: Any
+    model: ModelArgument,
+    data: DataArgument,
+    style: StyleOption = "text",
+    output: OutputOption = STANDARD_STREAM,
+    **options: Any,
 ) -> None:
     """Measure a model on labelled rows."""
     check_output(output, [model, data])
@@ -45,11 +57,11 @@ def evaluate(
 
 
 def diff(
-    old: ModelFile,
-    new: ModelFile,
+    old: ModelArgument,
+    new: ModelArgument,
     data: DataOption = None,
-    style: Style = "text",
-    output: Output = STANDARD_STREAM,
+    style: StyleOption = "text",
+    output: OutputOption = STANDARD_STREAM,
     **options: Any,
 ) -> int:
     """Show the inputs whose answer changed. Exits 1 if there are any."""
@@ -62,9 +74,9 @@ def diff(
 
 
 def rules(
-    source: Source,
+    source: SourceArgument,
     style: Annotated[str, style_option("text", "markdown", "json", "mermaid", "dot")] = "text",
-    output: Output = STANDARD_STREAM,
+    output: OutputOption = STANDARD_STREAM,
     **options: Any,
 ) -> None:
     """List the rules, or draw the tree as Mermaid or Graphviz DOT."""
@@ -81,8 +93,8 @@ def rules(
 
 
 def report(
-    source: Source,
-    output: Output = STANDARD_STREAM,
+    source: SourceArgument,
+    output: OutputOption = STANDARD_STREAM,
     data: Annotated[
         Path | None, typer.Option("--data", help="Also evaluate on these labelled rows.", metavar="DATA")
     ] = None,
@@ -97,7 +109,7 @@ def report(
             model,
             data,
             command_for=lambda lang: regenerating_command(source, lang, training),
-            **among(options, FileOptions),
+            **keywords_for(options, FileOptions),
         )
     put(page, output)
     summarise(model, source)

@@ -9,7 +9,7 @@ from id3gen.cli.console import progress, tell
 from id3gen.errors import InputError
 from id3gen.interface import flag, option
 from id3gen.model.file import FORMAT
-from id3gen.options import TRAINING_OPTIONS, CodeOptions, FileOptions, among, pick
+from id3gen.options import TRAINING_OPTIONS, CodeOptions, FileOptions, keywords_for, options_from
 
 
 def is_model_file(path: Path | None) -> bool:
@@ -37,7 +37,12 @@ def trained(
         raise InputError(f"{data} is JSON. Training reads CSV, TSV, Parquet or Excel.")
     with progress() as report:
         return id3gen.train(
-            data, db=db, table=table, previous=previous, progress=report, **among(options, *TRAINING_OPTIONS)
+            data,
+            db=db,
+            table=table,
+            previous=previous,
+            progress=report,
+            **keywords_for(options, *TRAINING_OPTIONS),
         )
 
 
@@ -45,8 +50,8 @@ def model_from(source: Path, options: Mapping[str, object], *, reads_data: bool 
     """The saved model, or one trained on the spot. With `reads_data`, file options have another use."""
     if not is_model_file(source):
         return trained(source, options)
-    allowed = among(options, FileOptions) if reads_data else {}
-    for name in among(options, *TRAINING_OPTIONS):
+    allowed = keywords_for(options, FileOptions) if reads_data else {}
+    for name in keywords_for(options, *TRAINING_OPTIONS):
         if name not in allowed:
             raise InputError(f"{flag(name)} is for training, but {source} is a saved model.")
     return id3gen.load(source)
@@ -61,7 +66,7 @@ def regenerating_command(source: Path | None, lang: str, options: Mapping[str, o
     """The command for a generated header: no folders and no URL, so that it is the same everywhere."""
     words = ["id3gen compile", shlex.quote(source.name) if source else "--db URL", option("lang", lang)]
     for group in (*TRAINING_OPTIONS, CodeOptions):
-        for name, value in pick(group, options).changed().items():
+        for name, value in options_from(group, options).changed().items():
             if name == "outputs":
                 words.append(option(name, ",".join(value)))
             elif isinstance(value, tuple):

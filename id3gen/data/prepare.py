@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
 from id3gen.cores import on_two_cores
-from id3gen.data.infer.inputs import InputRules, InputWishes, LeftOut, case_notes, left_out_note
+from id3gen.data.infer.inputs import InputRequirements, InputRules, LeftOut, case_notes, left_out_note
 from id3gen.data.infer.kinds import Profile
 from id3gen.data.infer.numbers import DecimalMarks
 from id3gen.data.infer.roles import Roles, assign_roles
@@ -61,7 +61,7 @@ class TrainingSchema:
 
 
 def prepare(
-    table: Table, file: FileOptions, columns: ColumnOptions, wishes: InputWishes
+    table: Table, file: FileOptions, columns: ColumnOptions, requirements: InputRequirements
 ) -> tuple[TrainingSchema, list[Profiled]]:
     """The schema, and its inputs with their places in the table."""
     notes = list(table.origin.notes)
@@ -70,7 +70,7 @@ def prepare(
     rows, weight_unit = int(target.profile.counts[1:].sum()), None
     if roles.weight is not None:
         rows, weight_unit = _take_weights(table, roles.weight, roles, file, notes)
-    inputs = _take_inputs(table, roles, file, wishes, notes)
+    inputs = _take_inputs(table, roles, file, requirements, notes)
     schema = TrainingSchema(
         name=table.origin.name,
         target=target.tally.name,
@@ -125,17 +125,17 @@ def _take_weights(
 
 
 def _take_inputs(
-    table: Table, roles: Roles, file: FileOptions, wishes: InputWishes, notes: list[str]
+    table: Table, roles: Roles, file: FileOptions, requirements: InputRequirements, notes: list[str]
 ) -> list[Profiled]:
     tallies = table.tallies(roles.inputs)
     marks = DecimalMarks(file.decimal, table.origin.separator, lambda: tallies)
-    rules = InputRules(roles, file, marks, wishes, table.origin.has_header)
+    rules = InputRules(roles, file, marks, requirements, table.origin.has_header)
     columns = list(zip(roles.inputs, tallies, strict=True))
     is_large = sum(len(tally.counts) for tally in tallies) > _FEWEST_TEXTS_FOR_THREADS
     verdicts = list(on_two_cores(lambda column: rules.judge(*column), columns, is_large))
     inputs = []
     for (position, tally), verdict in zip(columns, verdicts, strict=True):
-        if tally.unlisted and isinstance(verdict, Profile):
+        if tally.whole_column and isinstance(verdict, Profile):
             tally, verdict = rules.judge_whole(position, tally, verdict)
         if isinstance(verdict, LeftOut):
             notes.append(left_out_note(tally.name, verdict))

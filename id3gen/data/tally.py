@@ -24,7 +24,7 @@ class Quantiles(NamedTuple):
     whole: bool
 
 
-class Unlisted(Protocol):
+class WholeColumn(Protocol):
     """The way to the whole of a column whose tally is only a sample."""
 
     def tally(self) -> "Tally": ...
@@ -49,7 +49,7 @@ class Tally:
     """The source's type says that these are categories, however much they look like numbers."""
     place: Callable[[int], str] = _unknown_place
     """Where a text first stands, such as `line 12`, or empty if that is unknown."""
-    unlisted: Unlisted | None = None
+    whole_column: WholeColumn | None = None
 
     def example(self, index: int) -> str:
         text, place = quoted(self.texts[index]), self.place(index)

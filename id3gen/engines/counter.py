@@ -7,7 +7,7 @@ import numpy as np
 
 from id3gen.arrays import LARGEST, Array, finite, narrow
 from id3gen.data.prepare import Profiled, TrainingSchema
-from id3gen.engines.databases import EngineError, Row
+from id3gen.engines.databases import EngineError, ResultRow
 from id3gen.engines.relation import Grouping, Relation
 from id3gen.engines.routing import NOWHERE, layers, route
 from id3gen.engines.table import EngineTable, codes_of
@@ -86,8 +86,8 @@ class EngineCounter:
         return ", ".join(["label", "w", *(f"f{feature.index}" for feature in self.features)])
 
     def fold(self, number: int, folds: int) -> tuple[RowCounter, RowCounter]:
-        outside = replace(self, fold_filter=f" WHERE mix % {folds} <> {number}")
-        inside = replace(self, fold_filter=f" WHERE mix % {folds} = {number}")
+        outside = replace(self, fold_filter=f" WHERE row_hash % {folds} <> {number}")
+        inside = replace(self, fold_filter=f" WHERE row_hash % {folds} = {number}")
         return outside, inside
 
     def root(self) -> TrainingNode:
@@ -118,7 +118,7 @@ class EngineCounter:
         except KeyError:
             raise EngineError(_TABLE_CHANGED) from None
 
-    def _as_arrays(self, batch: list[Row]) -> list[Array]:
+    def _as_arrays(self, batch: list[ResultRow]) -> list[Array]:
         nodes, labels, weights, *columns = zip(*batch, strict=True)
         arrays = [np.array(nodes), np.array(labels), np.array(weights, float)]
         for feature, cells in zip(self.features, columns, strict=True):

@@ -10,7 +10,7 @@ from id3gen.engines.passwords import without_passwords
 from id3gen.errors import InputError
 from id3gen.targets.sql.spelling import Speller, table_parts
 
-Row = tuple[Any, ...]
+ResultRow = tuple[Any, ...]
 _BATCH_ROWS = 50_000
 
 
@@ -60,21 +60,21 @@ class Database:
         with self.guarded(), self._cursor() as cursor:
             cursor.execute(sql)
 
-    def batches(self, sql: str) -> Iterator[list[Row]]:
+    def batches(self, sql: str) -> Iterator[list[ResultRow]]:
         self.queries += 1
         with self.guarded():
             for batch in self._fetch(sql):
                 self.values_returned += len(batch) * len(self.description)
                 yield batch
 
-    def rows(self, sql: str) -> list[Row]:
+    def rows(self, sql: str) -> list[ResultRow]:
         return [row for batch in self.batches(sql) for row in batch]
 
     def columns_of(self, source: str) -> Sequence[tuple[str, object]]:
         self.rows(f"SELECT * FROM {source} AS t LIMIT 0")
         return self.description
 
-    def _fetch(self, sql: str) -> Iterator[list[Row]]:
+    def _fetch(self, sql: str) -> Iterator[list[ResultRow]]:
         with self._cursor(for_rows=True) as cursor:
             cursor.execute(sql)
             self.description = [(column[0], column[1]) for column in cursor.description]
@@ -86,7 +86,7 @@ class Database:
 
     @contextmanager
     def temporary_table(
-        self, name: str, columns: Sequence[tuple[str, str]], rows: Sequence[Row]
+        self, name: str, columns: Sequence[tuple[str, str]], rows: Sequence[ResultRow]
     ) -> Iterator[None]:
         """`columns` pairs names with SQL types. The values are bound, not spelled by the code under test."""
         table = self.speller.name(name)
@@ -96,7 +96,7 @@ class Database:
         yield
         self.execute(self.engine.drop_temporary_table.format(table))
 
-    def _insert(self, table: str, types: Sequence[str], rows: Sequence[Row]) -> None:
+    def _insert(self, table: str, types: Sequence[str], rows: Sequence[ResultRow]) -> None:
         placeholder = self.engine.placeholder
         if placeholder == "%s":
             table = table.replace("%", "%%")
@@ -122,8 +122,8 @@ class DuckDatabase(Database):
         # Older versions describe every number in a result as just NUMBER.
         return [(row[0], row[1]) for row in self.rows(f"DESCRIBE SELECT * FROM {source} AS t LIMIT 0")]
 
-    def _insert(self, table: str, types: Sequence[str], rows: Sequence[Row]) -> None:
-        # Row by row is very slow, so each column goes as one list.
+    def _insert(self, table: str, types: Sequence[str], rows: Sequence[ResultRow]) -> None:
+        # ResultRow by row is very slow, so each column goes as one list.
         lists = ", ".join(f"UNNEST(CAST(? AS {kind}[]))" for kind in types)
         texts = [
             [None if cell is None else str(cell) for cell in column] for column in zip(*rows, strict=True)
@@ -132,7 +132,7 @@ class DuckDatabase(Database):
 
 
 class SparkDatabase(Database):
-    def _fetch(self, sql: str) -> Iterator[list[Row]]:
+    def _fetch(self, sql: str) -> Iterator[list[ResultRow]]:
         frame = self.connection.sql(sql)
         self.description = frame.dtypes
         yield [tuple(row) for row in frame.collect()]
@@ -148,7 +148,7 @@ class SparkDatabase(Database):
 
     @contextmanager
     def temporary_table(
-        self, name: str, columns: Sequence[tuple[str, str]], rows: Sequence[Row]
+        self, name: str, columns: Sequence[tuple[str, str]], rows: Sequence[ResultRow]
     ) -> Iterator[None]:
         with self.view(name, self.connection.createDataFrame(rows, self._definitions(columns))):
             yield

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from id3gen.engines.column_types import source_type
-from id3gen.engines.databases import Database, Row
+from id3gen.engines.databases import Database, ResultRow
 from id3gen.model.columns import Kind, SourceType
 
 _SETS_IN_A_QUERY = 60
@@ -56,7 +56,7 @@ class Relation:
 
     def grouped(
         self, rows: str, keys: Sequence[str], groupings: Sequence[Grouping], total: str
-    ) -> Iterator[list[Row]]:
+    ) -> Iterator[list[ResultRow]]:
         """Totals of `rows`, which have a weight `w`, by the keys and each grouping in turn.
 
         A result row is the keys, the grouping's place, its number or NULL, its text or NULL, and the total.

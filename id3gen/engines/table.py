@@ -49,7 +49,7 @@ class EngineTable:
         pairs = self._database.rows(f"{sql} ORDER BY 2 DESC LIMIT {limit}" if limit else sql)
         tally = self._tally_of(position, pairs)
         if len(pairs) == limit:
-            tally.unlisted = _UnlistedColumn(self, position)
+            tally.whole_column = _WholeColumn(self, position)
         return tally
 
     def tallies(self, positions: Sequence[int]) -> list[Tally]:
@@ -123,14 +123,14 @@ class EngineTable:
         return float(total)
 
     def training_rows(self, inputs: Sequence[Profiled]) -> str:
-        """A query for the usable rows: `label`, `w`, `mix` (a hash) and each input as `f0`, `f1`, ..."""
+        """A query for the usable rows: `label`, `w`, `row_hash` and each input as `f0`, `f1`, ..."""
         keys = (
             self.relation.key(position) for position in range(len(self.names)) if position != self._target
         )
         selected = [
             f"{self._label} AS label",
             f"{self._weight} AS w",
-            f"{self.relation.counting.hash.format(', '.join(keys))} AS mix",
+            f"{self.relation.counting.hash.format(', '.join(keys))} AS row_hash",
             *(
                 f"{self._value(each.position, each.profile.column)} AS f{index}"
                 for index, each in enumerate(inputs)
@@ -147,7 +147,7 @@ def codes_of(column: Profiled) -> dict[str, int]:
 
 
 @dataclass
-class _UnlistedColumn:
+class _WholeColumn:
     table: EngineTable
     position: int
 

@@ -1,5 +1,6 @@
 """The default algorithm: grow greedily, prune, then try rival cuts by the trees that they lead to."""
 
+import math
 from dataclasses import replace
 
 from id3gen.learn import tuning
@@ -14,8 +15,8 @@ def grow_compact(grower: Grower, pruner: Pruner, root: TrainingNode, max_rules: 
     greedy_work = max(grower.work, 1)
     if grower.table_rows <= tuning.MOST_SPECIFICATION_ROWS:
         _fit_exactly(grower, pruner, root, greedy_work)
-        is_short = count_leaves(root) <= min(grower.table_rows / 2, max_rules or grower.table_rows)
-        if is_short and not root.errors:
+        most_rules = min(grower.table_rows / tuning.FEWEST_SPECIFICATION_ROWS_A_RULE, max_rules or math.inf)
+        if count_leaves(root) <= most_rules and not root.errors:
             return
     pruner.measure_noise(root)
     _search(grower, pruner, root, greedy_work)
@@ -54,8 +55,7 @@ def _search(grower: Grower, pruner: Pruner, root: TrainingNode, round_work: floa
         limit += tuning.RIVALS_WHEN_STUCK * round_work
     level = [root]
     while level := [node for node in grower.splittable(level) if node.cuts]:
-        # Half of the work that is left stays for the levels below.
-        affordable = int((limit - grower.work) / (2 * round_work))
+        affordable = int((limit - grower.work) * tuning.LEVEL_SHARE / round_work)
         if affordable < 1:
             break
         round_work = _try_rivals(grower, level, affordable)

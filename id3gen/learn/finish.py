@@ -26,10 +26,16 @@ def to_model(
     classes, shares = objective.leaf_values(stats, root.stats)
     class_rows = stats if schema.weight_unit is None else _class_rows(nodes, counter)
     rows, correct = class_rows.sum(axis=0), class_rows[classes, np.arange(len(nodes))]
-    evidence = map(Evidence, rows.astype(int).tolist(), correct.astype(int).tolist(), _weights(stats, schema))
-    values = map(Classification, (schema.labels[each] for each in classes.tolist()), shares.tolist())
-    parts = zip(splits.values(), values, evidence, strict=True)
-    tree = Tree(abstains=abstains, nodes=tuple(Node(split=s, value=v, evidence=e) for s, v, e in parts))
+    weights = _weights(stats, schema)
+    finished = []
+    for index, (split, label, share) in enumerate(
+        zip(splits.values(), classes.tolist(), shares.tolist(), strict=True)
+    ):
+        evidence = Evidence(int(rows[index]), int(correct[index]), weights[index])
+        finished.append(
+            Node(split=split, value=Classification(schema.labels[label], share), evidence=evidence)
+        )
+    tree = Tree(abstains=abstains, nodes=tuple(finished))
     used = (columns[each.column.name] for each in schema.inputs if each.column.name in columns)
     labels = tuple(sorted(schema.labels, key=label_text))
     return BareModel(

@@ -54,7 +54,7 @@ class Grower:
         if self.stops_early:
             weak_cuts = np.array([node.weak_cuts_above for node in nodes])
             can_split &= weak_cuts <= self._weak_cuts_allowed(depths, objective.rows(stats))
-            can_split &= objective.errors(stats) > 0.5
+            can_split &= objective.errors(stats) > tuning.FEWEST_ERRORS_TO_SPLIT
         return list(compress(nodes, can_split.tolist()))
 
     def _weak_cuts_allowed(self, depths: Array, rows: Array) -> Array:

@@ -12,6 +12,7 @@ from id3gen.cores import on_two_cores
 from id3gen.learn.features import Features
 from id3gen.learn.graph import Cut, Histogram, TrainingNode
 from id3gen.learn.histogram import BATCH_CELLS, Histograms, Window, WindowValues, batches
+from id3gen.limits import MAX_CLASSES
 
 # These sizes affect only speed.
 _BLOCK_ROWS = 32_768
@@ -37,6 +38,21 @@ def _large_ones_on_threads(
 def _rows(node: TrainingNode) -> Array:
     assert node.rows is not None
     return node.rows
+
+
+def _cuts_above_unknown_rows(nodes: Sequence[TrainingNode]) -> dict[Cut, TrainingNode]:
+    """Each with the node that it cuts."""
+    return {node.via: node.parent for node in nodes if node.rows is None and node.via and node.parent}
+
+
+def _row_hashes(columns: Sequence[Array], rows: int) -> Array:
+    """A multiplicative hash, by 2**64 over the golden ratio. The shift feeds its high bits back."""
+    hashes = np.zeros(rows, np.uint64)
+    for column in columns:
+        hashes += column.astype(np.uint64)
+        hashes *= np.uint64(0x9E3779B97F4A7C15)
+        hashes ^= hashes >> np.uint64(29)
+    return hashes
 
 
 class MemoryCounter:
@@ -82,13 +98,8 @@ class MemoryCounter:
     def _ranks(self) -> Array:
         """Each row's place when sorted by class, and then by a hash of its content."""
         columns = list(self.codes) if self.weights is None else [*self.codes, self.weights]
-        hashes = np.zeros(len(self.labels), np.uint64)
-        for column in columns:
-            hashes += column.astype(np.uint64)
-            hashes *= np.uint64(0x9E3779B97F4A7C15)
-            hashes ^= hashes >> np.uint64(29)
-        # Ten bits hold any class.
-        keys = self.labels.astype(np.uint64) << np.uint64(54) | hashes >> np.uint64(10)
+        hashes, class_bits = _row_hashes(columns, len(self.labels)), MAX_CLASSES.bit_length()
+        keys = self.labels.astype(np.uint64) << np.uint64(64 - class_bits) | hashes >> np.uint64(class_bits)
         ranks = np.empty(len(keys), self.all_rows.dtype)
         ranks[np.argsort(keys)] = self.all_rows
         return ranks
@@ -138,9 +149,7 @@ class MemoryCounter:
 
         generations = []
         unknown = nodes
-        while cuts := {
-            node.via: node.parent for node in unknown if node.rows is None and node.via and node.parent
-        }:
+        while cuts := _cuts_above_unknown_rows(unknown):
             generations.append(cuts)
             unknown = list(cuts.values())
         for cuts in reversed(generations):

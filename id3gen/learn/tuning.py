@@ -1,6 +1,7 @@
-"""Every constant that decides which tree is learned. Those that only affect speed stand beside their code.
+"""The settings that decide which tree is learned.
 
-Changing one changes users' rules, so measure it with benchmarks/accuracy.py.
+Sizes that only affect speed, and guards against rounding, stand beside their code.
+Changing a setting changes users' rules, so measure it with benchmarks/accuracy.py.
 """
 
 # Bins
@@ -30,6 +31,8 @@ POWER_ITERATIONS = 3
 
 # Growing. A cut is weak if its gain could be chance.
 
+FEWEST_ERRORS_TO_SPLIT = 0.5
+"""With weights, a node can get less than half a row wrong. Mending that never pays for a cut."""
 WEAK_CUTS_IN_A_ROW = 4
 """How many weak cuts growth goes through in a small node, where a real signal can look like chance."""
 LARGE_NODE_ROWS = 500
@@ -59,6 +62,8 @@ Counting work, and not time, gives the same tree on every machine."""
 NODE_WORK = 1500
 TABLE_CELLS_FOR_ONE_WORK = 8
 """What a node's bookkeeping, and counting the table's own cells, cost in histogram cells."""
+LEVEL_SHARE = 0.5
+"""The share of the remaining work that one level may use. The rest stays for the levels below."""
 RIVALS = 4
 """Further columns that a node tries. The best subtree seldom starts with a column that ranks lower."""
 RIVALS_WHEN_STUCK = 40
@@ -67,6 +72,8 @@ FEWEST_STUCK_ROWS = 100
 tries many more."""
 MOST_SPECIFICATION_ROWS = 30
 """So few rows allow no statistics, and are usually a specification, which a short exact tree should fit."""
+FEWEST_SPECIFICATION_ROWS_A_RULE = 2
+"""An exact tree with more rules than this allows has memorised the rows, and is pruned after all."""
 SPECIFICATION_LEVELS = 2
 SPECIFICATION_LEAF_PRICE = 0.01
 """A specification tries every combination of rivals on this many levels. The price is far below one error,

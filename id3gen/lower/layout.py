@@ -122,7 +122,7 @@ class _Layout:
         for condition in conditions:
             kind = self._model.schema.column[condition.column].kind
             lowered.append(lower_condition(condition, self._semantics.missing[kind]))
-            if isinstance(condition, Among) and condition.missing != condition.negated:
+            if isinstance(condition, Among) and condition.tells_missing_from_unseen:
                 self.columns_telling_missing.add(condition.column)
         comment = "or missing" if any(each.hides_missing for each in lowered) else ""
         return replace(step, test=all_of([each.predicate for each in lowered]), test_comment=comment)

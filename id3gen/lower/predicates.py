@@ -47,7 +47,7 @@ def lower_condition(condition: Condition, missing: Missing) -> Lowered:
 
 def _among(condition: Among, missing: Missing) -> Predicate:
     values: list[str | None] = [*sorted(condition.values)]
-    if missing is Missing.MEMBER and condition.missing != condition.negated:
+    if missing is Missing.MEMBER and condition.tells_missing_from_unseen:
         values.append(None)
     test = In(condition.column, tuple(values), condition.negated)
     if missing is not Missing.MEMBER and condition.missing:

@@ -48,6 +48,7 @@ class Or:
 
 
 Predicate = Compare | In | IsMissing | Not | And | Or
+StepKind = Literal["open", "rule", "otherwise", "close"]
 
 
 @dataclass(frozen=True)
@@ -58,7 +59,7 @@ class Step:
     So no row leaves a block without an answer, and nothing needs an `else`.
     """
 
-    kind: Literal["open", "rule", "otherwise", "close"]
+    kind: StepKind
     depth: int
     test: Predicate | None = None
     answer: Mapping[str, Output] | None = None

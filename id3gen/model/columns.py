@@ -13,7 +13,7 @@ from msgspec import field
 from id3gen.errors import InputError, quoted
 from id3gen.model.decimals import shortest_single
 from id3gen.model.formats import PLAIN_NUMBER, DateFormat, NumberFormat
-from id3gen.model.record import Record
+from id3gen.model.stored import Stored
 from id3gen.model.values import Value, is_null, scalar
 from id3gen.text import plain_number
 
@@ -60,7 +60,7 @@ class SourceType(StrEnum):
         return self in (SourceType.DATE, SourceType.TIMESTAMP, SourceType.ZONED_TIMESTAMP)
 
 
-class Source(Record, frozen=True):
+class Source(Stored, frozen=True):
     """What the training column really held."""
 
     type: SourceType
@@ -70,7 +70,7 @@ class Source(Record, frozen=True):
     """Whether any cell had spaces around it."""
 
 
-class Column(Record, frozen=True):
+class Column(Stored, frozen=True):
     name: str
     kind: Kind
     header: str = ""

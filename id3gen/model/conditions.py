@@ -103,6 +103,10 @@ class Among:
     def no_value(self) -> bool:
         return not self.negated and not self.values
 
+    @property
+    def tells_missing_from_unseen(self) -> bool:
+        return self.missing != self.negated
+
     def fields(self) -> dict[str, object]:
         key = "not_in" if self.negated else "in"
         return {"column": self.column, key: sorted(self.values), "missing": self.missing}

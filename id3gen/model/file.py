@@ -13,8 +13,8 @@ from id3gen.model.bare import BareModel
 from id3gen.model.columns import Column
 from id3gen.model.migration import from_version_1
 from id3gen.model.provenance import Provenance
-from id3gen.model.record import Record
 from id3gen.model.schema import Schema
+from id3gen.model.stored import Stored
 from id3gen.model.tree import Tree
 from id3gen.model.validation import Damaged, validate
 from id3gen.text import json_text
@@ -24,7 +24,7 @@ VERSION = 2
 _LIMIT = f"the limit of {MAX_MODEL_BYTES >> 20} MB"
 
 
-class _Document(Record, frozen=True):
+class _Document(Stored, frozen=True):
     format: str
     version: int
     schema: Schema
@@ -41,7 +41,7 @@ def _without_empty_parts(column: Column) -> dict[str, object]:
     return {key: value for key, value in msgspec.to_builtins(column).items() if value != {}}
 
 
-def _section(record: Record, **lists: Iterable[object]) -> str:
+def _section(record: Stored, **lists: Iterable[object]) -> str:
     """One key a line. Under the keys of `lists`, one of their items a line."""
     others = msgspec.to_builtins(msgspec.structs.replace(record, **dict.fromkeys(lists, ())))
     lines = [f'"{key}": {json_text(value)}' for key, value in others.items() if key not in lists]

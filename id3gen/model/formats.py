@@ -10,7 +10,7 @@ from datetime import date
 from functools import cached_property
 from typing import Literal
 
-from id3gen.model.record import Record
+from id3gen.model.stored import Stored
 
 PLAIN_NUMBER = re.compile(r"[+-]?((\d+\.?\d*|\.\d+)(e[+-]?\d+)?|inf|infinity|nan)", re.ASCII | re.IGNORECASE)
 ISO_PATTERN = "Y-M-D"
@@ -36,7 +36,7 @@ def edited(text: str, edits: tuple[Edit, ...]) -> str:
     return text.strip(" ")
 
 
-class NumberFormat(Record, frozen=True):
+class NumberFormat(Stored, frozen=True):
     decimal: DecimalMark = "."
     thousands: tuple[ThousandsMark, ...] = ()
     currency: str = ""
@@ -87,7 +87,7 @@ class NumberFormat(Record, frozen=True):
         return float(plain)
 
 
-class DateFormat(Record, frozen=True):
+class DateFormat(Stored, frozen=True):
     patterns: tuple[str, ...] = ()
     """Layouts such as `D/M/Y`, besides ISO. `y` is a year of two digits."""
     month_names: tuple[str, ...] = ()

@@ -14,8 +14,8 @@ from id3gen.model.bare import BareModel
 from id3gen.model.columns import Column, Kind
 from id3gen.model.formats import DateFormat, Edit, NumberFormat
 from id3gen.model.provenance import HeldOut, OptionValue, Provenance
-from id3gen.model.record import Count, Finite, Share
 from id3gen.model.schema import Schema
+from id3gen.model.stored import Count, Finite, Share
 from id3gen.model.tree import Classification, Evidence, Node, Split, Tree
 from id3gen.model.validation import Damaged
 

@@ -1,11 +1,11 @@
 """How a model was trained, and what was measured. None of it affects a prediction."""
 
-from id3gen.model.record import Count, Finite, Record, Share
+from id3gen.model.stored import Count, Finite, Share, Stored
 
 OptionValue = str | int | bool | tuple[str, ...]
 
 
-class HeldOut(Record, frozen=True):
+class HeldOut(Stored, frozen=True):
     """Accuracy on rows that were kept out of training, beside always guessing one class."""
 
     rows: Count
@@ -23,7 +23,7 @@ class HeldOut(Record, frozen=True):
         )
 
 
-class Provenance(Record, frozen=True):
+class Provenance(Stored, frozen=True):
     algorithm: str | None = None
     options: dict[str, OptionValue] = {}
     """The training options that were not defaults, for retraining."""

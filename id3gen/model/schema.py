@@ -5,11 +5,11 @@ from functools import cached_property
 
 from id3gen.errors import InputError, quoted
 from id3gen.model.columns import Column
-from id3gen.model.record import Record
+from id3gen.model.stored import Stored
 from id3gen.model.values import Label, Value
 
 
-class Schema(Record, frozen=True):
+class Schema(Stored, frozen=True):
     name: str
     """The stem of the training file, or the table's name."""
     target: str

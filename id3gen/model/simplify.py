@@ -1,5 +1,6 @@
 """The smallest set of tests that gives the same answers, for the outputs that are asked for."""
 
+from collections import deque
 from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass, field
 from functools import reduce
@@ -40,14 +41,15 @@ def simplify(model: BareModel, answer: Callable[[int], Hashable]) -> list[Decisi
     while stack:
         decision, nodes = stack.pop()
         arms: _Merged = {}
-        for node in nodes:
-            if node is None:
-                continue
+        waiting = deque(node for node in nodes if node is not None)
+        while waiting:
+            node = waiting.popleft()
             if node not in merged:
                 decision.leaves.append(node)
             elif len(merged[node]) == 1:
-                # The split makes no difference, so its children take its place in this loop.
-                nodes += next(iter(merged[node].values()))
+                # The split makes no difference, so its children take its place.
+                (children,) = merged[node].values()
+                waiting += (child for child in children if child is not None)
             else:
                 for condition, children in merged[node].items():
                     arms.setdefault(condition, []).extend(children)

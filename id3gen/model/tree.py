@@ -8,13 +8,13 @@ from functools import cached_property
 from msgspec import field
 
 from id3gen.errors import counted
-from id3gen.model.record import Count, Finite, Record, Share
+from id3gen.model.stored import Count, Finite, Share, Stored
 from id3gen.model.values import Label, Value, as_number
 
 AT_MOST, ABOVE = "<=", ">"
 
 
-class Split(Record, frozen=True):
+class Split(Stored, frozen=True):
     """A question about one column.
 
     Each group lists what its branch takes: categories or, for a number or date, the sides
@@ -51,14 +51,14 @@ class Split(Record, frozen=True):
         return None if abstains else self.fallback
 
 
-class Classification(Record, frozen=True):
+class Classification(Stored, frozen=True):
     """What a node answers if it is a leaf."""
 
     label: Label
     probability: Share
 
 
-class Evidence(Record, frozen=True):
+class Evidence(Stored, frozen=True):
     """The training rows that reached a node."""
 
     rows: Count
@@ -71,13 +71,13 @@ class Evidence(Record, frozen=True):
         return f"{self.correct:,} of {counted(self.rows, 'row')}"
 
 
-class Node(Record, frozen=True, kw_only=True):
+class Node(Stored, frozen=True, kw_only=True):
     split: Split | None = None
     value: Classification
     evidence: Evidence | None = None
 
 
-class Tree(Record, frozen=True, kw_only=True):
+class Tree(Stored, frozen=True, kw_only=True):
     abstains: bool = False
     """Whether a value that a split does not list gets no answer."""
     nodes: tuple[Node, ...]

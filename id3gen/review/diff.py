@@ -154,5 +154,5 @@ class Diff(Findings):
 def _accuracy(model: BareModel, leaves: "Array", table: "ScoringTable") -> float | None:
     from id3gen.score.counts import count_by_leaf_and_label
 
-    ends = count_by_leaf_and_label(leaves, table.labels(model.schema))
-    return Evaluation(model, ends, table.rows, notes=()).accuracy if ends else None
+    leaf_label_counts = count_by_leaf_and_label(leaves, table.labels(model.schema))
+    return Evaluation(model, leaf_label_counts, table.rows, notes=()).accuracy if leaf_label_counts else None

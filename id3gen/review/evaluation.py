@@ -34,17 +34,25 @@ class Evaluation(Findings):
     """Classes are named by their texts, since the data may hold some that the model lacks."""
 
     def __init__(
-        self, model: BareModel, ends: Counter[tuple[int | None, str]], all_rows: int, notes: Sequence[str]
+        self,
+        model: BareModel,
+        leaf_label_counts: Counter[tuple[int | None, str]],
+        all_rows: int,
+        notes: Sequence[str],
     ) -> None:
-        """`ends` counts the labelled rows by the leaf that they reach and their true label."""
-        self.rows, self.unlabelled, self.notes = ends.total(), all_rows - ends.total(), notes
+        """`leaf_label_counts` counts the labelled rows by the leaf that they reach and their true label."""
+        self.rows, self.unlabelled, self.notes = (
+            leaf_label_counts.total(),
+            all_rows - leaf_label_counts.total(),
+            notes,
+        )
         if not self.rows:
             raise InputError(f"No row has a label in {quoted(model.schema.target)}.")
         self.confusion: Counter[tuple[str, str | None]] = Counter()
         """Rows by their true label and the model's, which is None where it abstains."""
         self._actual: Counter[str] = Counter()
         self._predicted: Counter[str | None] = Counter()
-        for (leaf, truth), rows in ends.items():
+        for (leaf, truth), rows in leaf_label_counts.items():
             label = model.tree.label(leaf)
             answer = None if label is None else label_text(label)
             self.confusion[truth, answer] += rows
@@ -56,7 +64,7 @@ class Evaluation(Findings):
         self.baseline = self._actual[self._commonest] / self.rows
         """The accuracy of always guessing the commonest class."""
         self.abstained = self._predicted[None]
-        self._model, self._ends = model, ends
+        self._model, self._ends = model, leaf_label_counts
 
     @cached_property
     def worse_rules(self) -> list[WorseRule]:
@@ -153,13 +161,17 @@ class Evaluation(Findings):
         ]
 
 
-def _worse_rules(model: BareModel, ends: Counter[tuple[int | None, str]]) -> list[WorseRule]:
+def _worse_rules(model: BareModel, leaf_label_counts: Counter[tuple[int | None, str]]) -> list[WorseRule]:
     reached: Counter[int | None] = Counter()
-    for (leaf, _), rows in ends.items():
+    for (leaf, _), rows in leaf_label_counts.items():
         reached[leaf] += rows
     worse = []
     for leaf, rule in rules(model).items():
-        rows, correct, training = reached[leaf], ends[leaf, label_text(rule.label)], rule.training_accuracy
+        rows, correct, training = (
+            reached[leaf],
+            leaf_label_counts[leaf, label_text(rule.label)],
+            rule.training_accuracy,
+        )
         if rows and training is not None and correct / rows < training:
             worse.append(WorseRule(rule, rows, correct, training))
     return sorted(worse, key=lambda each: -each.extra_errors)

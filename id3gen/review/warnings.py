@@ -17,10 +17,8 @@ def _giveaways(model: BareModel, entropy: float) -> list[str]:
         return []
     names = [name for name, gain in model.provenance.gains.items() if gain >= _GIVEAWAY_SHARE * entropy > 0]
     # One threshold cannot tell three classes apart, so a number shows itself only in the tree.
-    is_short, is_right = (
-        len(tree.leaves) <= 2 * len(schema.labels),
-        evidence.correct >= _GIVEAWAY_SHARE * evidence.rows,
-    )
+    is_short = len(tree.leaves) <= 2 * len(schema.labels)
+    is_right = evidence.correct >= _GIVEAWAY_SHARE * evidence.rows
     if len(schema.columns) == 1 and is_short and is_right:
         names = list(dict.fromkeys([schema.columns[0].name, *names]))
     # A high gain alone is no sign: any column with very many values has one.

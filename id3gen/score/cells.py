@@ -12,18 +12,18 @@ from msgspec.structs import replace
 from id3gen.arrays import Array
 from id3gen.data.infer.dates import move_to_utc, parse_dates, read_dates
 from id3gen.data.infer.kinds import present_texts, refuse_words
-from id3gen.data.infer.numbers import DecimalMarks, Reading, parse_numbers, read_numbers
+from id3gen.data.infer.numbers import DecimalMarks, ParsedColumn, parse_numbers, read_numbers
 from id3gen.data.tally import Tally
 from id3gen.errors import InputError, quoted
 from id3gen.model.columns import WHOLE_NUMBER, Column, Kind, SourceType
 from id3gen.model.formats import DecimalMark, NumberFormat
 from id3gen.options import FileOptions
-from id3gen.score.router import Values
+from id3gen.score.router import TypedColumn
 from id3gen.text import tidy
 
 
 class Meanings(NamedTuple):
-    values: Values
+    values: TypedColumn
     """One for each text."""
     is_misread: Array
     """The texts that generated code would refuse, or would take for something else."""
@@ -44,7 +44,7 @@ def read_categories(column: Column, tally: Tally, options: FileOptions) -> Meani
         is_misread[index] = value != as_code
         if isinstance(value, str):
             numbers[index] = places.setdefault(value, len(places))
-    return Meanings(Values(numbers, list(places)), is_misread)
+    return Meanings(TypedColumn(numbers, list(places)), is_misread)
 
 
 def _tidied(column: Column, text: str) -> str:
@@ -65,8 +65,8 @@ def read_ordered(column: Column, tally: Tally, options: FileOptions, marks: Deci
     else:
         reading = _numbers_in_the_models_unit(column, tally, present, marks)
         as_code = parse_numbers(tally.texts, NumberFormat() if tally.type.is_number else column.number_format)
-    if reading.doubt:
-        raise reading.doubt
+    if reading.ambiguity:
+        raise reading.ambiguity
     # A stray that does not fit the rest of its file may still fit the model.
     values = np.where(np.isnan(reading.values), as_code, reading.values)
     refuse_words(tally, present & np.isnan(values), column.kind)
@@ -75,7 +75,7 @@ def read_ordered(column: Column, tally: Tally, options: FileOptions, marks: Deci
     if column.kind is Kind.NUMBER:
         values[np.isin(values, replace(column, missing=markers).sentinels)] = np.nan
         is_missing_to_code |= np.isin(as_code, column.sentinels)
-    return Meanings(Values(values), np.where(is_missing_to_code, ~np.isnan(values), values != as_code))
+    return Meanings(TypedColumn(values), np.where(is_missing_to_code, ~np.isnan(values), values != as_code))
 
 
 def _trained_order(column: Column) -> str | None:
@@ -90,7 +90,9 @@ def _trained_decimal_mark(format: NumberFormat) -> DecimalMark | None:
     return format.decimal if format.decimal == "," or "," in format.thousands else None
 
 
-def _numbers_in_the_models_unit(column: Column, tally: Tally, present: Array, marks: DecimalMarks) -> Reading:
+def _numbers_in_the_models_unit(
+    column: Column, tally: Tally, present: Array, marks: DecimalMarks
+) -> ParsedColumn:
     trained, name = column.number_format, quoted(tally.name)
     reading = read_numbers(tally, present, marks, _trained_decimal_mark(trained))
     found = reading.number_format

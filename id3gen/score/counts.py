@@ -8,7 +8,7 @@ import numpy as np
 from id3gen.arrays import Array
 from id3gen.model.conditions import Among, Condition
 from id3gen.model.values import as_number
-from id3gen.score.router import NO_LEAF, Values
+from id3gen.score.router import NO_LEAF, TypedColumn
 
 Leaf = int | None
 
@@ -24,7 +24,7 @@ def _pairs(first: Array, second: Array) -> tuple[list[tuple[int, int]], Array]:
     return [(key // width - 1, key % width - 1) for key in keys.tolist()], pair_of_row
 
 
-def count_by_leaf_and_label(leaves: Array, labels: Values) -> Counter[tuple[Leaf, str]]:
+def count_by_leaf_and_label(leaves: Array, labels: TypedColumn) -> Counter[tuple[Leaf, str]]:
     """Rows without a label are left out."""
     pairs, pair_of_row = _pairs(leaves, np.nan_to_num(labels.numbers, nan=-1).astype(int))
     counts = zip(pairs, np.bincount(pair_of_row).tolist(), strict=True)
@@ -40,7 +40,7 @@ def rows_by_leaves(first: Array, second: Array) -> dict[tuple[Leaf, Leaf], Array
     return {(_leaf(one), _leaf(other)): rows for (one, other), rows in zip(pairs, groups, strict=False)}
 
 
-def count_meeting(conditions: Iterable[Condition], values: Mapping[str, Values], rows: Array) -> int:
+def count_meeting(conditions: Iterable[Condition], values: Mapping[str, TypedColumn], rows: Array) -> int:
     """How many of these rows meet every condition."""
     for condition in conditions:
         numbers, categories = values[condition.column]

@@ -24,7 +24,7 @@ _EXITS = 3
 _MISSING = 2
 
 
-class Values(NamedTuple):
+class TypedColumn(NamedTuple):
     """A column of typed values."""
 
     numbers: Array
@@ -75,7 +75,7 @@ class Router:
         listed[size * self._stride] = self._abstain
         self._listed_keys, self._listed_children = np.array(sorted(listed.items())).T.copy()
 
-    def leaves(self, values: Mapping[str, Values], rows: int) -> Array:
+    def leaves(self, values: Mapping[str, TypedColumn], rows: int) -> Array:
         """The leaf that each row reaches, or NO_LEAF."""
         result = np.zeros(rows, np.intp)
         if not self._is_split[0]:
@@ -91,7 +91,7 @@ class Router:
         result[result == self._abstain] = NO_LEAF
         return result
 
-    def _numbers(self, place: int, values: Values) -> Array:
+    def _numbers(self, place: int, values: TypedColumn) -> Array:
         """Categories become their numbers in the model, and 0 where it does not know them."""
         if self.columns[place].kind.ordered:
             return values.numbers

@@ -21,7 +21,7 @@ from id3gen.model.schema import Schema
 from id3gen.model.values import Value, label_text
 from id3gen.options import FileOptions
 from id3gen.score.cells import read_categories, read_ordered
-from id3gen.score.router import Router, Values
+from id3gen.score.router import Router, TypedColumn
 from id3gen.text import tidy
 
 
@@ -31,7 +31,7 @@ class ScoringTable:
         self._source, self._options = open_source(source, options, expected), options
         self.names, self.rows = self._source.names, self._source.rows
         self._marks = DecimalMarks(options.decimal, self._source.origin.separator, self._all_tallies)
-        self._read: list[tuple[Column, Values]] = []
+        self._read: list[tuple[Column, TypedColumn]] = []
         self.notes = list(self._source.origin.notes)
         self.misreadings: list[str] = []
         """Those of the notes that say what generated code cannot take."""
@@ -51,7 +51,7 @@ class ScoringTable:
         for note in self.misreadings:
             warnings.warn(note, stacklevel=3)
 
-    def values(self, column: Column) -> Values:
+    def values(self, column: Column) -> TypedColumn:
         for earlier, values in self._read:
             if earlier.name == column.name and earlier == column:
                 return values
@@ -74,7 +74,7 @@ class ScoringTable:
             return [None if np.isnan(day) else date.fromordinal(int(day)) for day in days]
         return raw.texts.gather(raw.codes).to_list()
 
-    def labels(self, schema: Schema) -> Values:
+    def labels(self, schema: Schema) -> TypedColumn:
         """The text of each row's true label."""
         texts = tuple(map(label_text, schema.labels))
         words = boolean_words(Counter(texts)) if len(texts) == 2 else None
@@ -103,7 +103,7 @@ class ScoringTable:
         table = self.as_text()
         return [column.tally(table.lines) for column in table.columns]
 
-    def _typed_numbers(self, column: Column) -> Values | None:
+    def _typed_numbers(self, column: Column) -> TypedColumn | None:
         """A frame's numbers have no spelling, so they need not become text."""
         if not isinstance(self._source, Frame) or column.kind is not Kind.NUMBER or self._options.missing:
             return None
@@ -112,9 +112,9 @@ class ScoringTable:
             return None
         if column.sentinels:
             numbers = np.where(np.isin(numbers, column.sentinels), np.nan, numbers)
-        return Values(numbers)
+        return TypedColumn(numbers)
 
-    def _values_of_texts(self, column: Column, is_input: bool = True) -> Values:
+    def _values_of_texts(self, column: Column, is_input: bool = True) -> TypedColumn:
         raw = self._raw(column)
         tally = raw.tally(None if isinstance(self._source, Frame) else self._source.lines)
         if column.kind.ordered:
@@ -129,7 +129,7 @@ class ScoringTable:
                 "had a spelling that generated code cannot take. Write them as training did, or plainly."
             )
             self.misreadings += self._note(tally, is_misread, problem)
-        return Values(look_up(values.numbers, raw.codes), values.categories)
+        return TypedColumn(look_up(values.numbers, raw.codes), values.categories)
 
     def _note(self, tally: Tally, texts: Array, what: str) -> list[str]:
         """Notes the cells that hold the marked texts. Returns the note if it is new."""

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from id3gen.lower.program import And, Compare, In, IsMissing, Not, Or, Predicate, Program
+from id3gen.lower.program import And, Compare, In, IsMissing, Not, Or, Predicate, Program, StepKind
 from id3gen.model.rules import Output
 from id3gen.targets.code import Code, indent
 
@@ -12,7 +12,7 @@ from id3gen.targets.code import Code, indent
 class SpelledStep(NamedTuple):
     """A step as a template gets it. A part that the step lacks is empty."""
 
-    kind: str
+    kind: StepKind
     indent: Code
     test: Code
     answer: Code

@@ -20,6 +20,10 @@ from id3gen.verification.job import Broken, Job, NotRun, Outcome
 from id3gen.verification.results import Result
 
 _EXAMPLES_SHOWN = 3
+_TOLERANCE = 1e-15
+"""Some engines read a probability's literal one bit off."""
+_NARROW_TOLERANCE = 1e-6
+"""For a probability in 32 bits, or in millionths."""
 
 
 def _is_same(wanted: Output, got: object, tolerance: float) -> bool:
@@ -58,7 +62,9 @@ def check(job: Job, lang: str, title: str) -> Result:
     is_narrow = "numbers" in TARGETS[lang].options and job.options.numbers != "double"
     try:
         outcomes = importlib.import_module(TARGETS[lang].runner).run(job)
-        for (given, got), verdict in _differences(job, outcomes, 1e-6 if is_narrow else 1e-15, result):
+        for (given, got), verdict in _differences(
+            job, outcomes, _NARROW_TOLERANCE if is_narrow else _TOLERANCE, result
+        ):
             result.differences += 1
             example = f"for {shortened(repr(given), 2000)} the code gives {_listed(got)}, but {verdict}"
             if len(result.examples) < _EXAMPLES_SHOWN and example not in result.examples:

@@ -55,7 +55,7 @@ def boolean_words(rows: Counter[str]) -> tuple[str, str] | None:
     return spelling[False], spelling[True]
 
 
-def read_categories(
+def infer_categories(
     tally: Tally, given: Sequence[str], names: Sequence[str] | None = None
 ) -> tuple[Column, Array]:
     """The column, and each text's code: 0 for missing, then the categories in order.

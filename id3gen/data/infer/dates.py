@@ -9,7 +9,7 @@ import numpy as np
 import polars as pl
 
 from id3gen.arrays import Array
-from id3gen.data.infer.numbers import Reading, all_edited, find_lookalikes
+from id3gen.data.infer.numbers import ParsedColumn, all_edited, find_lookalikes
 from id3gen.data.sources.dictionary import encode
 from id3gen.data.tally import Tally
 from id3gen.errors import InputError, quoted
@@ -89,7 +89,7 @@ def _first_disagreement(readings: Sequence[list[_Day | None]]) -> int | None:
     return None
 
 
-def read_dates(tally: Tally, present: Array, order: str | None, trained: str | None = None) -> Reading:
+def read_dates(tally: Tally, present: Array, order: str | None, trained: str | None = None) -> ParsedColumn:
     """`order` is the user's word on day, month and year. The `trained` one only settles a tie."""
     lookalikes = find_lookalikes(tally.texts.filter(present))
     with_time = f"^({_DAY})(?:$|[ T][0-9]{{1,2}}:[0-9]{{2}})"
@@ -102,9 +102,9 @@ def read_dates(tally: Tally, present: Array, order: str | None, trained: str | N
     best = [each for each in readings if failures[each] == min(failures.values())]
     if trained in best:
         best = [trained]
-    doubt = None
+    ambiguity = None
     if (disputed := _first_disagreement([readings[each] for each in best])) is not None:
-        doubt = InputError(
+        ambiguity = InputError(
             f"In column {quoted(tally.name)}, the day and month of "
             f"{tally.example(int(np.argmax(codes == disputed)))} could be either way round. "
             f"Say which: {' or '.join(option('dates', each) for each in best)}."
@@ -117,4 +117,4 @@ def read_dates(tally: Tally, present: Array, order: str | None, trained: str | N
         utc=tally.type is SourceType.ZONED_TIMESTAMP,
     )
     numbers = np.array([day.number if day else np.nan for day in days], float)
-    return Reading(Kind.DATE, numbers.take(codes), date_format=format, doubt=doubt)
+    return ParsedColumn(Kind.DATE, numbers.take(codes), date_format=format, ambiguity=ambiguity)

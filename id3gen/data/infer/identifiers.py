@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from id3gen.data.infer.headings import Heading
-from id3gen.data.infer.values import HANDFUL, Values
+from id3gen.data.infer.sample import HANDFUL, TextSample
 
 FEWEST_ROWS = 10
 """In a smaller table it is no surprise that values differ."""
@@ -58,7 +58,7 @@ def why_number_is_id(heading: Heading, span: Span, *, leading: bool) -> str | No
     return None
 
 
-def why_free_text(heading: Heading, values: Values) -> str | None:
+def why_free_text(heading: Heading, values: TextSample) -> str | None:
     """Phrases under a heading such as `comments`, or sentences that seldom repeat."""
     distinct, rows = len(values.counts), int(values.counts.sum())
     if not _can_be_judged(distinct, rows):
@@ -72,7 +72,7 @@ def why_free_text(heading: Heading, values: Values) -> str | None:
     return None
 
 
-def why_text_is_id(heading: Heading, values: Values) -> str | None:
+def why_text_is_id(heading: Heading, values: TextSample) -> str | None:
     distinct, rows = len(values.counts), int(values.counts.sum())
     if not _can_be_judged(distinct, rows):
         return None

@@ -18,10 +18,10 @@ from id3gen.data.infer.kinds import (
     present_texts,
     refuse_words,
 )
-from id3gen.data.infer.numbers import DecimalMarks, Reading, read_numbers
-from id3gen.data.infer.personal import why_personal_number, why_personal_text
+from id3gen.data.infer.numbers import DecimalMarks, ParsedColumn, read_numbers
+from id3gen.data.infer.personal import why_contact_or_id_number, why_personal_text
 from id3gen.data.infer.roles import Roles
-from id3gen.data.infer.values import Values
+from id3gen.data.infer.sample import TextSample
 from id3gen.data.tally import Tally
 from id3gen.errors import InputError, listed, quoted
 from id3gen.interface import option
@@ -32,7 +32,7 @@ _LARGEST_CODE = 1e15
 
 
 @dataclass(frozen=True)
-class InputWishes:
+class InputRequirements:
     """What the caller needs of the inputs."""
 
     codes: bool = False
@@ -54,7 +54,7 @@ class InputRules:
     roles: Roles
     options: FileOptions
     marks: DecimalMarks
-    wishes: InputWishes
+    requirements: InputRequirements
     has_header: bool
 
     def judge(self, position: int, tally: Tally) -> Profile | LeftOut:
@@ -66,19 +66,19 @@ class InputRules:
         if not is_kept and self._holds_row_names(position, tally):
             return LeftOut("row names")
         present = present_texts(tally, self.options.missing)
-        heading, values = Heading(tally.name), Values.of(tally, present)
+        heading, values = Heading(tally.name), TextSample.of(tally, present)
         # This comes before the kind is decided, since phones can look like numbers with a few strays.
-        if not is_kept and (reason := why_personal_number(heading, values)):
+        if not is_kept and (reason := why_contact_or_id_number(heading, values)):
             return LeftOut(reason)
         if forced:
-            reading: Reading | None = read_numbers(tally, present, self.marks)
+            reading: ParsedColumn | None = read_numbers(tally, present, self.marks)
         else:
             reading = ordered_reading(tally, present, self.options, self.marks)
         if reading:
             way_out = f". If the column holds categories, add {option('categorical', tally.name)}"
             refuse_words(tally, present & np.isnan(reading.values), reading.kind, "" if forced else way_out)
             profile = ordered_profile(tally, reading, present, self.options.missing)
-            return profile if tally.unlisted else self._judge_numbers(position, tally, profile)
+            return profile if tally.whole_column else self._judge_numbers(position, tally, profile)
         for why_left_out in (why_personal_text, why_free_text, why_text_is_id):
             if not is_kept and (reason := why_left_out(heading, values)):
                 return LeftOut(reason)
@@ -86,14 +86,14 @@ class InputRules:
 
     def judge_whole(self, position: int, sample: Tally, profile: Profile) -> tuple[Tally, Profile | LeftOut]:
         """The final verdict on a column that was kept on the strength of a sample."""
-        assert sample.unlisted
-        if profile.column.kind.ordered and not self.wishes.every_value:
-            return sample, self._judge_numbers(position, sample, in_quantiles(profile, sample.unlisted))
-        tally = sample.unlisted.tally()
+        assert sample.whole_column
+        if profile.column.kind.ordered and not self.requirements.every_value:
+            return sample, self._judge_numbers(position, sample, in_quantiles(profile, sample.whole_column))
+        tally = sample.whole_column.tally()
         return tally, self.judge(position, tally)
 
     def _is_kept(self, position: int, tally: Tally) -> bool:
-        return position in self.roles.forced or (self.wishes.keep_numbers and tally.type.is_number)
+        return position in self.roles.forced or (self.requirements.keep_numbers and tally.type.is_number)
 
     def _holds_row_names(self, position: int, tally: Tally) -> bool:
         is_unnamed = position == 0 and self.has_header and tally.header.strip() in ("", "Unnamed: 0")
@@ -107,7 +107,7 @@ class InputRules:
         if reason and not self._is_kept(position, tally):
             return LeftOut(reason)
         are_codes = profile.span.distinct <= MOST_CODES and np.abs(profile.values).max() < _LARGEST_CODE
-        if self.wishes.codes and are_codes:
+        if self.requirements.codes and are_codes:
             names = ["", *(f"{value:.0f}" for value in profile.values)]
             return category_profile(
                 tally, self.options.missing, [names[code] for code in profile.code_of_text]

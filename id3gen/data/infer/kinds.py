@@ -8,17 +8,24 @@ import polars as pl
 from msgspec.structs import replace
 
 from id3gen.arrays import Array
-from id3gen.data.infer.categories import markers, read_categories
+from id3gen.data.infer.categories import infer_categories, markers
 from id3gen.data.infer.dates import may_be_dates, read_dates
 from id3gen.data.infer.identifiers import Span
-from id3gen.data.infer.numbers import DecimalMarks, Reading, read_numbers
-from id3gen.data.tally import Quantiles, Tally, Unlisted
+from id3gen.data.infer.numbers import DecimalMarks, ParsedColumn, read_numbers
+from id3gen.data.tally import Quantiles, Tally, WholeColumn
 from id3gen.errors import InputError, counted, quoted
 from id3gen.interface import option
 from id3gen.model.columns import Column, Kind, Source, SourceType
 from id3gen.options import FileOptions
 
 MOST_CODES = 10
+_STRAY_SHARE = 0.1
+"""Words in up to this share of the cells are strays, whatever they are."""
+_FEWEST_VALUES_BESIDE_ONE_WORD = 4
+_FEW_WORDS = 3
+_VALUES_FOR_EACH_WORD = 5
+_MOST_STRAY_WORDS = 100
+"""Where values are the majority, more of them excuse more different words, up to this many."""
 # What spreadsheets, databases and people also write for "no number". In a text column these are values.
 _NUMBER_MARKERS = r"(?i)^(na|n/a|n\.a\.?|[-+]?nan|null|none|<na>|nat|\\N|-+|–|—|\.|#[A-Z/0]+[!?]?)$"
 
@@ -81,12 +88,12 @@ def _profile(tally: Tally, column: Column, codes: Array, values: Array) -> Profi
 
 
 def category_profile(tally: Tally, given: Sequence[str], names: Sequence[str] | None = None) -> Profile:
-    return _profile(tally, *read_categories(tally, given, names), values=np.empty(0))
+    return _profile(tally, *infer_categories(tally, given, names), values=np.empty(0))
 
 
-def ordered_profile(tally: Tally, reading: Reading, present: Array, given: Sequence[str]) -> Profile:
-    if reading.doubt:
-        raise reading.doubt
+def ordered_profile(tally: Tally, reading: ParsedColumn, present: Array, given: Sequence[str]) -> Profile:
+    if reading.ambiguity:
+        raise reading.ambiguity
     kind = reading.kind
     other_markers = set(tally.texts.filter(~present).str.strip_chars(" ")).difference(markers(given))
     column = Column(
@@ -105,9 +112,9 @@ def ordered_profile(tally: Tally, reading: Reading, present: Array, given: Seque
     return _profile(tally, replace(column, whole=whole), codes, values)
 
 
-def in_quantiles(sampled: Profile, unlisted: Unlisted) -> Profile:
+def in_quantiles(sampled: Profile, whole_column: WholeColumn) -> Profile:
     """The profile of a whole number or date column, from that of a sample."""
-    column, quantiles = sampled.column, unlisted.quantiles(sampled.column)
+    column, quantiles = sampled.column, whole_column.quantiles(sampled.column)
     assert column.source
     if quantiles.counts[0] and not column.source.gaps:
         # The sample missed the gaps, so their spelling is unknown.
@@ -118,7 +125,7 @@ def in_quantiles(sampled: Profile, unlisted: Unlisted) -> Profile:
 
 def ordered_reading(
     tally: Tally, present: Array, options: FileOptions, marks: DecimalMarks
-) -> Reading | None:
+) -> ParsedColumn | None:
     """The column as numbers or as dates, if it mostly holds either."""
     texts = tally.texts.filter(present)
     if tally.is_enum or not texts.str.contains(r"\d").any() or _are_zero_padded(texts):
@@ -140,12 +147,16 @@ def _is_mostly_read(tally: Tally, values: Array, present: Array) -> bool:
     if not value_rows or not word_rows:
         return value_rows > 0
     different_values = int(is_value.sum())
-    if word_rows <= 0.1 * (value_rows + word_rows) or (word_rows == 1 and different_values >= 4):
+    if word_rows <= _STRAY_SHARE * (value_rows + word_rows):
+        return True
+    if word_rows == 1 and different_values >= _FEWEST_VALUES_BESIDE_ONE_WORD:
         return True
     # Many words are still strays if they are the same few, among what are clearly measurements.
     has_fractions = bool((values[is_value] % 1).any())
     are_measurements = different_values > MOST_CODES or (different_values > 2 and has_fractions)
-    most_words = min(max(3, different_values / 5), 100) if value_rows > word_rows else 3
+    most_words: float = _FEW_WORDS
+    if value_rows > word_rows:
+        most_words = min(max(_FEW_WORDS, different_values / _VALUES_FOR_EACH_WORD), _MOST_STRAY_WORDS)
     return are_measurements and tally.texts.filter(is_word).n_unique() <= most_words
 
 

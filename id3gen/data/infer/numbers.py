@@ -27,14 +27,14 @@ _SAMPLE = 1000
 
 
 @dataclass
-class Reading:
+class ParsedColumn:
     """A column's texts read as numbers or as days; NaN where a text is neither."""
 
     kind: Kind
     values: Array
     number_format: NumberFormat = field(default_factory=NumberFormat)
     date_format: DateFormat = field(default_factory=DateFormat)
-    doubt: InputError | None = None
+    ambiguity: InputError | None = None
     """Raised only if the column is really used as this kind."""
 
 
@@ -149,28 +149,28 @@ def _with_marks(format: NumberFormat, decimal: DecimalMark, texts: pl.Series) ->
 
 def read_numbers(
     tally: Tally, present: Array, marks: DecimalMarks, trained: DecimalMark | None = None
-) -> Reading:
+) -> ParsedColumn:
     values = parse_numbers(tally.texts, NumberFormat())
     if tally.type.is_number:
-        return Reading(Kind.NUMBER, values)
+        return ParsedColumn(Kind.NUMBER, values)
     if not np.isnan(values[present]).any() and _are_surely_plain(tally.texts.filter(present), marks.given):
-        return Reading(Kind.NUMBER, values)
+        return ParsedColumn(Kind.NUMBER, values)
 
     format = _find_decorations(tally.texts.filter(present))
     texts = all_edited(tally.texts, format.edits)
     fits = {mark: texts.str.contains(_usual_pattern(mark)).to_numpy() & present for mark in _MARKS.values()}
     rows = {mark: tally.counts[fit].sum() for mark, fit in fits.items()}
-    decimal, doubt = marks.given or max(rows, key=rows.__getitem__), None
+    decimal, ambiguity = marks.given or max(rows, key=rows.__getitem__), None
     ambiguous = np.flatnonzero(texts.str.contains(_AMBIGUOUS).to_numpy() & present).tolist()
     if ambiguous and not marks.given and rows["."] == rows[","]:
         if settled := marks.settle(texts[ambiguous[0]], trained):
             decimal = settled
         else:
-            doubt = InputError(
+            ambiguity = InputError(
                 f"In column {quoted(tally.name)}, {tally.example(ambiguous[0])} could have a decimal "
                 "mark or a thousands separator. Say which mark is decimal: "
                 f"{option('decimal', 'point')} or {option('decimal', 'comma')}."
             )
     format = _with_marks(format, decimal, texts.filter(fits[decimal]))
     values = np.where(fits[decimal], parse_numbers(tally.texts, format), np.nan)
-    return Reading(Kind.NUMBER, values, number_format=format, doubt=doubt)
+    return ParsedColumn(Kind.NUMBER, values, number_format=format, ambiguity=ambiguity)

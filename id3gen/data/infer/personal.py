@@ -5,7 +5,7 @@ from functools import cache
 from pathlib import Path
 
 from id3gen.data.infer.headings import Heading
-from id3gen.data.infer.values import HANDFUL, Values
+from id3gen.data.infer.sample import HANDFUL, TextSample
 from id3gen.data.infer.vocabulary import ANYONE
 from id3gen.text import unaccented
 
@@ -49,7 +49,7 @@ _TITLE = re.compile(r"(Mr|Mrs|Ms|Miss|Dr|Prof)\.? ")
 _MOST_NAME_WORDS = 6
 
 
-def why_personal_number(heading: Heading, values: Values) -> str | None:
+def why_contact_or_id_number(heading: Heading, values: TextSample) -> str | None:
     """Emails, phones and national ids, in a column of any kind."""
     if values.most(_has_email):
         return "email addresses"
@@ -64,7 +64,7 @@ def why_personal_number(heading: Heading, values: Values) -> str | None:
     return None
 
 
-def _are_phones_or_national_ids(heading: Heading, values: Values) -> bool:
+def _are_phones_or_national_ids(heading: Heading, values: TextSample) -> bool:
     if heading.says_personal_number:
         # Among a few values, words such as "unknown" can outnumber the real ones.
         if values.most(_is_long_number) or (not values.are_many and values.count(_is_long_number)):
@@ -86,7 +86,7 @@ def _is_long_number(text: str) -> bool:
     return bool(_SEVEN_DIGITS.match(text)) and not _FRACTION.fullmatch(text) and not _DATE.fullmatch(text)
 
 
-def why_personal_text(heading: Heading, values: Values) -> str | None:
+def why_personal_text(heading: Heading, values: TextSample) -> str | None:
     """Names and addresses, in a column of text."""
     if heading.says_address and values.are_many and values.most(_ADDRESS_MARK.search):
         return "addresses"
@@ -95,7 +95,7 @@ def why_personal_text(heading: Heading, values: Values) -> str | None:
     return None
 
 
-def _are_names(heading: Heading, values: Values) -> bool:
+def _are_names(heading: Heading, values: TextSample) -> bool:
     """The less the heading says, the more the values must show."""
     if heading.says_person_name:
         return True

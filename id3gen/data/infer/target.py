@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from id3gen.data.infer.headings import Heading
 from id3gen.data.infer.identifiers import why_free_text
 from id3gen.data.infer.kinds import Profile, category_profile
-from id3gen.data.infer.personal import why_personal_number, why_personal_text
+from id3gen.data.infer.personal import why_contact_or_id_number, why_personal_text
 from id3gen.data.infer.roles import Roles
-from id3gen.data.infer.values import Values
+from id3gen.data.infer.sample import TextSample
 from id3gen.data.tally import Tally
 from id3gen.errors import InputError, quoted
 from id3gen.interface import option
@@ -19,6 +19,9 @@ from id3gen.options import FileOptions
 
 _FEW_LABELS = 20
 _MOST_WHOLE_LABELS = 100
+_ROWS_FOR_A_FRACTION = 2
+_ROWS_FOR_A_WHOLE_NUMBER = 10
+"""The rows that each label needs, on average, to count as a class."""
 
 
 def profile_target(tally: Tally, options: FileOptions, roles: Roles) -> Profile:
@@ -29,7 +32,7 @@ def profile_target(tally: Tally, options: FileOptions, roles: Roles) -> Profile:
         raise InputError(f"No row has a label in the target column {name}. {choose_another}.")
     if tally.type is SourceType.COLLECTION:
         raise InputError(f"The target {name} holds lists or bytes. {choose_another}.")
-    amount = f"over {len(labels) - 1:,}" if tally.unlisted else f"{len(labels):,}"
+    amount = f"over {len(labels) - 1:,}" if tally.whole_column else f"{len(labels):,}"
     if roles.forced.get(roles.target) is not Kind.CATEGORY:
         if _is_continuous(labels, rows=int(profile.counts[1:].sum())):
             raise InputError(
@@ -38,7 +41,7 @@ def profile_target(tally: Tally, options: FileOptions, roles: Roles) -> Profile:
                 f"If each number is a class, add {option('categorical', tally.name)}."
             )
         if not roles.target_named:
-            _refuse_private_labels(tally, Values.of(tally, profile.code_of_text > 0))
+            _refuse_private_labels(tally, TextSample.of(tally, profile.code_of_text > 0))
     if len(labels) > MAX_CLASSES:
         raise InputError(
             f"The target {name} has {amount} classes; the limit is {MAX_CLASSES:,}. {choose_another}."
@@ -51,13 +54,13 @@ def _is_continuous(labels: Sequence[str], rows: int) -> bool:
     if not all(PLAIN_NUMBER.fullmatch(label.replace(",", ".")) for label in labels):
         return False
     if any("." in label or "," in label for label in labels):
-        return len(labels) > _FEW_LABELS or len(labels) > max(2, rows / 2)
-    return len(labels) > _MOST_WHOLE_LABELS or len(labels) > max(_FEW_LABELS, rows / 10)
+        return len(labels) > _FEW_LABELS or len(labels) > max(2, rows / _ROWS_FOR_A_FRACTION)
+    return len(labels) > _MOST_WHOLE_LABELS or len(labels) > max(_FEW_LABELS, rows / _ROWS_FOR_A_WHOLE_NUMBER)
 
 
-def _refuse_private_labels(tally: Tally, values: Values) -> None:
+def _refuse_private_labels(tally: Tally, values: TextSample) -> None:
     """Labels go into the code, so a column is not taken for the target just because it comes last."""
-    for why_private in (why_personal_number, why_personal_text, why_free_text):
+    for why_private in (why_contact_or_id_number, why_personal_text, why_free_text):
         if reason := why_private(Heading(tally.name), values):
             raise InputError(
                 f"The last column, {quoted(tally.name)}, holds {reason}. "

@@ -17,16 +17,16 @@ _LARGEST_FIRST_COUNT = 10
 def profile_weights(tally: Tally, options: FileOptions, marks: DecimalMarks) -> Profile:
     present = present_texts(tally, options.missing)
     reading = read_numbers(tally, present, marks)
-    if reading.doubt:
-        raise reading.doubt
+    if reading.ambiguity:
+        raise reading.ambiguity
     problem = f"Weights must be numbers, 0 or more, but column {quoted(tally.name)} has"
     is_unfit = ~((reading.values >= 0) & (reading.values < _LARGEST_WEIGHT))
     if is_unfit.any():
         raise InputError(f"{problem} {tally.example(int(np.argmax(is_unfit)))}.")
     # A number that means missing in the inputs is an ordinary weight.
     profile = ordered_profile(tally, reading, np.ones(len(present), bool), given=())
-    if tally.unlisted:
-        profile = in_quantiles(profile, tally.unlisted)
+    if tally.whole_column:
+        profile = in_quantiles(profile, tally.whole_column)
         if profile.counts[0] or profile.span.low < 0 or profile.span.high >= _LARGEST_WEIGHT:
             raise InputError(f"{problem} others.")
     if profile.span.high == 0:

@@ -8,8 +8,9 @@ from pathlib import Path
 from id3gen.data.raw import Origin, RawTable
 from id3gen.data.sources.bulk import read_regular
 from id3gen.data.sources.decoding import TextFile
-from id3gen.data.sources.header import HEAD_ROWS, common_width, find_layout, head_of, table_from
+from id3gen.data.sources.header import HEAD_ROWS, common_width, find_layout, head_of
 from id3gen.data.sources.records import LINE, Record, RecordReader, SkippedLines, declared_separator
+from id3gen.data.sources.rows import table_from
 from id3gen.errors import InputError
 from id3gen.interface import option
 from id3gen.model.file import FORMAT

@@ -1,20 +1,14 @@
-"""Finding the header in a grid of cells, and holding every row to its width."""
+"""Finding the header in a grid of cells."""
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from typing import NamedTuple
 
-import numpy as np
-import polars as pl
-
-from id3gen.data.names import column_names
-from id3gen.data.raw import Origin, RawColumn, RawTable
-from id3gen.data.sources.dictionary import encode
 from id3gen.data.sources.records import Record
-from id3gen.errors import InputError, counted
+from id3gen.errors import InputError
 from id3gen.interface import option
 from id3gen.model.columns import MARKERS
 from id3gen.options import FileOptions
@@ -24,7 +18,9 @@ HEAD_ROWS = 120
 _LONGEST_PREAMBLE = 40
 _LONGEST_NOTES = 12
 _VOTING_COLUMNS = 200
-_BATCH_CELLS = 1_000_000
+_FIGURE_SHARE = 0.8
+"""A column holds figures if this share of its cells are."""
+_NARROW_COLUMNS = 3
 _YEAR = re.compile(r"(19|20)\d\d")
 _FIGURE = re.compile(r"[-+−$€£]?[\d.,]*\d[\d.,:/ T-]*([eE][-+]?\d+)?%?")
 
@@ -54,7 +50,7 @@ def common_width(records: Sequence[Record]) -> tuple[int, float]:
 
 def _vote(cell: str, column: list[str]) -> _Votes:
     """A column of figures is the stronger witness."""
-    if sum(bool(_FIGURE.fullmatch(text)) for text in column) >= 0.8 * len(column):
+    if sum(bool(_FIGURE.fullmatch(text)) for text in column) >= _FIGURE_SHARE * len(column):
         is_lone_year = _YEAR.fullmatch(cell) and not any(map(_YEAR.fullmatch, column))
         return _Votes(2, 0) if _FIGURE.fullmatch(cell) and not is_lone_year else _Votes(0, 2)
     if cell in column:
@@ -106,7 +102,8 @@ def _after_notes(head: Sequence[Record], start: int) -> int:
     index = next((each for each in later if head[each].line > head[each - 1].line + 1), None)
     if index is None or head[index].cells == head[start].cells:
         return start
-    is_narrow, is_longer_than_the_notes = len(head[index].filled) <= 3, index - start < len(head) - index
+    is_narrow = len(head[index].filled) <= _NARROW_COLUMNS
+    is_longer_than_the_notes = index - start < len(head) - index
     notes_are_unlike_it = all(_votes(note, head[index:]).data <= 2 for note in head[start:index])
     if is_narrow and is_longer_than_the_notes and notes_are_unlike_it and _is_surely_names(head, index):
         return index
@@ -168,38 +165,3 @@ def _skipped_note(head: Sequence[Record], index: int) -> list[str]:
 
 def head_of(records: Iterable[Record]) -> list[Record]:
     return list(islice((record for record in records if record.filled), HEAD_ROWS))
-
-
-def _fitted(records: Iterable[Record], layout: Layout) -> Iterator[Record]:
-    width = len(layout.headers)
-    named = max((number for number, header in enumerate(layout.headers, 1) if header.strip()), default=width)
-    for record in records:
-        cells = record.cells
-        if record.line < layout.first_line or not cells:
-            continue
-        if len(cells) == width:
-            yield record
-        elif record.filled:
-            if len(cells) < named or record.filled[-1] >= width:
-                raise InputError(
-                    f"Ragged rows: line {record.line} has {counted(len(cells), 'cell')}, but the table has "
-                    f"{counted(named, 'column')}. Mend that line, leave it out with "
-                    f"{option('skip_lines', str(record.line))}, or set {option('separator')}."
-                )
-            yield Record(record.line, (cells + [""] * width)[:width])
-
-
-def table_from(origin: Origin, layout: Layout, records: Iterable[Record]) -> RawTable:
-    names = column_names(layout.headers)
-    lines: list[int] = []
-    pieces = [[pl.Series([], dtype=pl.String)] for _ in names]
-    rows = _fitted(records, layout)
-    while batch := list(islice(rows, max(1, _BATCH_CELLS // len(names)))):
-        lines += [record.line for record in batch]
-        for piece, cells in zip(pieces, zip(*(record.cells for record in batch), strict=True), strict=True):
-            piece.append(pl.Series(cells, dtype=pl.String))
-    columns = [
-        RawColumn(name, header, *encode(pl.concat(piece)))
-        for name, header, piece in zip(names, layout.headers, pieces, strict=True)
-    ]
-    return RawTable(origin, columns, np.array(lines, int))

@@ -23,6 +23,9 @@ _FIGURE = re.compile(r"\W?\d")
 _TOP_ROWS = 30
 _LAST_ROWS = 3
 _COLUMNS_SUMMED = 50
+_LARGEST_SUMMED = 1e290
+_ROUNDING = 1e-4
+"""How far, relatively, a printed sum may be from that of the printed numbers."""
 _FEWEST_NUMBERS = 4
 """With fewer, a word above numbers or a sum below them could be chance."""
 
@@ -98,12 +101,12 @@ def _is_sum(parts: Sequence[RawTable], last: int, row: int, position: int) -> bo
     total, sum_above, count = own[row], 0.0, 0
     for number in range(last, -1, -1):
         above = own[:row] if number == last else _numbers(parts[number].columns[position])
-        above = above[np.abs(above) < 1e290]
+        above = above[np.abs(above) < _LARGEST_SUMMED]
         if not total > above.max(initial=-np.inf):
             return False
         sum_above += above.sum()
         count += int(np.count_nonzero(above))
-    return count >= _FEWEST_NUMBERS and bool(np.isclose(sum_above, total, rtol=1e-4))
+    return count >= _FEWEST_NUMBERS and bool(np.isclose(sum_above, total, rtol=_ROUNDING))
 
 
 def _rows_from_the_end(parts: Sequence[RawTable]) -> Iterator[tuple[int, int]]:

@@ -5,8 +5,9 @@ from pathlib import Path
 
 from id3gen.data.raw import Origin, RawTable
 from id3gen.data.sources.frames import cell_text
-from id3gen.data.sources.header import find_layout, head_of, table_from
+from id3gen.data.sources.header import find_layout, head_of
 from id3gen.data.sources.records import Record, SkippedLines
+from id3gen.data.sources.rows import table_from
 from id3gen.errors import InputError, import_extra, listed, quoted, unknown
 from id3gen.interface import option
 from id3gen.model.columns import SourceType

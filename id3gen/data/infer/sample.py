@@ -12,14 +12,14 @@ _SAMPLE_SIZE = 500
 
 
 @dataclass(frozen=True)
-class Values:
+class TextSample:
     sample: list[str]
     """Enough of the texts to show what most of them are like."""
     counts: Array
     """The rows that hold each text, of all and not only the sample."""
 
     @classmethod
-    def of(cls, tally: Tally, present: Array) -> "Values":
+    def of(cls, tally: Tally, present: Array) -> "TextSample":
         texts = tally.texts.filter(present)
         sample = texts[:: len(texts) // _SAMPLE_SIZE + 1]
         return cls([text.strip() for text in sample], tally.counts[present])

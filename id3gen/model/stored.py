@@ -11,5 +11,5 @@ Count = Annotated[int, Meta(ge=0, le=2**63 - 1)]
 
 
 # `dict` makes room for cached properties.
-class Record(Struct, frozen=True, dict=True, omit_defaults=True, forbid_unknown_fields=True):
+class Stored(Struct, frozen=True, dict=True, omit_defaults=True, forbid_unknown_fields=True):
     pass
