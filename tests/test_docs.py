@@ -84,6 +84,15 @@ def test_the_source_files_that_are_named_exist(page):
     ] == []
 
 
+def test_the_architecture_follows_the_row_to_the_real_code(run):
+    page, code = (
+        (DOCS / "architecture.md").read_text(),
+        run("compile", EXAMPLES / "penguins.csv", "--lang", "sql").out,
+    )
+    shown = re.findall(r"`((?:clean\.|ELSE ).*?)`", page)
+    assert len(shown) == 2 and all(text in code for text in shown)
+
+
 def test_links_lead_somewhere():
     for page in [*ROOT.glob("*.md"), *DOCS.glob("*.md")]:
         for target, anchor in re.findall(
