@@ -123,7 +123,7 @@ class DuckDatabase(Database):
         return [(row[0], row[1]) for row in self.rows(f"DESCRIBE SELECT * FROM {source} AS t LIMIT 0")]
 
     def _insert(self, table: str, types: Sequence[str], rows: Sequence[ResultRow]) -> None:
-        # ResultRow by row is very slow, so each column goes as one list.
+        # Row by row is very slow, so each column goes as one list.
         lists = ", ".join(f"UNNEST(CAST(? AS {kind}[]))" for kind in types)
         texts = [
             [None if cell is None else str(cell) for cell in column] for column in zip(*rows, strict=True)

@@ -1,4 +1,4 @@
-"""What a column's heading says about it. TextSample alone cannot tell ages 1 to 40 from row numbers."""
+"""What a column's heading says about it. Values alone cannot tell ages 1 to 40 from row numbers."""
 
 import re
 
