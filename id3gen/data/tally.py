@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple, Protocol
 
 import numpy as np
@@ -50,6 +51,11 @@ class Tally:
     place: Callable[[int], str] = _unknown_place
     """Where a text first stands, such as `line 12`, or empty if that is unknown."""
     whole_column: WholeColumn | None = None
+
+    @cached_property
+    def unpadded(self) -> pl.Series:
+        """The texts without the spaces around them, which never count."""
+        return self.texts.str.strip_chars(" ")
 
     def example(self, index: int) -> str:
         text, place = quoted(self.texts[index]), self.place(index)

@@ -71,7 +71,7 @@ def read_ordered(column: Column, tally: Tally, options: FileOptions, marks: Deci
     values = np.where(np.isnan(reading.values), as_code, reading.values)
     refuse_words(tally, present & np.isnan(values), column.kind)
     values[~present] = np.nan
-    is_missing_to_code = tally.texts.str.strip_chars(" ").is_in(column.missing).to_numpy()
+    is_missing_to_code = tally.unpadded.is_in(column.missing).to_numpy()
     if column.kind is Kind.NUMBER:
         values[np.isin(values, replace(column, missing=markers).sentinels)] = np.nan
         is_missing_to_code |= np.isin(as_code, column.sentinels)

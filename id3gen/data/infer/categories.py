@@ -62,7 +62,7 @@ def infer_categories(
 
     `names` gives each text's category outright, for numbers that serve as codes.
     """
-    cells: list[str] = tally.texts.str.strip_chars(" ").to_list()
+    cells: list[str] = tally.unpadded.to_list()
     folded = list(names) if names else [tidy(text) for text in cells]
     missing = markers(given) if tally.type.is_number else _missing_texts(set(folded), given)
     if all(WHOLE_NUMBER.fullmatch(text) for text in folded if text not in missing):

@@ -55,10 +55,10 @@ class Profile:
 def present_texts(tally: Tally, given: Sequence[str]) -> Array:
     """Which texts are not markers, as a number or date column counts them."""
     texts = tally.texts.str.strip_chars()
-    is_marker = texts.is_in(markers(given))
+    is_marker: Array = texts.is_in(markers(given)).to_numpy()
     if "" not in given:
-        is_marker |= texts.str.contains(_NUMBER_MARKERS)
-    return ~is_marker.to_numpy()
+        is_marker = is_marker | texts.str.contains(_NUMBER_MARKERS).to_numpy()
+    return ~is_marker
 
 
 def refuse_words(tally: Tally, is_word: Array, kind: Kind, way_out: str = "") -> None:
@@ -74,13 +74,17 @@ def refuse_words(tally: Tally, is_word: Array, kind: Kind, way_out: str = "") ->
     )
 
 
+def _texts_where(tally: Tally, wanted: Array) -> set[str]:
+    """For a few texts among many."""
+    return {tally.unpadded[index] for index in np.flatnonzero(wanted).tolist()}
+
+
 def _profile(tally: Tally, column: Column, codes: Array, values: Array) -> Profile:
     """Adds the header, and what the source held."""
-    stripped = tally.texts.str.strip_chars(" ")
     source = Source(
         type=SourceType.ENUM if tally.is_enum else tally.type,
-        gaps=tuple(sorted(set(stripped.filter(codes == 0)))),
-        padded=bool((stripped != tally.texts).any()),
+        gaps=tuple(sorted(_texts_where(tally, codes == 0))),
+        padded=not tally.unpadded.equals(tally.texts),
     )
     column = replace(column, header="" if tally.header == tally.name else tally.header, source=source)
     counts = np.bincount(codes, tally.counts, 1 + len(values) + len(column.categories))
@@ -95,7 +99,7 @@ def ordered_profile(tally: Tally, reading: ParsedColumn, present: Array, given: 
     if reading.ambiguity:
         raise reading.ambiguity
     kind = reading.kind
-    other_markers = set(tally.texts.filter(~present).str.strip_chars(" ")).difference(markers(given))
+    other_markers = _texts_where(tally, ~present).difference(markers(given))
     column = Column(
         name=tally.name,
         kind=kind,
