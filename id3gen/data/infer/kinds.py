@@ -75,8 +75,7 @@ def refuse_words(tally: Tally, is_word: Array, kind: Kind, way_out: str = "") ->
 
 
 def _texts_where(tally: Tally, wanted: Array) -> set[str]:
-    """For a few texts among many."""
-    return {tally.unpadded[index] for index in np.flatnonzero(wanted).tolist()}
+    return set(tally.unpadded.filter(wanted).to_list())
 
 
 def _profile(tally: Tally, column: Column, codes: Array, values: Array) -> Profile:
