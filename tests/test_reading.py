@@ -14,7 +14,7 @@ from conftest import EXAMPLES, module
 from samples import as_csv, texts
 
 import id3gen
-from id3gen.data.sources import decoding, delimited
+from id3gen.data.sources import decoding, delimited, stray_rows
 from id3gen.model import file as model_file
 
 HEADER = ["région", "amount", "since", "member", "risk"]
@@ -274,6 +274,13 @@ def test_a_row_of_sums_is_found_across_the_pieces_of_a_file(write, engine):
     rows = "".join(f"{n},{2 * n},{'ab'[n % 2]}\n" for n in range(1000))
     with pytest.raises(id3gen.InputError, match="Line 1002 is a row of totals"):
         id3gen.train(write(f"p,q,y\n{rows}499500,999000,\n,,\n,,\n,,\n"), engine=engine)
+
+
+def test_a_row_of_sums_is_found_across_blocks_of_rows(write, monkeypatch):
+    monkeypatch.setattr(stray_rows, "_BLOCK_ROWS", 7)
+    rows = "".join(f"{n},{2 * n},{'ab'[n % 2]}\n" for n in range(1, 101))
+    with pytest.raises(id3gen.InputError, match="Line 102 is a row of totals"):
+        id3gen.train(write(f"p,q,y\n{rows}5050,10100,\n"))
 
 
 def test_line_ends_in_cells_and_in_the_header(write, engine):

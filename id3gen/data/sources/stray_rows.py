@@ -22,6 +22,8 @@ _BRACKETED = re.compile(r"[(\[].*[)\]]")
 _FIGURE = re.compile(r"\W?\d")
 _TOP_ROWS = 30
 _LAST_ROWS = 3
+_BLOCK_ROWS = 10_000
+"""Rows that are parsed at once. This affects only speed."""
 _COLUMNS_SUMMED = 50
 _LARGEST_SUMMED = 1e290
 _ROUNDING = 1e-4
@@ -87,9 +89,17 @@ def units_line(parts: Sequence[RawTable]) -> int | None:
     return None
 
 
-def _numbers(column: RawColumn) -> Array:
-    numbers: Array = column.texts.str.strip_chars().cast(pl.Float64, strict=False).to_numpy()[column.codes]
-    return numbers
+def _numbers(column: RawColumn, start: int, stop: int) -> Array:
+    texts = column.texts.gather(column.codes[start:stop])
+    return texts.str.strip_chars().cast(pl.Float64, strict=False).to_numpy()
+
+
+def _numbers_above(parts: Sequence[RawTable], last: int, row: int, position: int) -> Iterator[Array]:
+    """In blocks, nearest first. One block nearly always shows that a cell is no sum."""
+    for number in range(last, -1, -1):
+        part = parts[number]
+        for stop in range(row if number == last else part.rows, 0, -_BLOCK_ROWS):
+            yield _numbers(part.columns[position], max(stop - _BLOCK_ROWS, 0), stop)
 
 
 def _is_sum(parts: Sequence[RawTable], last: int, row: int, position: int) -> bool:
@@ -97,11 +107,10 @@ def _is_sum(parts: Sequence[RawTable], last: int, row: int, position: int) -> bo
     column = parts[last].columns[position]
     if not _FIGURE.match(column.cell(row).strip()):
         return False
-    own = _numbers(column)
-    total, sum_above, count = own[row], 0.0, 0
-    for number in range(last, -1, -1):
-        above = own[:row] if number == last else _numbers(parts[number].columns[position])
-        above = above[np.abs(above) < _LARGEST_SUMMED]
+    (total,) = _numbers(column, row, row + 1)
+    sum_above, count = 0.0, 0
+    for block in _numbers_above(parts, last, row, position):
+        above = block[np.abs(block) < _LARGEST_SUMMED]
         if not total > above.max(initial=-np.inf):
             return False
         sum_above += above.sum()
