@@ -54,6 +54,9 @@ class MemoryTable:
     def keep_positive(self, weights: Profiled) -> None:
         self._keep(self._numbers(weights) > 0)
 
-    def weigh(self, weights: Profiled, scale: float) -> float:
+    def weigh(self, weights: Profiled, scale: float) -> None:
         self.weights = np.ceil(self._numbers(weights) * scale)
+
+    def total_weight(self) -> float:
+        assert self.weights is not None
         return float(self.weights.sum())

@@ -42,8 +42,10 @@ class Table(Protocol):
     def keep_positive(self, weights: Profiled) -> None:
         """Drop the rows whose weight is 0."""
 
-    def weigh(self, weights: Profiled, scale: float) -> float:
-        """Give each row its weight times `scale`, rounded up. Returns their sum."""
+    def weigh(self, weights: Profiled, scale: float) -> None:
+        """Give each row its weight times `scale`, rounded up."""
+
+    def total_weight(self) -> float: ...
 
 
 @dataclass
@@ -116,12 +118,12 @@ def _take_weights(
         notes.append(f"Dropped {counted(rows_before - weights.profile.span.rows, 'row')} with weight 0.")
     name, rows = quoted(weights.tally.name), weights.profile.span.rows
     scale = weight_scale(weights.profile)
-    total = table.weigh(weights, scale or 1.0)
+    table.weigh(weights, scale or 1.0)
     if scale is None:
         notes.append(f"Weights in {name} are taken as counts of rows.")
         return rows, 1.0
     notes.append(f"Weights in {name} are taken as relative, and scaled to average 1.")
-    return rows, total / rows
+    return rows, table.total_weight() / rows
 
 
 def _take_inputs(

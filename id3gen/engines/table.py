@@ -117,8 +117,10 @@ class EngineTable:
     def keep_positive(self, weights: Profiled) -> None:
         self._filters.append(f"{self._value(weights.position, weights.profile.column)} > 0")
 
-    def weigh(self, weights: Profiled, scale: float) -> float:
+    def weigh(self, weights: Profiled, scale: float) -> None:
         self._weight = f"CEIL({self._value(weights.position, weights.profile.column)} * {scale:.16e})"
+
+    def total_weight(self) -> float:
         ((total,),) = self._database.rows(f"SELECT SUM({self._weight}) FROM {self._source}")
         return float(total)
 
