@@ -33,6 +33,12 @@ def count_codes(codes: Array, count: int) -> Array:
     return counts
 
 
+def group_by_code(items: Array, codes: Array, count: int) -> list[Array]:
+    """For each code below `count`, the items that have it, in their order."""
+    stops = np.cumsum(np.bincount(codes, minlength=count))
+    return np.split(items[np.argsort(codes, kind="stable")], stops)[:count]
+
+
 def finite(numbers: ArrayLike) -> Array:
     """Infinity sorts with the largest double, so that a finite threshold can always be found."""
     # Adding zero turns -0.0 into 0.0.

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from id3gen.arrays import LARGEST, Array, finite, narrow
+from id3gen.arrays import LARGEST, Array, finite, group_by_code, narrow
 from id3gen.data.prepare import Profiled, TrainingSchema
 from id3gen.engines.databases import EngineError, ResultRow
 from id3gen.engines.relation import Grouping, Relation
@@ -142,10 +142,8 @@ class EngineCounter:
             classes=self._classes,
             weights=None if self.schema.weight_unit is None else weights,
         )
-        stops = np.cumsum(np.bincount(node_of_row, minlength=len(nodes)))
-        for node, rows in zip(
-            nodes, np.split(np.argsort(node_of_row, kind="stable"), stops[:-1]), strict=True
-        ):
+        groups = group_by_code(np.arange(len(labels)), node_of_row, len(nodes))
+        for node, rows in zip(nodes, groups, strict=True):
             node.rows = rows
         self._fetched = set(nodes)
         return self._local

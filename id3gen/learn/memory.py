@@ -7,7 +7,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from id3gen.arrays import Array
+from id3gen.arrays import Array, group_by_code
 from id3gen.cores import on_two_cores
 from id3gen.learn.features import Features
 from id3gen.learn.graph import Cut, Histogram, TrainingNode
@@ -136,8 +136,7 @@ class MemoryCounter:
         branches = self._branches(cut, rows)
         if len(cut.children) <= _MOST_BRANCHES_WITHOUT_SORTING:
             return [rows.compress(branches == branch) for branch in range(len(cut.children))]
-        stops = np.cumsum(np.bincount(branches, minlength=len(cut.children)))
-        return np.split(rows[np.argsort(branches, kind="stable")], stops[:-1])
+        return group_by_code(rows, branches, len(cut.children))
 
     def _find_rows(self, nodes: Sequence[TrainingNode]) -> list[Array]:
         """Each node's rows, which come from dividing those of its nearest ancestor that has any."""

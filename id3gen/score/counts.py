@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 
 import numpy as np
 
-from id3gen.arrays import Array
+from id3gen.arrays import Array, group_by_code
 from id3gen.model.conditions import Among, Condition
 from id3gen.model.values import as_number
 from id3gen.score.router import NO_LEAF, TypedColumn
@@ -36,8 +36,8 @@ def count_by_leaf_and_label(leaves: Array, labels: TypedColumn) -> Counter[tuple
 def rows_by_leaves(first: Array, second: Array) -> dict[tuple[Leaf, Leaf], Array]:
     """The rows that reach each pair of leaves of two trees."""
     pairs, pair_of_row = _pairs(first, second)
-    groups = np.split(np.argsort(pair_of_row, kind="stable"), np.cumsum(np.bincount(pair_of_row)))
-    return {(_leaf(one), _leaf(other)): rows for (one, other), rows in zip(pairs, groups, strict=False)}
+    groups = group_by_code(np.arange(len(pair_of_row)), pair_of_row, len(pairs))
+    return {(_leaf(one), _leaf(other)): rows for (one, other), rows in zip(pairs, groups, strict=True)}
 
 
 def count_meeting(conditions: Iterable[Condition], values: Mapping[str, TypedColumn], rows: Array) -> int:
