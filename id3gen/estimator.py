@@ -15,7 +15,7 @@ from id3gen.api.training import learn
 from id3gen.arrays import Array
 from id3gen.data.sources.frames import cell_text
 from id3gen.errors import import_extra
-from id3gen.learn import tuning
+from id3gen.learn.objective import CLASS_TIE
 from id3gen.model.schema import unused_name
 from id3gen.model.tree import Classification, Evidence, Node, Tree
 from id3gen.model.values import Label, label_text
@@ -164,5 +164,5 @@ def _node_answers(tree: Tree, labels: list[Label], balance: bool) -> tuple[Array
     if balance:
         weights /= np.where(weights[0] > 0, weights[0], 1)
     # On a tie, the largest share must still be the class that is predicted.
-    weights[np.arange(len(classes)), classes] *= 1 + tuning.TIE
+    weights[np.arange(len(classes)), classes] *= 1 + CLASS_TIE
     return classes, weights / weights.sum(axis=1, keepdims=True)

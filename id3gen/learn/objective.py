@@ -14,6 +14,8 @@ from id3gen.arrays import Array
 from id3gen.learn import tuning
 from id3gen.learn.runs import Runs
 
+CLASS_TIE = 1e-12
+"""Class weights that differ by less than this share differ only by rounding."""
 _Z = NormalDist().inv_cdf(1 - tuning.CONFIDENCE)
 
 
@@ -92,7 +94,7 @@ class Objective:
         """
         class_rows = self.class_rows(stats)
         most = class_rows.max(axis=0)
-        is_tied = class_rows >= most * (1 - 1e-12)
+        is_tied = class_rows >= most * (1 - CLASS_TIE)
         classes = np.where(is_tied, totals[:, None], -1).argmax(axis=0)
         return classes, most / class_rows.sum(axis=0)
 
