@@ -10,6 +10,8 @@ from id3gen.text import visible, width
 
 MOST_SHOWN = 15
 """Rows of a list that could be long. The JSON form has them all."""
+LONGEST_SHOWN = 600
+"""Characters of a rule or region in such a list."""
 _FIGURE = re.compile(r"[-+]?[\d,.]*%?")
 # GitHub turns these into mentions, links and emoji even when they are escaped, but never inside code.
 _LINKED = re.compile(r"([^\s`\\]*(?:@\w|#\d|://|www\.|:\w+:)[^\s`\\]*)")

@@ -9,7 +9,16 @@ from id3gen.model.bare import BareModel
 from id3gen.model.rules import rules
 from id3gen.model.sentences import describe_all
 from id3gen.model.values import Label
-from id3gen.review.blocks import MOST_SHOWN, Block, Findings, Grid, answer_text, figure, shortened
+from id3gen.review.blocks import (
+    LONGEST_SHOWN,
+    MOST_SHOWN,
+    Block,
+    Findings,
+    Grid,
+    answer_text,
+    figure,
+    shortened,
+)
 from id3gen.review.changes import Change, find_changes, is_same_answer
 from id3gen.review.evaluation import Evaluation
 from id3gen.review.shared_columns import shared_columns
@@ -19,7 +28,6 @@ if TYPE_CHECKING:
     from id3gen.arrays import Array
     from id3gen.score.table import ScoringTable
 
-_LONGEST_REGION = 600
 _TYPE_WORDS: dict[type, str] = {str: "text", int: "whole numbers", bool: "booleans"}
 
 
@@ -139,7 +147,7 @@ class Diff(Findings):
                 figure(each.rows),
                 answer_text(each.old),
                 answer_text(each.new),
-                shortened(self.where(each), _LONGEST_REGION),
+                shortened(self.where(each), LONGEST_SHOWN),
             )
             for each in self.changes[:MOST_SHOWN]
         ]

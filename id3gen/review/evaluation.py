@@ -9,10 +9,8 @@ from id3gen.errors import InputError, counted, quoted
 from id3gen.model.bare import BareModel
 from id3gen.model.rules import Rule, rules
 from id3gen.model.values import label_text
-from id3gen.review.blocks import MOST_SHOWN, Block, Findings, Grid, answer_text, shortened
+from id3gen.review.blocks import LONGEST_SHOWN, MOST_SHOWN, Block, Findings, Grid, answer_text, shortened
 from id3gen.text import percent
-
-_LONGEST_RULE = 600
 
 
 class WorseRule(NamedTuple):
@@ -41,11 +39,9 @@ class Evaluation(Findings):
         notes: Sequence[str],
     ) -> None:
         """`leaf_label_counts` counts the labelled rows by the leaf that they reach and their true label."""
-        self.rows, self.unlabelled, self.notes = (
-            leaf_label_counts.total(),
-            all_rows - leaf_label_counts.total(),
-            notes,
-        )
+        self.rows = leaf_label_counts.total()
+        self.unlabelled = all_rows - self.rows
+        self.notes = notes
         if not self.rows:
             raise InputError(f"No row has a label in {quoted(model.schema.target)}.")
         self.confusion: Counter[tuple[str, str | None]] = Counter()
@@ -64,12 +60,12 @@ class Evaluation(Findings):
         self.baseline = self._actual[self._commonest] / self.rows
         """The accuracy of always guessing the commonest class."""
         self.abstained = self._predicted[None]
-        self._model, self._ends = model, leaf_label_counts
+        self._model, self._leaf_label_counts = model, leaf_label_counts
 
     @cached_property
     def worse_rules(self) -> list[WorseRule]:
         """Rules that do worse than in training, those with the most extra errors first."""
-        return _worse_rules(self._model, self._ends)
+        return _worse_rules(self._model, self._leaf_label_counts)
 
     def precision(self, label: str) -> float | None:
         return _share(self.confusion[label, label], self._predicted[label])
@@ -150,7 +146,7 @@ class Evaluation(Findings):
                 f"{rows:,}",
                 percent(correct / rows),
                 percent(training),
-                shortened(str(rule), _LONGEST_RULE),
+                shortened(str(rule), LONGEST_SHOWN),
             )
             for rule, rows, correct, training in self.worse_rules[:MOST_SHOWN]
         ]
@@ -167,11 +163,8 @@ def _worse_rules(model: BareModel, leaf_label_counts: Counter[tuple[int | None, 
         reached[leaf] += rows
     worse = []
     for leaf, rule in rules(model).items():
-        rows, correct, training = (
-            reached[leaf],
-            leaf_label_counts[leaf, label_text(rule.label)],
-            rule.training_accuracy,
-        )
+        rows, correct = reached[leaf], leaf_label_counts[leaf, label_text(rule.label)]
+        training = rule.training_accuracy
         if rows and training is not None and correct / rows < training:
             worse.append(WorseRule(rule, rows, correct, training))
     return sorted(worse, key=lambda each: -each.extra_errors)
