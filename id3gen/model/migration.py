@@ -61,11 +61,19 @@ class _Document(Struct):
 
 def from_version_1(fields: object) -> BareModel:
     old = msgspec.convert(fields, _Document)
+    columns = tuple(map(_column, old.columns))
     return BareModel(
-        Schema(old.name, old.target, old.labels, old.table_columns, tuple(map(_column, old.columns))),
+        Schema(old.name, old.target, old.labels, old.table_columns, columns, _positive(old)),
         Tree(abstains=old.unseen == "abstain", nodes=tuple(map(_node, old.nodes))),
         Provenance(old.algorithm, old.options, old.gains, old.held_out),
     )
+
+
+def _positive(old: _Document) -> str | None:
+    """The rarer of two classes. Balanced probabilities are not frequencies, so they give no risk."""
+    if len(old.labels) != 2 or not old.nodes or old.options.get("balance"):
+        return None
+    return old.labels[1] if old.nodes[0].label == old.labels[0] else old.labels[0]
 
 
 def _node(old: _Node) -> Node:

@@ -1,8 +1,9 @@
 """How a model was trained, and what was measured. None of it affects a prediction."""
 
+from id3gen.model.measures import RiskMeasures
 from id3gen.model.stored import Count, Finite, Share, Stored
 
-OptionValue = str | int | bool | tuple[str, ...]
+OptionValue = str | int | float | bool | tuple[str, ...]
 
 
 class HeldOut(Stored, frozen=True):
@@ -13,6 +14,8 @@ class HeldOut(Stored, frozen=True):
     baseline: Share
     folds: Count
     folds_run: Count
+    risk: RiskMeasures | None = None
+    """For a model that has a positive class."""
 
     def __str__(self) -> str:
         method = f"{self.folds}-fold cross-validation"

@@ -19,6 +19,8 @@ class Schema(Stored, frozen=True):
     """Every column of the training table, so that outputs can avoid their names."""
     columns: tuple[Column, ...]
     """The columns that the splits use."""
+    positive: Label | None = None
+    """The class that the risk is about."""
 
     @cached_property
     def column(self) -> dict[str, Column]:

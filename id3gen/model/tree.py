@@ -56,6 +56,8 @@ class Classification(Stored, frozen=True):
 
     label: Label
     probability: Share
+    others: dict[str, Share] | None = None
+    """With over two classes, the probabilities of the others, by their texts. Those of 0 are left out."""
 
 
 class Evidence(Stored, frozen=True):

@@ -34,6 +34,8 @@ def validate(model: BareModel) -> None:
     _require(len(labels) == len(schema.labels) and "" not in labels, "a label is empty or repeated")
     _require(len(labels) <= MAX_CLASSES, f"it has over {MAX_CLASSES:,} labels")
     _require(len(set(map(type, schema.labels))) == 1, "its labels are not all of one type")
+    if schema.positive is not None:
+        _require(labels.get(label_text(schema.positive)) == schema.positive, "its positive class is unknown")
     _require(len(schema.column) == len(schema.columns), "a column is repeated")
     for column in schema.columns:
         _validate_column(column)
@@ -95,6 +97,9 @@ def _validate_node(node: Node, labels: dict[str, Label]) -> None:
     label = node.value.label
     if labels.get(label_text(label)) != label:
         raise Damaged(f"a node has the unknown label {quoted(label)}")
+    if others := node.value.others:
+        is_known = others.keys() <= labels.keys() and label_text(label) not in others
+        _require(is_known, "a node has the probability of an unknown label, or its own label's twice")
     if evidence := node.evidence:
         weights = evidence.weights or {}
         _require(evidence.correct <= evidence.rows, "a node's counts are impossible")
