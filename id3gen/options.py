@@ -9,7 +9,7 @@ from id3gen.errors import InputError, quoted, unknown
 from id3gen.interface import option
 
 ALGORITHMS = ("compact", "id3", "ranked")
-OUTPUTS = ("label", "probability", "rule")
+OUTPUTS = ("label", "probability", "rule", "risk", "probabilities")
 
 
 class Declaration(NamedTuple):
@@ -126,9 +126,7 @@ class EngineOptions(Options):
 @dataclass(frozen=True)
 class CodeOptions(Options):
     name: str | None = _option(None, "The prefix of symbols, or the name of the SQL view.", "NAME")
-    outputs: Sequence[str] = _option(
-        ("label",), "Any of label, probability and rule, comma-separated.", "LIST"
-    )
+    outputs: Sequence[str] = _option(("label",), f"Any of {', '.join(OUTPUTS)}, comma-separated.", "LIST")
     dialect: str | None = _option(None, "SQL engine. Default: runs on SQLite, DuckDB and PostgreSQL.", "NAME")
     table: str | None = _option(None, "The SQL table. Default: the data file's stem.", "NAME")
     form: str = _option("select", "The SQL statement to write.", choices=("select", "case", "view"))

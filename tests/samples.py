@@ -66,14 +66,33 @@ def random_split(rng, column):
     return Split(column.name, ((AT_MOST,), (ABOVE,)), rng.randrange(2), 0, threshold)
 
 
-def checked(nodes, columns, labels, abstain=False):
+def checked(nodes, columns, labels, abstain=False, positive=None):
     """Through the file format, so that only valid models are tested."""
-    schema = Schema("sample", "label", tuple(sorted(labels, key=label_text)), (), tuple(columns))
+    schema = Schema("sample", "label", tuple(sorted(labels, key=label_text)), (), tuple(columns), positive)
     return model_file.loads(model_file.dumps(BareModel(schema, Tree(abstains=abstain, nodes=tuple(nodes)))))
 
 
 def node_of(label, rows=1, correct=1, split=None):
     return Node(split=split, value=Classification(label, correct / rows), evidence=Evidence(rows, correct))
+
+
+def node_with(rows_of, label=None, split=None):
+    """A node whose probabilities are the shares of these rows by class. It may have any label."""
+    label, rows = max(rows_of, key=rows_of.get) if label is None else label, sum(rows_of.values())
+    weights = {label_text(each): count for each, count in rows_of.items() if count}
+    others = {text: count / rows for text, count in weights.items() if text != label_text(label)}
+    value = Classification(label, rows_of[label] / rows, others if len(rows_of) > 2 else None)
+    return Node(split=split, value=value, evidence=Evidence(rows, rows_of[label], weights))
+
+
+def one_rule_each(leaves, positive=None, abstain=False):
+    """Categories c0, c1, ... of x lead to the leaves. A leaf is its rows by class, or those and a label."""
+    leaves = [each if isinstance(each, tuple) else (each, None) for each in leaves]
+    categories = [f"c{place}" for place in range(len(leaves))]
+    totals = {label: sum(rows_of[label] for rows_of, _ in leaves) for label in leaves[0][0]}
+    root = node_with(totals, split=Split("x", tuple((each,) for each in categories), 0, 0))
+    column = Column("x", Kind.CATEGORY, categories=tuple(sorted(categories)))
+    return checked([root, *(node_with(*leaf) for leaf in leaves)], [column], totals, abstain, positive)
 
 
 def relabelled(model, label_of):
@@ -94,16 +113,20 @@ def random_tree(seed, splits=25, columns=None, labels=None):
     rng = random.Random(seed)
     columns = columns or [random_column(rng, name) for name in rng.sample(NAMES, rng.randint(2, 6))]
     labels = labels or random_labels(rng)
-    nodes, budgets = [], [splits]
+    nodes, budgets, classes_rng = [], [splits], random.Random(seed)
     while budgets:
         budget, rows = budgets.pop(), rng.randint(1, 50)
         correct = rng.randint(1, rows)
         split = random_split(rng, rng.choice(columns)) if budget else None
-        nodes.append(node_of(rng.choice(labels), rows, correct, split))
+        label = rng.choice(labels)
+        # The wrong rows are in at most two classes, so that many probabilities are exactly 0.
+        rivals = classes_rng.choices([each for each in labels if each != label], k=2)
+        classes = [label] * correct + classes_rng.choices(rivals, k=rows - correct)
+        nodes.append(node_with({each: classes.count(each) for each in labels}, label, split))
         if split:
             stops = sorted(rng.randrange(budget) for _ in split.groups[1:])
             budgets += [stop - start for start, stop in zip([0, *stops], [*stops, budget - 1], strict=True)]
-    return checked(nodes, columns, labels, rng.random() < 0.3)
+    return checked(nodes, columns, labels, rng.random() < 0.3, classes_rng.choice(labels))
 
 
 def staircase(depth):

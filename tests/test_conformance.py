@@ -2,7 +2,7 @@
 
 import pytest
 from conftest import EXAMPLES, SQL_TARGETS, database, need, program
-from samples import as_csv, balanced, random_table, random_tree, staircase
+from samples import as_csv, balanced, one_rule_each, random_table, random_tree, staircase
 
 import id3gen
 from id3gen.lower.layout import Semantics
@@ -34,7 +34,7 @@ def agrees(request, monkeypatch):
 
         def checked(tree, rows=None, form="select", outputs=("label",)):
             options = CodeOptions(dialect=dialect, form=form, outputs=outputs)
-            result = check(Job(tree, options, rows or probe_rows(tree), database=opened), lang, "")
+            result = check(Job(tree, options, rows or probe_rows(tree, outputs), database=opened), lang, "")
             need(f"{lang} ({result.problem})", result.ran)
             assert result.status == "passed", result.problem or result.examples
             return result
@@ -47,6 +47,19 @@ def test_random_trees(agrees):
     for seed in range(6 if agrees.slow else 18):
         outputs = [("label",), OUTPUTS, ("rule",), ("label",), ("probability",)][seed % 5]
         agrees(random_tree(seed), form=("select", "case", "view")[seed % 3], outputs=outputs)
+
+
+def test_risks_and_probabilities_of_random_trees(agrees):
+    lists = [("risk",), ("probabilities",), ("label", "risk"), ("probability", "risk", "probabilities")]
+    for seed in range(4 if agrees.slow else 12):
+        form = ("select", "case", "view")[seed % 3]
+        agrees(random_tree(seed + 100, splits=8), form=form, outputs=lists[seed % 4])
+
+
+@pytest.mark.parametrize("outputs", ["risk", "probabilities", "rule,probability", ",".join(OUTPUTS)])
+def test_a_probability_of_0_is_not_abstaining(agrees, outputs):
+    leaves = [{"a": 3, "b": 0}, ({"a": 2, "b": 0}, "b"), {"a": 0, "b": 4}]
+    agrees(one_rule_each(leaves, positive="b", abstain=True), outputs=[outputs])
 
 
 def test_rules_without_blocks(agrees, monkeypatch):
@@ -76,7 +89,7 @@ def test_deep_nesting_as_a_bare_case(agrees):
 def test_the_penguins(agrees):
     path = EXAMPLES / "penguins.csv"
     model = id3gen.train(path, folds=0, algorithm="id3")
-    agrees(model, probe_rows(model) + rows_of(path, model), outputs=OUTPUTS)
+    agrees(model, probe_rows(model) + rows_of(path, model), outputs=("label", "probability", "rule"))
 
 
 @pytest.mark.parametrize("options", [{}, {"algorithm": "ranked", "unseen": "abstain"}], ids=str)

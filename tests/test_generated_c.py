@@ -11,6 +11,7 @@ from samples import random_tree, save
 
 import id3gen
 from id3gen.model.columns import Kind
+from id3gen.options import OUTPUTS
 from id3gen.targets.c import text as c_text
 from id3gen.verification.probes import probe_rows
 
@@ -28,7 +29,15 @@ def build(compiler, *arguments, works=True):
 def test_it_builds_clean_and_needs_no_library(run, write, compiler):
     for seed in range(6):
         save(random_tree(seed, splits=12 * bool(seed)), "m.json")
-        outputs = ["--outputs", "label,probability,rule"] * (seed % 2)
+        lists = [
+            "label",
+            "label,probability,rule",
+            "risk",
+            ",".join(OUTPUTS),
+            "probabilities",
+            "probability,risk",
+        ]
+        outputs = ["--outputs", lists[seed]]
         run("compile", "m.json", "-o", "model.c", *outputs)
         write('#include "model.h"\n#include "model.h"\n#include "model.c"\n', "twice.c")
         build(*compiler.split(), "-O2", "-ffreestanding", "-nostdlib", "-c", "twice.c")

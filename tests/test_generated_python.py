@@ -8,6 +8,7 @@ from conftest import module
 from samples import random_tree
 
 import id3gen
+from id3gen.options import OUTPUTS
 
 
 def test_it_passes_ruff_and_mypy(tmp_path, write):
@@ -23,11 +24,9 @@ def test_it_passes_ruff_and_mypy(tmp_path, write):
             dates="dmy",
         )
     )
+    lists = ["label", "label,probability,rule", "probability", "risk", "probabilities", ",".join(OUTPUTS)]
     for number, model in enumerate(models):
-        write(
-            id3gen.compile(model, outputs=["label", "label,probability,rule", "probability"][number % 3]),
-            f"m{number}.py",
-        )
+        write(id3gen.compile(model, outputs=lists[number % len(lists)]), f"m{number}.py")
     for command in (["ruff", "check", "--isolated"], ["mypy", "--strict"]):
         ran = subprocess.run(
             [sys.executable, "-m", *command, "."], cwd=tmp_path, capture_output=True, text=True

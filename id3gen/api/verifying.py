@@ -69,7 +69,7 @@ def verify(
     tell = progress or (lambda message: None)
     asked = languages_to_verify(lang, code, db, options)
     tell("Deriving probe rows")
-    rows, table = probe_rows(model), None
+    rows, table = probe_rows(model, chosen.outputs), None
     if data is not None:
         table = open_for([model], data, options)
         rows += table.rows_for_code(model.schema.columns)

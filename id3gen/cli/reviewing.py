@@ -18,18 +18,20 @@ from id3gen.cli.parameters import (
 )
 from id3gen.cli.sources import is_model_file, model_from, regenerating_command, summarise
 from id3gen.files import STANDARD_STREAM
-from id3gen.options import FileOptions, keywords_for
+from id3gen.options import OUTPUTS, FileOptions, keywords_for
 from id3gen.overwriting import check_output
 from id3gen.review.listings import rules_grid
+
+_OutputsOption = Annotated[
+    str, typer.Option(help=f"Any of {', '.join(OUTPUTS)}, comma-separated.", metavar="LIST")
+]
 
 
 def predict(
     model: ModelArgument,
     data: DataArgument,
     output: OutputOption = STANDARD_STREAM,
-    outputs: Annotated[
-        str, typer.Option(help="Any of label, probability and rule.", metavar="LIST")
-    ] = "label",
+    outputs: _OutputsOption = "label",
     **options: Any,
 ) -> None:
     """Score a table: CSV of its columns, then the prediction."""

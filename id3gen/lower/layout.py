@@ -9,13 +9,16 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+from id3gen.lower.evidence import Comments
 from id3gen.lower.predicates import Missing, all_of, lower_condition
 from id3gen.lower.program import Compare, In, Input, IsMissing, Program, Step, simple_tests
 from id3gen.model.bare import BareModel
 from id3gen.model.columns import Column, Kind
 from id3gen.model.conditions import Among, Condition, Region, is_empty, narrowed
-from id3gen.model.rules import answers
+from id3gen.model.outputs import Output, answers, answers_in_columns, output_columns
 from id3gen.model.simplify import Arm, Decision, simplify
+
+_Answers = Mapping[int | None, tuple[Output, ...]]
 
 
 @dataclass(frozen=True)
@@ -36,7 +39,22 @@ class _Pending(NamedTuple):
 
 def lower(model: BareModel, outputs: Sequence[str], semantics: Semantics) -> Program:
     """Tests that cannot change these outputs are left out."""
-    layout = _Layout(model, outputs, semantics)
+    return _program(model, outputs, answers(model, outputs), Comments(model, outputs), semantics)
+
+
+def lower_each_column(model: BareModel, outputs: Sequence[str], semantics: Semantics) -> list[Program]:
+    """For a language whose expressions give one value. Each class of `probabilities` gets a program."""
+    by_leaf, programs = answers_in_columns(model, outputs), []
+    for place, (output, label) in enumerate(output_columns(model.schema, outputs)):
+        values = {leaf: (answer[place],) for leaf, answer in by_leaf.items()}
+        programs.append(_program(model, [output], values, Comments(model, [output], label), semantics))
+    return programs
+
+
+def _program(
+    model: BareModel, outputs: Sequence[str], by_leaf: _Answers, comments: Comments, semantics: Semantics
+) -> Program:
+    layout = _Layout(model, outputs, by_leaf, comments, semantics)
     steps = tuple(layout.steps())
     tests = defaultdict(list)
     for step in steps:
@@ -48,7 +66,7 @@ def lower(model: BareModel, outputs: Sequence[str], semantics: Semantics) -> Pro
         if column.name in tests
     )
     can_abstain = any(step.kind in ("rule", "otherwise") and step.answer is None for step in steps)
-    return Program(tuple(outputs), inputs, steps, can_abstain)
+    return Program(tuple(outputs), inputs, steps, can_abstain, comments.meaning)
 
 
 def _input(column: Column, tests: list[Compare | In | IsMissing], tells_missing: bool) -> Input:
@@ -78,9 +96,16 @@ def _put_deepest_arms_last(decisions: list[Decision]) -> None:
 
 
 class _Layout:
-    def __init__(self, model: BareModel, outputs: Sequence[str], semantics: Semantics) -> None:
+    def __init__(
+        self,
+        model: BareModel,
+        outputs: Sequence[str],
+        by_leaf: _Answers,
+        comments: Comments,
+        semantics: Semantics,
+    ) -> None:
         self._model, self._outputs, self._semantics = model, outputs, semantics
-        self._answers = answers(model, outputs)
+        self._answers, self._comments = by_leaf, comments
         self.columns_telling_missing: set[str] = set()
 
     def steps(self) -> Iterator[Step]:
@@ -111,8 +136,7 @@ class _Layout:
     def _answer(self, decision: Decision, depth: int, region: Region) -> Step:
         if decision.leaves:
             answer = dict(zip(self._outputs, self._answers[decision.leaf], strict=True))
-            evidence = self._model.tree.evidence_of(decision.leaves)
-            step = Step("otherwise", depth, answer=answer, comment=str(evidence or ""))
+            step = Step("otherwise", depth, answer=answer, comment=self._comments.beside(decision.leaves))
         else:
             step = Step("otherwise", depth, comment="not seen in training")
         return self._under_test(replace(step, kind="rule"), list(region.values())) if region else step

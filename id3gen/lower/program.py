@@ -1,11 +1,12 @@
 """A model as a flat list of steps. Everything is decided here, and a target only has to spell it."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
 from id3gen.model.columns import Column
-from id3gen.model.rules import Output
+from id3gen.model.outputs import Output
+from id3gen.model.schema import Schema
 from id3gen.model.values import Threshold
 
 
@@ -88,10 +89,18 @@ class Program:
     """The columns that the steps test."""
     steps: tuple[Step, ...]
     can_abstain: bool
+    comments_count: str
+    """What the steps' comments say. It completes "how many of the training rows that end there"."""
 
     @property
     def columns(self) -> list[Column]:
         return [each.column for each in self.inputs]
+
+
+def columns_tested(schema: Schema, programs: Sequence[Program]) -> list[Column]:
+    """Those that any of the programs reads, in the schema's order."""
+    tested = {column.name for program in programs for column in program.columns}
+    return [column for column in schema.columns if column.name in tested]
 
 
 def simple_tests(predicate: Predicate) -> Iterator[Compare | In | IsMissing]:

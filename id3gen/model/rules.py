@@ -3,7 +3,7 @@
 import hashlib
 import json
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from id3gen.model.bare import BareModel
@@ -11,8 +11,6 @@ from id3gen.model.conditions import Condition, Region, branches, is_everything, 
 from id3gen.model.sentences import describe_all, spoken
 from id3gen.model.values import Label
 
-Output = Label | float | None
-"""A label, a probability or a rule's id; None where the model abstains."""
 _ID_DIGITS = 8
 
 
@@ -85,19 +83,4 @@ def rules(model: BareModel) -> dict[int, Rule]:
             correct=leaf.evidence.correct if leaf.evidence else None,
             when=describe_all(conditions, model.schema.column),
         )
-    return result
-
-
-def answers(model: BareModel, outputs: Sequence[str]) -> dict[int | None, tuple[Output, ...]]:
-    """The outputs of each leaf. Abstaining, under None, gives None for each."""
-    ids = {index: rule.id for index, rule in rules(model).items()} if "rule" in outputs else {}
-    result: dict[int | None, tuple[Output, ...]] = {None: (None,) * len(outputs)}
-    for index in model.tree.leaves:
-        value = model.tree.nodes[index].value
-        known: dict[str, Output] = {
-            "label": value.label,
-            "probability": value.probability,
-            "rule": ids.get(index),
-        }
-        result[index] = tuple(known[output] for output in outputs)
     return result

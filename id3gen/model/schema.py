@@ -49,7 +49,3 @@ def unused_name(wanted: str, taken: Sequence[str]) -> str:
         number += 1
         name = f"{wanted}_{number}"
     return name
-
-
-def output_names(outputs: Sequence[str], taken: Sequence[str]) -> list[str]:
-    return [unused_name("prediction" if output == "label" else output, taken) for output in outputs]

@@ -1,6 +1,6 @@
 """A table's rows, each with a model's outputs."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import TypeVar
 
 import numpy as np
@@ -8,8 +8,8 @@ import numpy as np
 from id3gen import csv_text
 from id3gen.arrays import Array
 from id3gen.model.bare import BareModel
-from id3gen.model.rules import Output, answers
-from id3gen.model.schema import output_names
+from id3gen.model.outputs import Probabilities, Scalar, answers, answers_in_columns, output_names
+from id3gen.model.values import Label
 from id3gen.score.table import ScoringTable
 
 Item = TypeVar("Item")
@@ -23,20 +23,28 @@ def _for_each_row(items: Sequence[Item], places: Array) -> list[Item]:
 class Predictions:
     def __init__(self, model: BareModel, table: ScoringTable, leaves: Array, outputs: Sequence[str]) -> None:
         self._table, self._leaves, self._outputs = table, leaves, outputs
-        by_leaf = answers(model, outputs)
-        # The last item is for abstaining.
-        self._answers = [by_leaf.get(index, by_leaf[None]) for index in range(len(model.tree.nodes) + 1)]
+        self._model, self._answers = model, answers(model, outputs)
         self.notes: Sequence[str] = table.notes
+
+    def _at_each_row(self, by_leaf: Mapping[int | None, Item]) -> list[Item]:
+        # The last item is for abstaining.
+        items = [by_leaf.get(index, by_leaf[None]) for index in range(len(self._model.tree.nodes) + 1)]
+        return _for_each_row(items, self._leaves)
 
     def __len__(self) -> int:
         return len(self._leaves)
 
-    def __getitem__(self, output: str) -> list[Output]:
+    def __getitem__(self, output: str) -> list[Scalar | dict[Label, float]]:
         """One of the outputs that were asked for, for each row. None is where the model abstains."""
         if output not in self._outputs:
             raise KeyError(output)
         place = self._outputs.index(output)
-        return _for_each_row([answer[place] for answer in self._answers], self._leaves)
+        values: list[Scalar | dict[Label, float]]
+        values = self._at_each_row({leaf: answer[place] for leaf, answer in self._answers.items()})
+        if output != "probabilities":
+            return values
+        # Each row gets its own dict, so that changing one leaves the others alone.
+        return [dict(value) if isinstance(value, Probabilities) else None for value in values]
 
     def __repr__(self) -> str:
         return f"<id3gen predictions of {', '.join(self._outputs)} for {len(self):,} rows>"
@@ -46,8 +54,10 @@ class Predictions:
         table = self._table.as_text()
         headers = [column.header if table.origin.has_header else column.name for column in table.columns]
         columns = [_for_each_row(list(map(csv_text.cell, each.texts)), each.codes) for each in table.columns]
-        endings = [
-            ",".join(map(csv_text.cell, csv_text.answer_cells(answer))) + "\n" for answer in self._answers
-        ]
-        lines = map(",".join, zip(*columns, _for_each_row(endings, self._leaves), strict=True))
-        return csv_text.line([*headers, *output_names(self._outputs, table.names)]) + "".join(lines)
+        endings = {
+            leaf: ",".join(map(csv_text.cell, csv_text.answer_cells(answer))) + "\n"
+            for leaf, answer in answers_in_columns(self._model, self._outputs).items()
+        }
+        lines = map(",".join, zip(*columns, self._at_each_row(endings), strict=True))
+        names = output_names(self._model.schema, self._outputs, table.names)
+        return csv_text.line([*headers, *names]) + "".join(lines)

@@ -5,6 +5,7 @@ import textwrap
 from collections.abc import Sequence
 
 from id3gen.errors import counted
+from id3gen.lower.program import Program, columns_tested
 from id3gen.model.columns import Column, Kind
 from id3gen.model.sentences import spoken
 from id3gen.model.values import Label
@@ -17,8 +18,10 @@ _LONGEST_LINE = 1000
 _WIDEST_ALIGNED_NAME = 30
 _OUTPUT_WORDS = {
     "label": "the label",
-    "probability": "the label's share of the rule's training rows",
+    "probability": "the estimated probability of the label",
     "rule": "the rule's id",
+    "risk": "the risk",
+    "probabilities": "the estimated probability of each class",
 }
 
 
@@ -47,10 +50,30 @@ def outputs_in_words(outputs: Sequence[str]) -> str:
     return joined([_OUTPUT_WORDS[output] for output in outputs], "and")
 
 
-def header(request: Request, usage: str, columns: Sequence[Column]) -> list[str]:
+def _purpose(request: Request) -> str:
+    schema = request.model.schema
+    purpose = f"Predicts {spoken(schema.target)}: {_some(schema.labels, 6)}."
+    if "risk" in request.options.outputs and schema.positive is not None:
+        positive = _some([schema.positive], 1)
+        purpose += f" The risk is the estimated probability of the positive class, {positive}."
+    return purpose
+
+
+def _what_comments_count(programs: Sequence[Program]) -> str:
+    outputs_of: dict[str, dict[str, None]] = {}
+    for program in programs:
+        outputs_of.setdefault(program.comments_count, {}).update(dict.fromkeys(program.outputs))
+    if len(outputs_of) == 1:
+        return programs[0].comments_count
+    meanings = [f"{meaning} (for {joined(list(outputs), 'and')})" for meaning, outputs in outputs_of.items()]
+    return joined(meanings, "or")
+
+
+def header(request: Request, usage: str, programs: Sequence[Program]) -> list[str]:
     """Lines without control characters. They may hold anything else, such as the end of a comment."""
-    schema, evidence = request.model.schema, request.model.tree.nodes[0].evidence
-    lines = [*_wrapped(f"Predicts {spoken(schema.target)}: {_some(schema.labels, 6)}."), "", *_wrapped(usage)]
+    evidence = request.model.tree.nodes[0].evidence
+    lines = [*_wrapped(_purpose(request)), "", *_wrapped(usage)]
+    columns = columns_tested(request.model.schema, programs)
     names = [spoken(column.name) for column in columns]
     width = min(max(map(len, names), default=0), _WIDEST_ALIGNED_NAME)
     for name, column in zip(names, columns, strict=True):
@@ -60,7 +83,9 @@ def header(request: Request, usage: str, columns: Sequence[Column]) -> list[str]
         lines.append(
             f"Learned by id3gen from {counted(evidence.rows, 'row')}. Beside each answer: how many of the"
         )
-        lines.append("training rows that end there had that label. Do not edit; regenerate with:")
+        lines += _wrapped(
+            f"training rows that end there {_what_comments_count(programs)}. Do not edit; regenerate with:"
+        )
     else:
         lines.append("Learned by id3gen from a table. Do not edit; regenerate with:")
     lines.append(f"    {request.command or 'id3gen.compile(model, ...)'}")

@@ -9,7 +9,7 @@ from id3gen.lower.predicates import Missing
 from id3gen.lower.program import Compare, In, IsMissing, Program
 from id3gen.model.columns import FALSE_WORDS, MARKERS, TRUE_WORDS, Column, Kind
 from id3gen.model.formats import FIRST_SHORT_YEAR, ISO_PATTERN, UTC_OFFSET, DateFormat
-from id3gen.model.rules import Output
+from id3gen.model.outputs import Output, Probabilities
 from id3gen.model.values import Threshold
 from id3gen.targets import Request
 from id3gen.targets.code import LINE_WIDTH, Code, bracketed, render
@@ -36,6 +36,8 @@ def _string(text: str) -> Code:
 
 
 def _literal(value: Output) -> str:
+    if isinstance(value, Probabilities):
+        return "{" + ", ".join(f"{_literal(label)}: {share!r}" for label, share in value.items()) + "}"
     return _string(value) if isinstance(value, str) else repr(value)
 
 
@@ -143,7 +145,7 @@ def _docstring(request: Request, program: Program) -> Code:
         usage += (
             " The row maps these names to values or to raw CSV text. None, NaN and empty text are missing."
         )
-    text = "\n".join(header(request, usage, program.columns))
+    text = "\n".join(header(request, usage, [program]))
     return Code(text.replace("\\", "\\\\").replace('"""', '\\"\\"\\"'))
 
 
@@ -157,7 +159,14 @@ def emit(request: Request) -> dict[str, str]:
         keywords = _keywords(column)
         readings.append(_reading(column, syntax.variables[column.name], keywords.values()))
         keywords_of_kind.setdefault(column.kind, set()).update(keywords)
-    types = {"label": type(request.model.schema.labels[0]).__name__, "probability": "float", "rule": "str"}
+    label_type = type(request.model.schema.labels[0]).__name__
+    types = {
+        "label": label_type,
+        "probability": "float",
+        "rule": "str",
+        "risk": "float",
+        "probabilities": f"dict[{label_type}, float]",
+    }
     fields = [(Code(output), Code(types[output])) for output in program.outputs]
     returns = "Prediction" if len(fields) > 1 else fields[0][1]
     patterns = [pattern for column in program.columns for pattern in column.date_format.patterns]

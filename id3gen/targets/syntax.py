@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from id3gen.lower.program import And, Compare, In, IsMissing, Not, Or, Predicate, Program, StepKind
-from id3gen.model.rules import Output
+from id3gen.model.outputs import Output
 from id3gen.targets.code import Code, indent
 
 

@@ -12,7 +12,7 @@ from id3gen.engines.databases import Database
 from id3gen.engines.urls import engine_of
 from id3gen.errors import InputError
 from id3gen.interface import option
-from id3gen.model.rules import Output, answers
+from id3gen.model.outputs import Scalar, answers_in_columns
 from id3gen.review.blocks import shortened
 from id3gen.targets import TARGETS
 from id3gen.targets.sql.dialects import dialect_key
@@ -26,10 +26,13 @@ _NARROW_TOLERANCE = 1e-6
 """For a probability in 32 bits, or in millionths."""
 
 
-def _is_same(wanted: Output, got: object, tolerance: float) -> bool:
-    if isinstance(wanted, float) and got is not None:
+def _is_same(wanted: Scalar, got: object, tolerance: float) -> bool:
+    if not isinstance(wanted, float):
+        return wanted == got
+    try:
         return math.isclose(wanted, float(str(got)), rel_tol=0, abs_tol=tolerance)
-    return wanted == got
+    except ValueError:  # The code abstained, or gave some other output.
+        return False
 
 
 def _listed(outputs: Sequence[object] | str) -> str:
@@ -40,7 +43,7 @@ def _differences(
     job: Job, outcomes: Iterator[Outcome], tolerance: float, result: Result
 ) -> Iterator[tuple[Outcome, str]]:
     """Each wrong outcome, with what the model says. Counts the rows and leaves in `result`."""
-    expected, reached = answers(job.model, job.options.outputs), set()
+    expected, reached = answers_in_columns(job.model, job.options.outputs), set()
     for outcome in outcomes:
         result.rows += 1
         try:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from id3gen.engines.databases import Database
 from id3gen.model.bare import BareModel
+from id3gen.model.outputs import output_columns
 from id3gen.options import CodeOptions
 from id3gen.targets import Request, generate
 from id3gen.verification.spellings import as_text
@@ -19,7 +20,7 @@ class Outcome(NamedTuple):
     given: Mapping[str, object]
     """The row as the code got it. The model is asked about this very row."""
     outputs: Sequence[object] | str
-    """The code's outputs, with None for each where it abstains; or what went wrong."""
+    """A value for each output column, with None for each where the code abstains; or what went wrong."""
 
 
 class NotRun(Exception):
@@ -40,6 +41,11 @@ class Job:
     database: Database | None = None
     own_table: bool = False
     """Run on the database's table that the options name, and not on the rows."""
+
+    @property
+    def output_width(self) -> int:
+        """How many values an answer has."""
+        return len(output_columns(self.model.schema, self.options.outputs))
 
     def code(self, lang: str) -> str:
         if self.code_file:

@@ -1,11 +1,12 @@
 """Rows that reach every leaf, and that tell any wrong test from the right one."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from id3gen.model.bare import BareModel
 from id3gen.model.columns import Column
 from id3gen.model.conditions import Among, Condition, Region, is_empty, narrowed
+from id3gen.model.outputs import answers
 from id3gen.model.simplify import Arm, Decision, overlaps, simplify
 from id3gen.model.values import Value
 from id3gen.verification import examples
@@ -14,8 +15,8 @@ from id3gen.verification.job import Row
 _PAIRS_TRIED = 50
 
 
-def probe_rows(model: BareModel) -> list[Row]:
-    prober, columns_met = _Prober(model), set()
+def probe_rows(model: BareModel, outputs: Sequence[str] = ("label",)) -> list[Row]:
+    prober, columns_met = _Prober(model, outputs), set()
     rows: list[Row] = []
     stack: list[tuple[Decision, Region]] = [(simplify(model, lambda leaf: leaf)[0], {})]
     while stack:
@@ -53,8 +54,8 @@ def _is_a_likely_wrong_turn(condition: Condition) -> bool:
 
 
 class _Prober:
-    def __init__(self, model: BareModel) -> None:
-        self._model = model
+    def __init__(self, model: BareModel, outputs: Sequence[str]) -> None:
+        self._model, self._answers = model, answers(model, outputs)
         self._examples: dict[tuple[str, Condition | None], Value] = {}
 
     def row_in(self, region: Region) -> Row:
@@ -67,7 +68,7 @@ class _Prober:
         return row
 
     def at_split(self, column: Column, arms: list[Arm], region: Region) -> Iterator[Row]:
-        """Each value that matters here, in a row whose label would change if it took another branch."""
+        """Each value that matters here, in a row whose answer would change if it took another branch."""
         likeliest_first = sorted(arms, key=lambda arm: not _is_a_likely_wrong_turn(arm.condition))
         for value in dict.fromkeys(_values_at_split(column, arms)):
             pinned = narrowed(region, examples.only(column, value))
@@ -75,14 +76,13 @@ class _Prober:
                 continue
             right = next(child for condition, child in arms if value in condition)
             wrong = (child for _, child in likeliest_first if child is not right)
-            row = self.row_in(self._where_labels_differ(right, wrong, pinned))
+            row = self.row_in(self._where_answers_differ(right, wrong, pinned))
             for cell in examples.cells_for(column, value):
                 yield row | {column.name: cell}
 
-    def _where_labels_differ(self, right: Decision, wrong: Iterator[Decision], region: Region) -> Region:
-        label = self._model.tree.label
+    def _where_answers_differ(self, right: Decision, wrong: Iterator[Decision], region: Region) -> Region:
         pairs = (pair for child in wrong for pair in overlaps(right, child, region))
         for first, second, inside in islice(pairs, _PAIRS_TRIED):
-            if label(first.leaf) != label(second.leaf):
+            if self._answers[first.leaf] != self._answers[second.leaf]:
                 return inside
         return region

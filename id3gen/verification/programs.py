@@ -23,7 +23,9 @@ def run_program(command: Sequence[str], given: str = "") -> str:
 def outcomes_from_text(
     job: Job, rows: Sequence[Mapping[str, object]], answers: Sequence[Sequence[str]]
 ) -> Iterator[Outcome]:
-    """`answers` has a text for each row and output: empty to abstain, and `true` or `false` for a boolean."""
+    """`answers` has a text for each row and output column: empty to abstain, and `true` or `false`
+    for a boolean.
+    """
     if len(answers) != len(rows):
         raise Broken(f"it printed {len(answers):,} answers for {len(rows):,} rows")
     label_of = {label_text(label): label for label in job.model.schema.labels}

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from id3gen import csv_text
 from id3gen.errors import InputError
 from id3gen.model.columns import Column
-from id3gen.model.rules import answers
-from id3gen.model.schema import output_names
+from id3gen.model.names import distinct_names
+from id3gen.model.outputs import answers_in_columns, output_names
 from id3gen.review.blocks import Block, Findings, Grid
 from id3gen.verification.job import Job
 from id3gen.verification.spellings import as_text
@@ -71,8 +71,10 @@ class Verification(Findings):
     def probes_csv(self) -> str:
         """The rows as raw text, each with the outputs that are expected of it."""
         model, outputs = self._job.model, self._job.options.outputs
-        expected = answers(model, outputs)
-        names = [f"expected_{name}" for name in output_names(outputs, model.schema.taken_names)]
+        expected = answers_in_columns(model, outputs)
+        taken = model.schema.taken_names
+        names = [f"expected_{name}" for name in output_names(model.schema, outputs, taken)]
+        names = distinct_names(names, taken)
         lines = [csv_text.line([*map(csv_text.inert, model.schema.column), *names])]
         for row in self._job.rows:
             try:

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Mapping
 from pathlib import Path
-from typing import NamedTuple
 
 from id3gen.errors import InputError, quoted
 from id3gen.limits import MAX_CELL_CHARACTERS
@@ -12,26 +11,18 @@ from id3gen.lower.predicates import Missing
 from id3gen.lower.program import Compare, In, IsMissing, Predicate, Program
 from id3gen.model.columns import MARKERS, Kind
 from id3gen.model.formats import FIRST_SHORT_YEAR
-from id3gen.model.rules import Output
-from id3gen.model.values import label_text
+from id3gen.model.outputs import Output
 from id3gen.targets import Request, companions
 from id3gen.targets.c import text as c_text
 from id3gen.targets.c.fields import field_for
 from id3gen.targets.c.reading import is_any, reading_of
+from id3gen.targets.c.results import Results
 from id3gen.targets.c.symbols import Symbols, prefix_for
 from id3gen.targets.code import Code, chained, render
 from id3gen.targets.header import header, outputs_in_words
 from id3gen.targets.syntax import Syntax
 
 _MOST_BYTES_IN_A_CHARACTER = 4
-
-
-class _Result(NamedTuple):
-    """An output, as a field of the result."""
-
-    output: str
-    type: Code
-    field: Code
 
 
 def semantics(numbers: str) -> Semantics:
@@ -49,13 +40,10 @@ class _C(Syntax):
     and_operator, or_operator = "&&", "||"
 
     def __init__(self, request: Request, program: Program) -> None:
-        schema, self._numbers, self._outputs = request.model.schema, request.options.numbers, program.outputs
+        schema, numbers = request.model.schema, request.options.numbers
         self.symbols = symbols = Symbols(prefix_for(schema.name, request.options.name))
-        self.unknown = {output: symbols.upper(f"{output}_unknown") for output in ("label", "rule")}
-        self.labels = {text: symbols.member("label", text) for text in map(label_text, schema.labels)}
-        ids = [str(step.answer["rule"]) for step in program.steps if step.answer and "rule" in step.answer]
-        self.rules = {each: symbols.member("rule", each) for each in ids}
-        self.fields = {each.column.name: field_for(each, symbols, self._numbers) for each in program.inputs}
+        self.results = Results(schema, program, symbols, numbers)
+        self.fields = {each.column.name: field_for(each, symbols, numbers) for each in program.inputs}
 
     def compare(self, test: Compare) -> str:
         field = self.fields[test.column]
@@ -77,38 +65,19 @@ class _C(Syntax):
         return f"{field.value} {'!=' if test.negated else '=='} {field.missing}"
 
     def answer(self, outputs: Mapping[str, Output] | None) -> str:
-        values = [self._output(name, outputs[name] if outputs else None) for name in self._outputs]
-        return values[0] if len(values) == 1 else f"{self.symbols.own['answer']}({', '.join(values)})"
-
-    def _output(self, name: str, value: Output) -> str:
-        if name == "probability":
-            return self._probability(float(value or 0))
-        if value is None:
-            return self.unknown[name]
-        assert not isinstance(value, float)
-        return (self.labels if name == "label" else self.rules)[label_text(value)].symbol
-
-    def _probability(self, share: float) -> str:
-        if self._numbers == "int":
-            return str(round(share * 1e6))
-        return c_text.float_literal(c_text.single(share)) if self._numbers == "float" else repr(share)
-
-    def result(self, output: str) -> _Result:
-        if output != "probability":
-            return _Result(output, self.symbols.own[output], Code(output))
-        if self._numbers == "int":
-            return _Result(output, Code("uint32_t"), Code("probability_ppm"))
-        return _Result(output, Code(self._numbers), Code(output))
+        return self.results.answer(outputs)
 
 
 def _header_lines(request: Request, program: Program, own: Mapping[str, Code]) -> list[Code]:
     usage = f"{own['predict']}() takes a {own['row']} and returns {outputs_in_words(program.outputs)}."
     if program.can_abstain:
         usage += " It gives UNKNOWN for a value not seen in training."
+        if "probability" in program.outputs:
+            usage += " The probability of the label is then 0."
     usage += " It uses no heap and no library."
     if program.inputs:
         usage += " It reads:"
-    return [c_text.comment(line) for line in header(request, usage, program.columns)]
+    return [c_text.comment(line) for line in header(request, usage, [program])]
 
 
 def _template_values(request: Request) -> dict[str, object]:
@@ -116,7 +85,7 @@ def _template_values(request: Request) -> dict[str, object]:
     program = lower(request.model, options.outputs, semantics(options.numbers))
     syntax = _C(request, program)
     own, fields = syntax.symbols.own, list(syntax.fields.values())
-    results = [syntax.result(output) for output in program.outputs]
+    results = syntax.results
     return {
         "header": _header_lines(request, program, own),
         "own": own,
@@ -131,12 +100,17 @@ def _template_values(request: Request) -> dict[str, object]:
             each.asks_if_missing and field.is_floating
             for each, field in zip(program.inputs, fields, strict=True)
         ),
-        "labels": list(syntax.labels.values()),
-        "rules": list(syntax.rules.values()),
-        "unknown": syntax.unknown,
+        "labels": list(results.labels.values()),
+        "rules": list(results.rules.values()),
+        "unknown": results.unknown,
         "abstains": program.can_abstain,
-        "results": results,
-        "returns": own["result"] if len(results) > 1 else results[0].type,
+        "outputs": program.outputs,
+        "class_count": Code(len(results.labels)),
+        "results": results.fields,
+        "values": results.values,
+        "returns_struct": results.is_struct,
+        "returns": own["result"] if results.is_struct else results.fields[0].type,
+        "is_answered": results.is_answered(),
         "steps": syntax.steps(program, depth=1),
         "is_any_marker": is_any(MARKERS, own["same"]),
         "cell_bytes": Code(_MOST_BYTES_IN_A_CHARACTER * MAX_CELL_CHARACTERS + 1),

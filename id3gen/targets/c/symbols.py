@@ -16,7 +16,7 @@ _OWN_NAMES = (
     *("cell", "read_cell", "fail", "replace", "tidy", "is_grouped", "read_number", "narrow"),
     *("month_name", "read_month", "read_date", "put_text"),
 )
-_OWN_MACROS = ("H", "MISSING", "NO_DATE", "HELPER")
+_OWN_MACROS = ("H", "MISSING", "NO_DATE", "HELPER", "UNKNOWN", "CLASSES")
 LONGEST_NOTE = 200
 
 

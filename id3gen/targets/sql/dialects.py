@@ -57,6 +57,8 @@ class Dialect:
     names_ignore_case: bool = True
     name_bytes: int | None = None
     """Longer names are silently cut to this."""
+    barred_from_names: str = ""
+    """Characters that the name of an output column cannot hold, even in quotes."""
     keeps_header_padding: bool = False
     shares_text: bool = False
     """Cast each column to text once, in a step of its own."""
@@ -223,6 +225,7 @@ DIALECTS = {
         text="CAST({} AS STRING)",
         string=quoting.backslash_string,
         name=quoting.bigquery_name,
+        barred_from_names='!"$()*,./;?@[\\]^`{}~',
         trim=_TRIM_ONLY_SPACES,
         matches="REGEXP_CONTAINS({text}, {pattern})",
         fail="ERROR({message})",

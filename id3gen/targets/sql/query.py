@@ -5,10 +5,12 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from id3gen.errors import InputError, listed
-from id3gen.lower.layout import lower
-from id3gen.lower.program import In, Program
+from id3gen.lower.layout import lower_each_column
+from id3gen.lower.program import In, Program, columns_tested
 from id3gen.model.columns import FALSE_WORDS, MARKERS, TRUE_WORDS, Column, Kind
-from id3gen.model.schema import Schema, output_names, unused_name
+from id3gen.model.outputs import output_columns, output_names
+from id3gen.model.schema import Schema, unused_name
+from id3gen.model.sentences import spoken
 from id3gen.targets import Request
 from id3gen.targets.code import Code, indent, render
 from id3gen.targets.header import header, outputs_in_words
@@ -78,7 +80,7 @@ def _dialect_for(request: Request) -> Dialect:
 
 
 class _Query(SqlSyntax):
-    """A CASE for each output. Inputs are cleaned once and named, or else cleaned inside each test."""
+    """A CASE for each output column. Inputs are cleaned once and named, or else cleaned inside each test."""
 
     def __init__(self, request: Request) -> None:
         options, self.schema = request.options, request.model.schema
@@ -86,10 +88,9 @@ class _Query(SqlSyntax):
         super().__init__(Speller(self.dialect), self._tested_value)
         self.is_inline = options.form == "case"
         nesting = self.dialect.max_nesting - 1 - (_INLINE_NESTING if self.is_inline else 0)
-        self.programs = [lower(request.model, [output], semantics(nesting)) for output in options.outputs]
+        self.programs = lower_each_column(request.model, options.outputs, semantics(nesting))
         inputs = [each for program in self.programs for each in program.inputs]
-        tested = {each.column.name for each in inputs}
-        self.columns = [column for column in self.schema.columns if column.name in tested]
+        self.columns = columns_tested(self.schema, self.programs)
         _refuse_clashes(self.schema, self.columns, self.dialect)
         self._needs_markers = {each.column.name for each in inputs if each.tells_missing_from_unseen}
         sizes = (abs(bound) for each in inputs for bound in each.thresholds if isinstance(bound, float))
@@ -180,6 +181,9 @@ def _usage(query: _Query, outputs: Sequence[str], names: Sequence[str]) -> str:
         usage += f". Gives {outputs_in_words(outputs)}."
     else:
         usage += f". Gives the table's columns, then {', '.join(names)}."
+    for column, name in zip(output_columns(query.schema, outputs), names, strict=True):
+        if column.label is not None and name != column.plain_name:
+            usage += f" {name} is for {spoken(column.label)}."
     if any(program.can_abstain for program in query.programs):
         usage += " NULL is for a value not seen in training."
     if query.columns:
@@ -192,11 +196,13 @@ def _usage(query: _Query, outputs: Sequence[str], names: Sequence[str]) -> str:
 
 def emit(request: Request) -> dict[str, str]:
     query, options = _Query(request), request.options
-    names = output_names(options.outputs, query.schema.taken_names)
+    names = output_names(
+        query.schema, options.outputs, query.schema.taken_names, query.dialect.barred_from_names
+    )
     usage = _usage(query, options.outputs, names)
     text = render(
         "sql.jinja",
-        header=[_comment(line) for line in header(request, usage, query.columns)],
+        header=[_comment(line) for line in header(request, usage, query.programs)],
         form=options.form,
         binding=query.binding,
         shares_text=query.dialect.shares_text,

@@ -10,7 +10,7 @@ from id3gen.lower.predicates import Missing
 from id3gen.lower.program import Compare, In, IsMissing
 from id3gen.model.columns import Kind
 from id3gen.model.decimals import reads_alike_everywhere
-from id3gen.model.rules import Output
+from id3gen.model.outputs import Output, Probabilities, Scalar
 from id3gen.targets.code import bracketed, indent
 from id3gen.targets.sql.dialects import Dialect
 from id3gen.targets.syntax import Syntax
@@ -73,7 +73,7 @@ class Speller:
         opening, joiner, closing = self.dialect.concat
         return opening + joiner.join(parts) + closing
 
-    def literal(self, value: Output) -> str:
+    def literal(self, value: Scalar) -> str:
         if value is None:
             return "NULL"
         if isinstance(value, str):
@@ -110,6 +110,7 @@ class SqlSyntax(Syntax):
         return f"\n{indent(depth + 1)}AND ".join(operands)
 
     def answer(self, outputs: Mapping[str, Output] | None) -> str:
-        """A CASE gives one output."""
+        """A CASE gives one output column."""
         (value,) = outputs.values() if outputs else [None]
+        assert not isinstance(value, Probabilities)
         return self.speller.literal(value)

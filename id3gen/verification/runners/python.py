@@ -21,6 +21,17 @@ def run(job: Job) -> Iterator[Outcome]:
             except Exception as error:
                 yield Outcome(given, repr(error))
             else:
-                yield Outcome(
-                    given, answer if isinstance(answer, tuple) else [answer for _ in job.options.outputs]
-                )
+                yield Outcome(given, _in_columns(job, answer))
+
+
+def _in_columns(job: Job, answer: object) -> list[object]:
+    if answer is None:
+        return [None] * job.output_width
+    labels = job.model.schema.labels
+    values: list[object] = []
+    for output in answer if isinstance(answer, tuple) else [answer]:
+        if isinstance(output, dict) and output.keys() == set(labels):
+            values += [output[label] for label in labels]
+        else:
+            values.append(output)
+    return values

@@ -84,7 +84,7 @@ def _places(wanted: Sequence[str], headers: Sequence[str]) -> dict[str, int]:
 
 
 def _on_own_table(job: Job, database: Database) -> Iterator[Outcome]:
-    schema, outputs = job.model.schema, len(job.options.outputs)
+    schema, outputs = job.model.schema, job.output_width
     cells_met: dict[str, set[object]] = {each.name: set() for each in schema.columns if not each.kind.ordered}
     for batch in database.batches(_query(job, database.table(job.options.table or ""))):
         places = _places(list(schema.column), [name for name, _ in database.description[:-outputs]])

@@ -1,0 +1,121 @@
+"""A program's outputs as what a C function returns."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from id3gen.errors import InputError
+from id3gen.interface import option
+from id3gen.lower.program import Program
+from id3gen.model.outputs import Output, Probabilities, Scalar
+from id3gen.model.schema import Schema
+from id3gen.model.values import label_text
+from id3gen.targets.c import text as c_text
+from id3gen.targets.c.symbols import Symbols
+from id3gen.targets.code import Code
+
+_ENUMS = ("label", "rule")
+_MILLION = 1e6
+
+
+class ResultField(NamedTuple):
+    """An output, as a field of the result."""
+
+    output: str
+    type: Code
+    name: Code
+    note: Code
+    is_array: bool = False
+
+
+class ResultValue(NamedTuple):
+    """A field, or one element of a field that is an array."""
+
+    output: str
+    type: Code
+    parameter: Code
+    """Its name in the function that builds a result."""
+    place: Code
+    """Where it is in a variable called `result`."""
+
+
+class Results:
+    def __init__(self, schema: Schema, program: Program, symbols: Symbols, numbers: str) -> None:
+        self._program, self._own, self._numbers = program, symbols.own, numbers
+        self.unknown = {output: symbols.upper(f"{output}_unknown") for output in _ENUMS}
+        self.labels = {text: symbols.member("label", text) for text in map(label_text, schema.labels)}
+        ids = [str(step.answer["rule"]) for step in program.steps if step.answer and "rule" in step.answer]
+        self.rules = {each: symbols.member("rule", each) for each in ids}
+        self.fields = [self._field(output) for output in program.outputs]
+        # C cannot return a bare array.
+        self.is_struct = len(self.fields) > 1 or self.fields[0].is_array
+        self.values = [value for field in self.fields for value in self._values(field)]
+        self._refuse_ambiguous_zero()
+
+    def _field(self, output: str) -> ResultField:
+        if output in _ENUMS:
+            return ResultField(output, self._own[output], Code(output), Code(""))
+        is_array = output == "probabilities"
+        notes = [f"indexed by {self._own['label']}"] if is_array else []
+        type_name, name = self._numbers, output
+        if self._numbers == "int":
+            # The others are signed, since they are negative where the model abstains.
+            type_name = "uint32_t" if output == "probability" else "int32_t"
+            name = f"{output}_ppm"
+            notes.append("in millionths")
+        return ResultField(output, Code(type_name), Code(name), Code(", ".join(notes)), is_array)
+
+    def _values(self, field: ResultField) -> list[ResultValue]:
+        place = f"result.{field.name}" if self.is_struct else "result"
+        if not field.is_array:
+            return [ResultValue(field.output, field.type, field.name, Code(place))]
+        return [
+            ResultValue(field.output, field.type, Code(f"p{number}"), Code(f"{place}[{label.symbol}]"))
+            for number, label in enumerate(self.labels.values())
+        ]
+
+    def answer(self, outputs: Mapping[str, Output] | None) -> str:
+        """None abstains."""
+        if outputs is None:
+            literals = [self._abstention(value.output) for value in self.values]
+        else:
+            literals = []
+            for name, output in outputs.items():
+                values = output.values() if isinstance(output, Probabilities) else [output]
+                literals += [self._literal(name, value) for value in values]
+        return f"{self._own['answer']}({', '.join(literals)})" if self.is_struct else literals[0]
+
+    def is_answered(self) -> Code | None:
+        """The test that a variable called `result` holds an answer. None if it always does."""
+        if not self._program.can_abstain:
+            return None
+        # The label's probability tells only when it is alone: see `_refuse_ambiguous_zero`.
+        witness = next((value for value in self.values if value.output != "probability"), self.values[0])
+        if witness.output in _ENUMS:
+            return Code(f"{witness.place} != {self.unknown[witness.output]}")
+        return Code(f"{witness.place} {'>' if witness.output == 'probability' else '>='} 0")
+
+    def _abstention(self, output: str) -> str:
+        if output in _ENUMS:
+            return self.unknown[output]
+        return self._probability(0.0) if output == "probability" else self._own["UNKNOWN"]
+
+    def _literal(self, output: str, value: Scalar) -> str:
+        assert value is not None
+        if output not in _ENUMS:
+            return self._probability(float(value))
+        assert not isinstance(value, float)
+        return (self.labels if output == "label" else self.rules)[label_text(value)].symbol
+
+    def _probability(self, share: float) -> str:
+        if self._numbers == "int":
+            return str(round(share * _MILLION))
+        return c_text.float_literal(c_text.single(share)) if self._numbers == "float" else repr(share)
+
+    def _refuse_ambiguous_zero(self) -> None:
+        if self._program.outputs != ("probability",) or not self._program.can_abstain:
+            return
+        if any(step.answer and self.answer(step.answer) == self.answer(None) for step in self._program.steps):
+            raise InputError(
+                "A rule's label has a probability of 0, which C also gives where the model abstains. "
+                f"Use {option('outputs', 'label,probability')}."
+            )
