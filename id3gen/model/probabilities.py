@@ -39,6 +39,13 @@ def risk(schema: Schema, value: Classification) -> float:
     return class_probability(schema, value, schema.positive)
 
 
+def known_risk(schema: Schema, value: Classification) -> float | None:
+    """None where `risk` would raise."""
+    if schema.positive is None or not knows_every_class(schema, value):
+        return None
+    return risk(schema, value)
+
+
 def find_label(text: str, labels: tuple[Label, ...], target: str) -> Label:
     """The class that a user has named. A boolean class answers to any word for it."""
     for label in labels:

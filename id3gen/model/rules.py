@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 from id3gen.model.bare import BareModel
 from id3gen.model.conditions import Condition, Region, branches, is_everything, narrowed
+from id3gen.model.probabilities import known_risk
 from id3gen.model.sentences import describe_all, spoken
 from id3gen.model.values import Label
 
@@ -25,6 +26,8 @@ class Rule:
     correct: int | None
     when: str
     """The conditions in words."""
+    risk: float | None = None
+    """The probability of the positive class, if the model has one."""
 
     def __str__(self) -> str:
         if not self.conditions:
@@ -43,6 +46,7 @@ class Rule:
             "rows": self.rows,
             "correct": self.correct,
             "probability": self.probability,
+            "risk": self.risk,
             "text": str(self),
         }
 
@@ -82,5 +86,6 @@ def rules(model: BareModel) -> dict[int, Rule]:
             rows=leaf.evidence.rows if leaf.evidence else None,
             correct=leaf.evidence.correct if leaf.evidence else None,
             when=describe_all(conditions, model.schema.column),
+            risk=known_risk(model.schema, leaf.value),
         )
     return result

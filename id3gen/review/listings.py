@@ -1,15 +1,22 @@
 """Rules and gains as tables."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from id3gen.model.rules import Rule
 from id3gen.review.blocks import Grid, figure
 from id3gen.text import percent
 
 
-def rules_grid(rules: Iterable[Rule]) -> Grid:
-    rows = [(rule.id, figure(rule.rows), percent(rule.training_accuracy), str(rule)) for rule in rules]
-    return Grid(("id", "rows", "correct", "rule"), rows)
+def rules_grid(rules: Sequence[Rule]) -> Grid:
+    has_risk = any(rule.risk is not None for rule in rules)
+    headers = ["id", "rows", "correct", "risk", "rule"] if has_risk else ["id", "rows", "correct", "rule"]
+    rows = []
+    for rule in rules:
+        cells = [rule.id, figure(rule.rows), percent(rule.training_accuracy)]
+        if has_risk:
+            cells.append(percent(rule.risk))
+        rows.append([*cells, str(rule)])
+    return Grid(headers, rows)
 
 
 def gains_grid(gains: Iterable[tuple[str, float]]) -> Grid:

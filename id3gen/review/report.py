@@ -35,6 +35,7 @@ def _rule(leaf: int, rule: Rule, colour: Code) -> dict[str, Code]:
         "node": text(leaf),
         "rows": text(figure(rule.rows)),
         "correct": text(percent(rule.training_accuracy)),
+        "risk": text(percent(rule.risk)),
         "when": text(rule.when),
         "label": text(label_text(rule.label)),
         "colour": colour,
@@ -47,11 +48,13 @@ def _source(code: str) -> Code:
 
 def page(model: BareModel, code: Mapping[str, str], notes: Sequence[str], evaluation: Sequence[Block]) -> str:
     provenance, evidence, colour_of = model.provenance, model.tree.nodes[0].evidence, colours(model)
+    positive = model.schema.positive
     largest_gain = max(provenance.gains.values(), default=0) or 1
     return render(
         "report.jinja",
         name=text(model.schema.name),
         target=text(model.schema.target),
+        positive=None if positive is None else text(label_text(positive)),
         algorithm=text(provenance.algorithm or ""),
         rows=text(figure(evidence.rows if evidence else None)),
         rule_count=text(figure(len(model.tree.leaves))),
