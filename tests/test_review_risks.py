@@ -26,3 +26,8 @@ def test_without_a_positive_class_there_is_no_risk(run):
     save(one_rule_each(LEAVES), "m.json")
     assert [rule.risk for rule in id3gen.rules("m.json")] == [None] * 3
     assert "risk" not in run("rules", "m.json").out + run("report", "m.json").out
+
+
+def test_the_drawing_is_true_of_an_unlikely_label():
+    box = re.search(r'<title>x is c1: 4 rows, (.*?)</title><rect [^>]*opacity="(.*?)"', id3gen.report(LOANS))
+    assert box[1] == "bad with probability 25.0%" and float(box[2]) >= 0.2

@@ -124,7 +124,9 @@ def overview(model: BareModel) -> Overview:
         deepest = max(deepest, branch.depth)
         caption, label = branch.condition or "all rows", node.value.label
         letters = int((size - 8) / _OVERVIEW_LETTER * len(caption) / width(caption))
-        title = f"{shortened(caption, 300)}: {counted(node.evidence.rows, 'row')}, mostly {label_text(label)}"
+        # A cost can give a node the label of a few of its rows, so the title does not say "mostly".
+        answer = f"{label_text(label)} with probability {percent(node.value.probability)}"
+        title = f"{shortened(caption, 300)}: {counted(node.evidence.rows, 'row')}, {answer}"
         boxes.append(
             _Box(
                 node=Code(branch.index),
@@ -132,7 +134,7 @@ def overview(model: BareModel) -> Overview:
                 y=Code(branch.depth * _LINE),
                 width=Code(f"{size:.1f}"),
                 colour=colour_of[label],
-                opacity=Code(f"{0.1 + 0.5 * node.value.probability**3:.2f}"),
+                opacity=Code(f"{0.2 + 0.4 * node.value.probability**2:.2f}"),
                 caption=text(shortened(caption, letters) if letters > 4 else ""),
                 title=text(title),
             )
