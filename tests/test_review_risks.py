@@ -1,11 +1,17 @@
 """Risks and probabilities in the rules, diffs, evaluations and the report."""
 
 import json
+import random
 import re
 
-from samples import one_rule_each, save
+import pytest
+from conftest import module
+from samples import checked, node_of, one_rule_each, save
 
 import id3gen
+from id3gen.model.bare import BareModel
+from id3gen.model.measures import Segment, measure_risks
+from id3gen.model.provenance import HeldOut, Provenance
 
 LEAVES = [{"bad": 0, "good": 8}, ({"bad": 1, "good": 3}, "bad"), {"bad": 1, "good": 7}]
 LOANS = one_rule_each(LEAVES, "bad", abstain=True)
@@ -31,3 +37,86 @@ def test_without_a_positive_class_there_is_no_risk(run):
 def test_the_drawing_is_true_of_an_unlikely_label():
     box = re.search(r'<title>x is c1: 4 rows, (.*?)</title><rect [^>]*opacity="(.*?)"', id3gen.report(LOANS))
     assert box[1] == "bad with probability 25.0%" and float(box[2]) >= 0.2
+
+
+@pytest.mark.parametrize(
+    ("labels", "positive"), [(["a", "b", "c"], "b"), ([False, True], False), ([0, 7], 0)]
+)
+def test_the_measures_are_those_of_scikit_learn(labels, positive):
+    metrics, rng = module("sklearn.metrics"), random.Random(0)
+    leaves = [{label: rng.randint(1, 4) for label in labels} for _ in range(12)]
+    model, places = one_rule_each(leaves, positive), rng.choices(range(12), k=500)
+    truths = [rng.choices(labels, leaves[place].values())[0] for place in places]
+    data = {"x": [f"c{place}" for place in places], "label": truths}
+    predicted = id3gen.predict(model, data, outputs="label,risk")
+    actual, flagged = ([label == positive for label in each] for each in (truths, predicted["label"]))
+    result = id3gen.evaluate(model, data)
+    assert result.auc == pytest.approx(metrics.roc_auc_score(actual, predicted["risk"]))
+    assert result.log_loss == pytest.approx(metrics.log_loss(actual, predicted["risk"]))
+    assert result.risk.precision == pytest.approx(metrics.precision_score(actual, flagged))
+    assert result.risk.recall == pytest.approx(metrics.recall_score(actual, flagged))
+    assert result.lift == pytest.approx(result.risk.precision * 500 / sum(actual))
+    assert result.cost == pytest.approx(1 - metrics.accuracy_score(actual, flagged))
+
+
+ROWS = "x,label / c0,good / c1,bad / c1,good / c2,bad / new,bad"
+
+
+def test_evaluate_takes_the_cost_of_the_model_unless_given_one(run, write):
+    save(BareModel(LOANS.schema, LOANS.tree, Provenance(options={"cost": 10})), "m.json")
+    data = write(ROWS)
+
+    def measured(*options):
+        result = json.loads(run("evaluate", "m.json", data, "--format", "json", *options).out)
+        return [result[key] for key in ("positive", "miss_cost", "cost", "recall", "auc")]
+
+    # The row without an answer is a miss, and its risk, 0.1, lies between those of the two good rows.
+    assert measured() == ["bad", 10, 21 / 5, 1 / 3, 3.5 / 6]
+    assert measured("--cost", "0.5") == ["bad", 0.5, 2 / 5, 1 / 3, 3.5 / 6]
+    assert measured("--positive", "good", "--cost", "3") == ["good", 3, 4 / 5, 1 / 2, 3.5 / 6]
+    for command in (
+        ["evaluate", "m.json", data],
+        ["evaluate", "m.json", data, "--format", "markdown"],
+        ["report", "m.json", "--data", data],
+    ):
+        assert re.search(r"positive class, bad: AUC 0.583, .*cost 4.200 .* not flagged", run(*command).out)
+
+
+def test_evaluate_measures_no_risk_unless_it_has_a_positive_class(write):
+    model, data = one_rule_each(LEAVES), write(ROWS)
+    result = id3gen.evaluate(model, data)
+    assert (
+        (result.auc, result.cost) == (None, None)
+        and "auc" not in result.fields()
+        and "AUC" not in str(result)
+    )
+    assert id3gen.evaluate(model, data, positive="bad").risk.recall == 1 / 3
+    with pytest.raises(id3gen.InputError, match="Name one in `positive`"):
+        id3gen.evaluate(model, data, cost=2)
+    with pytest.raises(id3gen.InputError, match="Train it again"):
+        id3gen.evaluate(checked([node_of("a")], [], "abc"), {"label": ["a", "b"]}, positive="b")
+
+
+def test_rows_of_one_class_have_no_auc():
+    result = id3gen.evaluate(LOANS, {"x": ["c0"], "label": ["good"]})
+    assert result.fields()["auc"] is None and "AUC -, log loss 0.000" in str(result)
+
+
+@pytest.mark.parametrize("cost", ["0", "-1", "nan", "inf", "ten"])
+def test_a_bad_cost_is_refused(run, write, cost):
+    save(LOANS, "m.json")
+    assert "--cost" in run("evaluate", "m.json", write(ROWS), "--cost", cost, status=2).err
+    save(BareModel(LOANS.schema, LOANS.tree, Provenance(options={"cost": cost})), "m.json")
+    assert "model file's cost" in run("evaluate", "m.json", "data.csv", status=2).err
+
+
+def test_an_unknown_positive_class_is_refused(write):
+    with pytest.raises(id3gen.InputError, match="no class 'ugly'. It has 'bad', 'good'"):
+        id3gen.evaluate(LOANS, write(ROWS), positive="ugly")
+
+
+def test_the_report_shows_the_held_out_risk():
+    risk = measure_risks([[Segment(0.75, True, 3, 1), Segment(0.25, False, 1, 3)]], 1.0)
+    provenance = Provenance(held_out=HeldOut(8, 0.75, 0.5, 5, 5, risk))
+    page = id3gen.report(BareModel(LOANS.schema, LOANS.tree, provenance))
+    assert "<b>0.750</b>held-out AUC" in page and f"For the positive class, bad: {risk}." in page

@@ -4,9 +4,11 @@ from typing import TYPE_CHECKING, Unpack
 
 from id3gen.api.keywords import Data, FileKeywords, Texts, with_keywords
 from id3gen.api.model import AnyModel, as_model, open_for
+from id3gen.model.values import Label
 from id3gen.options import CodeOptions, options_from
 from id3gen.review.diff import Diff
 from id3gen.review.evaluation import Evaluation
+from id3gen.review.risks import stakes_for
 
 if TYPE_CHECKING:
     from id3gen.score.predictions import Predictions
@@ -25,14 +27,25 @@ def predict(
 
 
 @with_keywords
-def evaluate(model: AnyModel, data: Data, **options: Unpack[FileKeywords]) -> Evaluation:
-    """Measure a model on labelled rows."""
+def evaluate(
+    model: AnyModel,
+    data: Data,
+    *,
+    positive: Label | None = None,
+    cost: float | None = None,
+    **options: Unpack[FileKeywords],
+) -> Evaluation:
+    """Measure a model on labelled rows.
+
+    `positive` and `cost` replace the model's own in the measures of risk. They change no label.
+    """
     from id3gen.score.counts import count_by_leaf_and_label
 
     model = as_model(model)
+    stakes = stakes_for(model, positive, cost)
     table = open_for([model], data, options)
     leaf_label_counts = count_by_leaf_and_label(table.leaves(model.router), table.labels(model.schema))
-    return Evaluation(model, leaf_label_counts, table.rows, table.notes)
+    return Evaluation(model, leaf_label_counts, table.rows, table.notes, stakes)
 
 
 @with_keywords

@@ -46,6 +46,14 @@ def predict(
 def evaluate(
     model: ModelArgument,
     data: DataArgument,
+    positive: Annotated[
+        str | None,
+        typer.Option(help="The class to measure the risk of. Default: the model's.", metavar="CLASS"),
+    ] = None,
+    cost: Annotated[
+        float | None,
+        typer.Option(help="A missed positive costs N false alarms. Default: the model's, or 1.", metavar="N"),
+    ] = None,
     style: StyleOption = "text",
     output: OutputOption = STANDARD_STREAM,
     **options: Any,
@@ -53,7 +61,7 @@ def evaluate(
     """Measure a model on labelled rows."""
     check_output(output, [model, data])
     with progress("Scoring"):
-        result = id3gen.evaluate(model, data, **options)
+        result = id3gen.evaluate(model, data, positive=positive, cost=cost, **options)
     show(style, result.blocks, result.fields, output)
     tell("\n".join(result.notes))
 

@@ -4,6 +4,7 @@ from decimal import Decimal
 
 from id3gen.errors import InputError, listed, quoted
 from id3gen.interface import option
+from id3gen.model.bare import BareModel
 from id3gen.model.columns import FALSE_WORDS, TRUE_WORDS
 from id3gen.model.schema import Schema
 from id3gen.model.tree import Classification
@@ -12,6 +13,10 @@ from id3gen.model.values import Label, label_text
 
 def knows_every_class(schema: Schema, value: Classification) -> bool:
     return value.others is not None or len(schema.labels) <= 2
+
+
+def model_knows_every_class(model: BareModel) -> bool:
+    return all(knows_every_class(model.schema, node.value) for node in model.tree.nodes)
 
 
 def class_probability(schema: Schema, value: Classification, label: Label) -> float:

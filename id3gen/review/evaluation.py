@@ -5,11 +5,14 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
 
+import msgspec
+
 from id3gen.errors import InputError, counted, quoted
 from id3gen.model.bare import BareModel
 from id3gen.model.rules import Rule, rules
 from id3gen.model.values import label_text
 from id3gen.review.blocks import LONGEST_SHOWN, MOST_SHOWN, Block, Findings, Grid, answer_text, shortened
+from id3gen.review.risks import Stakes, measure
 from id3gen.text import percent
 
 
@@ -37,6 +40,7 @@ class Evaluation(Findings):
         leaf_label_counts: Counter[tuple[int | None, str]],
         all_rows: int,
         notes: Sequence[str],
+        stakes: Stakes | None = None,
     ) -> None:
         """`leaf_label_counts` counts the labelled rows by the leaf that they reach and their true label."""
         self.rows = leaf_label_counts.total()
@@ -61,6 +65,13 @@ class Evaluation(Findings):
         """The accuracy of always guessing the commonest class."""
         self.abstained = self._predicted[None]
         self._model, self._leaf_label_counts = model, leaf_label_counts
+        self.positive = label_text(stakes.positive) if stakes else None
+        self.risk = measure(model, leaf_label_counts, stakes) if stakes else None
+        """Every measure of the positive class. Without such a class, it and those below are None."""
+        self.auc = self.risk.auc if self.risk else None
+        self.log_loss = self.risk.log_loss if self.risk else None
+        self.lift = self.risk.lift if self.risk else None
+        self.cost = self.risk.cost if self.risk else None
 
     @cached_property
     def worse_rules(self) -> list[WorseRule]:
@@ -80,6 +91,7 @@ class Evaluation(Findings):
             "abstained": self.abstained,
             "accuracy": self.accuracy,
             "baseline": self.baseline,
+            **self._risk_fields(),
             "classes": [
                 {
                     "label": label,
@@ -104,13 +116,22 @@ class Evaluation(Findings):
             ],
         }
 
+    def _risk_fields(self) -> dict[str, object]:
+        return {"positive": self.positive, **msgspec.structs.asdict(self.risk)} if self.risk else {}
+
     def blocks(self) -> list[Block]:
         classes = [
             (label, f"{self._actual[label]:,}", percent(self.precision(label)), percent(self.recall(label)))
             for label in self.labels
         ]
         class_grid = Grid(("class", "rows", "precision", "recall"), classes)
-        return [self._headline(), class_grid, self._confusion_grid(), *self._worse_blocks()]
+        return [
+            self._headline(),
+            *self._risk_blocks(),
+            class_grid,
+            self._confusion_grid(),
+            *self._worse_blocks(),
+        ]
 
     def _headline(self) -> str:
         line = (
@@ -122,6 +143,14 @@ class Evaluation(Findings):
         if self.unlabelled:
             line += f" Left out for having no label: {counted(self.unlabelled, 'row')}."
         return line
+
+    def _risk_blocks(self) -> list[Block]:
+        if not self.risk:
+            return []
+        line = f"For the positive class, {answer_text(self.positive)}: {self.risk}."
+        if self.abstained:
+            line += " A row with no answer counts as not flagged, and has the risk of an average row."
+        return [line]
 
     def _confusion_grid(self) -> Grid:
         answers: list[str | None] = [*self.labels, None] if self.abstained else [*self.labels]

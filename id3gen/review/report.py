@@ -21,11 +21,14 @@ def _block(block: Block) -> dict[str, object]:
     return {"text": None, "headers": headers, "rows": rows}
 
 
-def _held_out(held_out: HeldOut) -> dict[str, Code]:
+def _held_out(held_out: HeldOut) -> dict[str, Code | None]:
+    risk = held_out.risk
     return {
         "accuracy": text(percent(held_out.accuracy)),
         "baseline": text(percent(held_out.baseline)),
         "sentence": text(held_out),
+        "auc": text(f"{risk.auc:.3f}") if risk and risk.auc is not None else None,
+        "risk": text(risk) if risk else None,
     }
 
 

@@ -1,0 +1,60 @@
+"""How well a model picks out one class on labelled rows."""
+
+import math
+from collections import Counter
+from numbers import Real
+from typing import NamedTuple
+
+from id3gen.errors import InputError
+from id3gen.interface import option
+from id3gen.model.bare import BareModel
+from id3gen.model.measures import RiskMeasures, Segment, measure_risks
+from id3gen.model.probabilities import class_probability, find_label, model_knows_every_class
+from id3gen.model.values import Label, label_text
+
+
+class Stakes(NamedTuple):
+    positive: Label
+    miss_cost: float
+    """How many false alarms a missed positive costs."""
+
+
+def stakes_for(model: BareModel, positive: Label | None, cost: float | None) -> Stakes | None:
+    """The model's own, where they are not given. None if there is no risk to measure."""
+    schema = model.schema
+    chosen = schema.positive if positive is None else find_label(str(positive), schema.labels, schema.target)
+    if positive is None and cost is None and (chosen is None or not model_knows_every_class(model)):
+        return None
+    if chosen is None:
+        raise InputError(
+            f"{option('cost')} is that of missing the positive class, and this model has none. "
+            f"Name one in {option('positive')}."
+        )
+    if cost is not None:
+        return Stakes(chosen, _checked_cost(cost, option("cost")))
+    return Stakes(chosen, _checked_cost(model.provenance.options.get("cost", 1), "The model file's cost"))
+
+
+def _checked_cost(cost: object, subject: str) -> float:
+    if not isinstance(cost, Real) or isinstance(cost, bool) or not 0 < float(cost) < math.inf:
+        raise InputError(f"{subject} needs to be a number above 0, not {cost!r}.")
+    return float(cost)
+
+
+def measure(
+    model: BareModel, leaf_label_counts: Counter[tuple[int | None, str]], stakes: Stakes
+) -> RiskMeasures:
+    """A row without an answer is not flagged, and has the root's risk, which is that of any row."""
+    segments = []
+    for (leaf, truth), rows in leaf_label_counts.items():
+        value = model.tree.nodes[0 if leaf is None else leaf].value
+        positives = rows if truth == label_text(stakes.positive) else 0
+        segments.append(
+            Segment(
+                risk=class_probability(model.schema, value, stakes.positive),
+                is_flagged=model.tree.label(leaf) == stakes.positive,
+                positives=positives,
+                negatives=rows - positives,
+            )
+        )
+    return measure_risks([segments], stakes.miss_cost)
