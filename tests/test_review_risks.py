@@ -6,12 +6,14 @@ import re
 
 import pytest
 from conftest import module
-from samples import checked, node_of, one_rule_each, save
+from samples import NAMES, checked, node_of, one_rule_each, random_column, random_tree, save
 
 import id3gen
 from id3gen.model.bare import BareModel
 from id3gen.model.measures import Segment, measure_risks
+from id3gen.model.outputs import answers
 from id3gen.model.provenance import HeldOut, Provenance
+from id3gen.verification.probes import probe_rows
 
 LEAVES = [{"bad": 0, "good": 8}, ({"bad": 1, "good": 3}, "bad"), {"bad": 1, "good": 7}]
 LOANS = one_rule_each(LEAVES, "bad", abstain=True)
@@ -120,3 +122,79 @@ def test_the_report_shows_the_held_out_risk():
     provenance = Provenance(held_out=HeldOut(8, 0.75, 0.5, 5, 5, risk))
     page = id3gen.report(BareModel(LOANS.schema, LOANS.tree, provenance))
     assert "<b>0.750</b>held-out AUC" in page and f"For the positive class, bad: {risk}." in page
+
+
+@pytest.fixture
+def retrained(run):
+    """The second model differs only in the probabilities of one rule."""
+    save(LOANS, "old.json")
+    save(one_rule_each([*LEAVES[:2], {"bad": 3, "good": 5}], "bad", abstain=True), "new.json")
+    return lambda *options, status=1: run("diff", "old.json", "new.json", *options, status=status).out
+
+
+@pytest.mark.parametrize(
+    ("outputs", "old", "new", "shown"),
+    [
+        ("probability", 0.875, 0.625, "0.875 +0.625"),
+        ("risk", 0.125, 0.375, "0.125 +0.375"),
+        (
+            "probabilities",
+            {"bad": 0.125, "good": 0.875},
+            {"bad": 0.375, "good": 0.625},
+            "bad: 0.125, good: 0.875 +bad: 0.375, good: 0.625",
+        ),
+        (
+            "risk,label",
+            {"label": "good", "risk": 0.125},
+            {"label": "good", "risk": 0.375},
+            "risk 0.125 +risk 0.375",
+        ),
+    ],
+)
+def test_diff_shows_one_changed_probability(retrained, write, outputs, old, new, shown):
+    assert re.search(f"8 +{shown} +x is c2", retrained("--outputs", outputs))
+    data = write("x / c0 / c2 / c2 / new")
+    result = json.loads(retrained("--outputs", outputs, "--data", data, "--format", "json"))
+    assert (result["rows_changed"], result["rules"]["kept"]) == (2, 2)
+    assert result["flips"] == [{"old": old, "new": new, "rows": 2}]
+    assert [(each["old"], each["new"], each["rows"]) for each in result["regions"]] == [(old, new, 2)]
+
+
+def test_equal_labels_are_not_called_equal_models(retrained):
+    verdict = retrained(status=0)
+    assert "always agree" not in verdict and "use --outputs probability." in verdict
+    assert list(json.loads(retrained("--format", "json", status=0))) == ["equal", "rules", "regions"]
+    assert "always agree" in str(id3gen.diff(LOANS, LOANS))
+    relabelled = one_rule_each([LEAVES[0], LEAVES[1][0], LEAVES[2]], "bad", abstain=True)
+    assert "but the labels differ" in str(id3gen.diff(LOANS, relabelled, outputs="risk"))
+    old, new = (one_rule_each([{"a": 5, "b": b, "c": 3 - b}] * 2) for b in (1, 2))
+    assert "outputs='probabilities'" in str(id3gen.diff(old, new))
+
+
+def test_diff_of_risks_names_the_model_or_class_at_fault():
+    with pytest.raises(id3gen.InputError, match="The new model .* no positive class"):
+        id3gen.diff(LOANS, one_rule_each(LEAVES), outputs="risk")
+    other = id3gen.diff(LOANS, one_rule_each(LEAVES, "good"), outputs="label,risk")
+    assert "The positive class was bad, and is now good." in str(other)
+    assert re.search(r"\(no answer\) +label good; risk 1 ", str(other))
+
+
+def test_classes_are_compared_by_their_texts():
+    typed, text = (one_rule_each([{no: 1, yes: 3}] * 2) for no, yes in ((False, True), ("FALSE", "TRUE")))
+    assert id3gen.diff(typed, text, outputs="label,probabilities").equal
+
+
+@pytest.mark.parametrize("outputs", ["probability", "rule", "risk", "probabilities", "label,risk"])
+@pytest.mark.parametrize("seed", range(4))
+def test_regions_hold_exactly_the_rows_whose_outputs_changed(seed, outputs):
+    rng = random.Random(seed)
+    columns = [random_column(rng, name) for name in rng.sample(NAMES, 3)]
+    old, new = (random_tree(seed + offset, 8, columns, list("abc")) for offset in (0, 1000))
+    result = id3gen.diff(old, new, outputs=outputs)
+    before, after = (answers(model, result.outputs) for model in (old, new))
+    for row in probe_rows(old) + probe_rows(new):
+        values = {name: column.read(row[name]) for name, column in result.columns.items()}
+        holding = [
+            each for each in result.changes if all(values[name] in met for name, met in each.region.items())
+        ]
+        assert len(holding) == (before[old.leaf(row)] != after[new.leaf(row)])

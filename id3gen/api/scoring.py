@@ -1,5 +1,6 @@
 """Running models on tables."""
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Unpack
 
 from id3gen.api.keywords import Data, FileKeywords, Texts, with_keywords
@@ -14,6 +15,10 @@ if TYPE_CHECKING:
     from id3gen.score.predictions import Predictions
 
 
+def _in_order(outputs: Texts) -> Sequence[str]:
+    return options_from(CodeOptions, {"outputs": outputs}).outputs
+
+
 @with_keywords
 def predict(
     model: AnyModel, data: Data, *, outputs: Texts = "label", **options: Unpack[FileKeywords]
@@ -21,7 +26,7 @@ def predict(
     """Score a file or frame. `result["label"]` has each row's label, and `result.csv()` the whole table."""
     from id3gen.score.predictions import Predictions
 
-    model, wanted = as_model(model), options_from(CodeOptions, {"outputs": outputs}).outputs
+    model, wanted = as_model(model), _in_order(outputs)
     table = open_for([model], data, options)
     return Predictions(model, table, table.leaves(model.router), wanted)
 
@@ -49,10 +54,17 @@ def evaluate(
 
 
 @with_keywords
-def diff(old: AnyModel, new: AnyModel, data: Data | None = None, **options: Unpack[FileKeywords]) -> Diff:
-    """The regions of input whose answer changed and, with `data`, the rows that did."""
+def diff(
+    old: AnyModel,
+    new: AnyModel,
+    data: Data | None = None,
+    *,
+    outputs: Texts = "label",
+    **options: Unpack[FileKeywords],
+) -> Diff:
+    """The regions of input whose outputs changed and, with `data`, the rows that did."""
     old, new = as_model(old), as_model(new)
-    result = Diff(old, new)
+    result = Diff(old, new, _in_order(outputs))
     if data is not None:
         result.count(open_for([old, new], data, options))
     return result

@@ -70,6 +70,7 @@ def diff(
     old: ModelArgument,
     new: ModelArgument,
     data: DataOption = None,
+    outputs: _OutputsOption = "label",
     style: StyleOption = "text",
     output: OutputOption = STANDARD_STREAM,
     **options: Any,
@@ -77,7 +78,7 @@ def diff(
     """Show the inputs whose answer changed. Exits 1 if there are any."""
     check_output(output, [old, new, data])
     with progress("Comparing"):
-        result = id3gen.diff(old, new, data, **options)
+        result = id3gen.diff(old, new, data, outputs=outputs, **options)
     show(style, result.blocks, result.fields, output)
     tell("\n".join(result.notes))
     return 0 if result.equal else 1

@@ -1,45 +1,47 @@
 """The inputs on which two models give different answers."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from id3gen.model.bare import BareModel
 from id3gen.model.columns import Column
 from id3gen.model.conditions import Region, is_everything
 from id3gen.model.simplify import Arm, Decision, overlaps, simplify
-from id3gen.model.values import Label, label_text
+from id3gen.review.comparing import Answer, answer_of_leaves, is_same_answer
 from id3gen.review.shared_columns import restated
 
 
 @dataclass
 class Change:
     region: Region
-    old: Label | None
-    new: Label | None
+    old: Answer
+    new: Answer
     rows: int | None
     """At most this many training rows lie here, if that is known. Once data is counted, exactly its rows."""
     old_leaves: set[int | None]
 
 
-def is_same_answer(old: Label | None, new: Label | None) -> bool:
-    """By text, so that a model from a file can be compared with one from a typed table."""
-    if old is None or new is None:
-        return old is new
-    if isinstance(old, bool) or isinstance(new, bool):
-        return label_text(old).lower() == label_text(new).lower()
-    return label_text(old) == label_text(new)
-
-
-def find_changes(old: BareModel, new: BareModel, columns: Mapping[str, Column]) -> list[Change]:
-    """Regions of the shared columns that do not overlap, and hold exactly the inputs whose answer changed."""
-    changes = []
-    for before, after, region in overlaps(_decisions(old, columns), _decisions(new, columns), {}):
-        old_label, new_label = old.tree.label(before.leaf), new.tree.label(after.leaf)
-        if not is_same_answer(old_label, new_label):
+def _differences(
+    old: BareModel, new: BareModel, columns: Mapping[str, Column], outputs: Sequence[str]
+) -> Iterator[Change]:
+    old_answers, new_answers = answer_of_leaves(old, outputs), answer_of_leaves(new, outputs)
+    roots = _decisions(old, old_answers, columns), _decisions(new, new_answers, columns)
+    for before, after, region in overlaps(*roots, {}):
+        was, now = old_answers[before.leaf], new_answers[after.leaf]
+        if not is_same_answer(was, now):
             sizes = [size for size in (_rows(old, before), _rows(new, after)) if size is not None]
-            changes.append(
-                Change(region, old_label, new_label, min(sizes, default=None), {*before.leaves} or {None})
-            )
+            yield Change(region, was, now, min(sizes, default=None), {*before.leaves} or {None})
+
+
+def ever_differ(old: BareModel, new: BareModel, columns: Mapping[str, Column], output: str) -> bool:
+    return next(_differences(old, new, columns, [output]), None) is not None
+
+
+def find_changes(
+    old: BareModel, new: BareModel, columns: Mapping[str, Column], outputs: Sequence[str] = ("label",)
+) -> list[Change]:
+    """Regions of the shared columns that do not overlap, and hold exactly the inputs whose answer changed."""
+    changes = list(_differences(old, new, columns, outputs))
     while True:
         count = len(changes)
         for column in columns:
@@ -53,8 +55,10 @@ def _rows(model: BareModel, decision: Decision) -> int | None:
     return evidence.rows if evidence and decision.leaves else None
 
 
-def _decisions(model: BareModel, columns: Mapping[str, Column]) -> Decision:
-    decisions = simplify(model, model.tree.label)
+def _decisions(
+    model: BareModel, answers: Mapping[int | None, Answer], columns: Mapping[str, Column]
+) -> Decision:
+    decisions = simplify(model, answers.__getitem__)
     is_read_otherwise = {own.name: own != columns[own.name] for own in model.schema.columns}
     for decision in decisions:
         if decision.arms and is_read_otherwise[name := decision.arms[0].condition.column]:

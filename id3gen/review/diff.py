@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from id3gen.errors import InputError, counted, quoted
+from id3gen.interface import option
 from id3gen.model.bare import BareModel
+from id3gen.model.probabilities import model_knows_every_class
 from id3gen.model.rules import rules
 from id3gen.model.sentences import describe_all
-from id3gen.model.values import Label
 from id3gen.review.blocks import (
     LONGEST_SHOWN,
     MOST_SHOWN,
@@ -19,31 +20,43 @@ from id3gen.review.blocks import (
     figure,
     shortened,
 )
-from id3gen.review.changes import Change, find_changes, is_same_answer
+from id3gen.review.changes import Change, ever_differ, find_changes
+from id3gen.review.comparing import Answer, answer_fields, answer_of_leaves, answer_texts, is_same_answer
 from id3gen.review.evaluation import Evaluation
 from id3gen.review.shared_columns import shared_columns
-from id3gen.text import percent
+from id3gen.text import joined, percent
 
 if TYPE_CHECKING:
     from id3gen.arrays import Array
     from id3gen.score.table import ScoringTable
 
 _TYPE_WORDS: dict[type, str] = {str: "text", int: "whole numbers", bool: "booleans"}
+_OUTPUT_WORDS = {
+    "label": "labels",
+    "probability": "probabilities of the labels",
+    "rule": "rule ids",
+    "risk": "risks",
+    "probabilities": "probabilities of the classes",
+}
 
 
 class Diff(Findings):
-    def __init__(self, old: BareModel, new: BareModel) -> None:
+    def __init__(self, old: BareModel, new: BareModel, outputs: Sequence[str] = ("label",)) -> None:
         if old.schema.target != new.schema.target:
             raise InputError(
                 f"One model predicts {quoted(old.schema.target)} and the other {quoted(new.schema.target)}."
             )
         self._old, self._new = old, new
+        self.outputs = tuple(outputs)
+        """Those that are compared."""
+        self._old_answers = _answers_of(old, "old", outputs)
+        self._new_answers = _answers_of(new, "new", outputs)
         self.columns = shared_columns(old.schema, new.schema)
-        self.changes = find_changes(old, new, self.columns)
+        self.changes = find_changes(old, new, self.columns, outputs)
         """Regions of input whose answer changed, largest first."""
         self._sort_changes()
         self.rows: int | None = None
-        self.flips: Counter[tuple[Label | None, Label | None]] = Counter()
+        self.flips: Counter[tuple[Answer, Answer]] = Counter()
         """The data's rows that change, by their old and new answer."""
         self.accuracy_before: float | None = None
         self.accuracy_after: float | None = None
@@ -63,13 +76,13 @@ class Diff(Findings):
 
         old_leaves, new_leaves = table.leaves(Router(self._old)), table.leaves(Router(self._new))
         values = {name: table.values(column) for name, column in self.columns.items()}
-        changes_at: dict[tuple[int | None, Label | None], list[Change]] = {}
+        changes_at: dict[tuple[int | None, Answer], list[Change]] = {}
         for change in self.changes:
             change.rows = 0
             for leaf in change.old_leaves:
                 changes_at.setdefault((leaf, change.new), []).append(change)
         for (old_leaf, new_leaf), rows in rows_by_leaves(old_leaves, new_leaves).items():
-            old, new = self._old.tree.label(old_leaf), self._new.tree.label(new_leaf)
+            old, new = self._old_answers[old_leaf], self._new_answers[new_leaf]
             if not is_same_answer(old, new):
                 self.flips[old, new] += len(rows)
                 for change in changes_at.get((old_leaf, new), ()):
@@ -84,17 +97,19 @@ class Diff(Findings):
         return describe_all(change.region.values(), self.columns)
 
     def _rule_counts(self) -> dict[str, int]:
-        before = {rule.id: rule.label for rule in rules(self._old).values()}
-        after = {rule.id: rule.label for rule in rules(self._new).values()}
+        before = {rule.id: self._old_answers[leaf] for leaf, rule in rules(self._old).items()}
+        after = {rule.id: self._new_answers[leaf] for leaf, rule in rules(self._new).items()}
         kept = sum(is_same_answer(before[each], after[each]) for each in before.keys() & after.keys())
         return {"before": len(before), "after": len(after), "kept": kept}
 
     def fields(self) -> dict[str, object]:
         result: dict[str, object] = {"equal": self.equal, "rules": self._rule_counts()}
+        if self.outputs != ("label",):
+            result["outputs"] = list(self.outputs)
         if self.rows is not None:
             result |= {"rows": self.rows, "rows_changed": self.flips.total()}
             result["flips"] = [
-                {"old": old, "new": new, "rows": rows} for (old, new), rows in self.flips.most_common()
+                {**self._pair_fields(old, new), "rows": rows} for (old, new), rows in self.flips.most_common()
             ]
         if self.accuracy_after is not None:
             result |= {"accuracy_before": self.accuracy_before, "accuracy_after": self.accuracy_after}
@@ -102,13 +117,15 @@ class Diff(Findings):
             {
                 "conditions": [condition.fields() for condition in change.region.values()],
                 "text": self.where(change),
-                "old": change.old,
-                "new": change.new,
+                **self._pair_fields(change.old, change.new),
                 "rows_at_most" if self.rows is None else "rows": change.rows,
             }
             for change in self.changes
         ]
         return result
+
+    def _pair_fields(self, old: Answer, new: Answer) -> dict[str, object]:
+        return {"old": answer_fields(old, self.outputs), "new": answer_fields(new, self.outputs)}
 
     def blocks(self) -> list[Block]:
         return [self._verdict(), *self._data_blocks(), *self._region_blocks()]
@@ -119,10 +136,36 @@ class Diff(Findings):
         elif self.flips:
             verdict = "The models read the data differently."
         else:
-            verdict = "The models are equal: they always agree."
+            verdict = self._agreement()
         verdict += " Rules: {before:,} before, {after:,} after, {kept:,} kept.".format(**self._rule_counts())
         was, now = (_TYPE_WORDS[type(model.schema.labels[0])] for model in (self._old, self._new))
-        return verdict if was == now else f"{verdict} The labels were {was}, and are now {now}."
+        if was != now:
+            verdict += f" The labels were {was}, and are now {now}."
+        old_positive, new_positive = self._old.schema.positive, self._new.schema.positive
+        if "risk" in self.outputs and not is_same_answer(old_positive, new_positive):
+            was, now = answer_text(old_positive), answer_text(new_positive)
+            verdict += f" The positive class was {was}, and is now {now}."
+        return verdict
+
+    def _agreement(self) -> str:
+        """Agreeing on the outputs that were compared is not agreeing on all."""
+        for output in self._other_outputs():
+            if ever_differ(self._old, self._new, self.columns, output):
+                compared = joined([_OUTPUT_WORDS[each] for each in self.outputs], "and")
+                return (
+                    f"The {compared} are equal for every input, but the {_OUTPUT_WORDS[output]} differ. "
+                    f"To see where, use {option('outputs', output)}."
+                )
+        return "The models are equal: they always agree."
+
+    def _other_outputs(self) -> list[str]:
+        """Those that both models give. Rule ids are not among them, since they show only the tree's shape."""
+        models, outputs = (self._old, self._new), ["label", "probability"]
+        if all(map(model_knows_every_class, models)):
+            if all(model.schema.positive is not None for model in models):
+                outputs.append("risk")
+            outputs.append("probabilities")
+        return [output for output in outputs if output not in self.outputs]
 
     def _data_blocks(self) -> list[Block]:
         if self.rows is None:
@@ -136,7 +179,10 @@ class Diff(Findings):
             )
         if not self.flips:
             return [line]
-        flips = [(f"{rows:,}", *map(answer_text, pair)) for pair, rows in self.flips.most_common(MOST_SHOWN)]
+        flips = [
+            (f"{rows:,}", *answer_texts(*pair, self.outputs))
+            for pair, rows in self.flips.most_common(MOST_SHOWN)
+        ]
         return [line, Grid(("rows", "from", "to"), flips)]
 
     def _region_blocks(self) -> list[Block]:
@@ -145,8 +191,7 @@ class Diff(Findings):
         shown = [
             (
                 figure(each.rows),
-                answer_text(each.old),
-                answer_text(each.new),
+                *answer_texts(each.old, each.new, self.outputs),
                 shortened(self.where(each), LONGEST_SHOWN),
             )
             for each in self.changes[:MOST_SHOWN]
@@ -157,6 +202,13 @@ class Diff(Findings):
         if hidden := len(self.changes) - len(shown):
             blocks.append(f"{counted(hidden, 'smaller region')} not shown; the JSON form has all.")
         return blocks
+
+
+def _answers_of(model: BareModel, which: str, outputs: Sequence[str]) -> dict[int | None, Answer]:
+    try:
+        return answer_of_leaves(model, outputs)
+    except InputError as error:
+        raise InputError(f"The {which} model cannot be compared. {error}") from None
 
 
 def _accuracy(model: BareModel, leaves: "Array", table: "ScoringTable") -> float | None:
