@@ -15,7 +15,8 @@ from id3gen.api.training import learn
 from id3gen.arrays import Array
 from id3gen.data.sources.frames import cell_text
 from id3gen.errors import import_extra
-from id3gen.learn.objective import CLASS_TIE
+from id3gen.learn.estimates import CLASS_TIE
+from id3gen.model.probabilities import class_probability
 from id3gen.model.schema import unused_name
 from id3gen.model.tree import Classification, Evidence, Node, Tree
 from id3gen.model.values import Label, label_text
@@ -100,10 +101,12 @@ class ID3Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             table[options["weight"]] = weights
         labels = _labels(self.classes_)
         with open_learner(table, options, keep_numbers=True) as learner:
-            model, _ = learn(learner, options)
+            model, learned = learn(learner, options)
         model = _relabelled(model, dict(zip(stand_ins, labels, strict=True)))
         self.model_ = replace(model, notes=tuple(learner.schema.notes))
-        self._class_of_node, self._shares_of_node = _node_answers(self.model_.tree, labels, self.balance)
+        factors = np.zeros(len(labels))
+        factors[[stand_ins.index(str(name)) for name in learner.schema.labels]] = learned.class_factors
+        self._class_of_node, self._shares_of_node = _node_answers(self.model_, labels, factors)
         return self
 
     def _leaves(self, X: Inputs) -> Array:
@@ -119,7 +122,7 @@ class ID3Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         return labels
 
     def predict_proba(self, X: Inputs) -> Array:
-        """Each class's share of the training weight in the row's leaf."""
+        """Class weights scale these, as in scikit-learn, so that the largest is the class predicted."""
         leaves = self._leaves(X)
         return self._shares_of_node.take(leaves, axis=0)
 
@@ -135,34 +138,35 @@ def _labels(classes: Array) -> list[Label]:
 
 
 def _relabelled(model: Model, label_of: dict[str, Label]) -> Model:
+    def renamed(by_class: dict[str, float]) -> dict[str, float]:
+        return {label_text(label_of[name]): number for name, number in by_class.items()}
+
     def relabelled(node: Node) -> Node:
-        assert node.evidence and node.evidence.weights
-        weights = {label_text(label_of[name]): weight for name, weight in node.evidence.weights.items()}
-        value = Classification(label_of[str(node.value.label)], node.value.probability)
+        value, evidence = node.value, node.evidence
+        assert evidence and evidence.weights
+        others = None if value.others is None else renamed(value.others)
         return Node(
             split=node.split,
-            value=value,
-            evidence=Evidence(node.evidence.rows, node.evidence.correct, weights),
+            value=Classification(label_of[str(value.label)], value.probability, others),
+            evidence=Evidence(evidence.rows, evidence.correct, renamed(evidence.weights)),
         )
 
-    return replace(
-        model,
-        schema=structs.replace(model.schema, labels=tuple(sorted(label_of.values(), key=label_text))),
-        tree=Tree(nodes=tuple(map(relabelled, model.tree.nodes))),
+    positive = model.schema.positive
+    schema = structs.replace(
+        model.schema,
+        labels=tuple(sorted(label_of.values(), key=label_text)),
+        positive=None if positive is None else label_of[str(positive)],
     )
+    return replace(model, schema=schema, tree=Tree(nodes=tuple(map(relabelled, model.tree.nodes))))
 
 
-def _node_answers(tree: Tree, labels: list[Label], balance: bool) -> tuple[Array, Array]:
-    """Each node's class, and its share of every class."""
-    class_of = {label_text(label): number for number, label in enumerate(labels)}
-    classes = np.array([class_of[label_text(node.value.label)] for node in tree.nodes])
-    weights = np.zeros((len(tree.nodes), len(labels)))
-    for index, node in enumerate(tree.nodes):
-        assert node.evidence and node.evidence.weights
-        for text, weight in node.evidence.weights.items():
-            weights[index, class_of[text]] = weight
-    if balance:
-        weights /= np.where(weights[0] > 0, weights[0], 1)
-    # On a tie, the largest share must still be the class that is predicted.
-    weights[np.arange(len(classes)), classes] *= 1 + CLASS_TIE
-    return classes, weights / weights.sum(axis=1, keepdims=True)
+def _node_answers(model: Model, labels: list[Label], factors: Array) -> tuple[Array, Array]:
+    """Each node's class, and its probabilities as the labels weigh them."""
+    values = [node.value for node in model.tree.nodes]
+    classes = np.array([labels.index(value.label) for value in values])
+    scores = factors * [
+        [class_probability(model.schema, value, label) for label in labels] for value in values
+    ]
+    # After a tie or rounding, the largest score must still be that of the class that is predicted.
+    scores[np.arange(len(classes)), classes] = scores.max(axis=1) * (1 + CLASS_TIE)
+    return classes, scores / scores.sum(axis=1, keepdims=True)

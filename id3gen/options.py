@@ -1,8 +1,9 @@
 """Every option, with its default and help: the command line and the Python API share them."""
 
+import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import Field, dataclass, field, fields
-from numbers import Integral
+from numbers import Integral, Real
 from typing import Any, NamedTuple, TypeVar
 
 from id3gen.errors import InputError, quoted, unknown
@@ -32,8 +33,8 @@ def declaration(declared: Field[Any]) -> Declaration:
 
 
 def value_type(declared: Field[Any]) -> type:
-    """bool, int, str or, for an option that can be repeated, tuple."""
-    types: dict[object, type] = {bool: bool, int: int, int | None: int, Sequence[str]: tuple}
+    """bool, int, float, str or, for an option that can be repeated, tuple."""
+    types: dict[object, type] = {bool: bool, int: int, int | None: int, float: float, Sequence[str]: tuple}
     return types.get(declared.type, str)
 
 
@@ -43,6 +44,12 @@ def _as_texts(value: object) -> tuple[str, ...]:
     if isinstance(value, Iterable) and not isinstance(value, str):
         return tuple(map(str, value))
     return (str(value),)
+
+
+def above_zero(value: object, subject: str) -> float:
+    if not isinstance(value, Real) or isinstance(value, bool) or not 0 < float(value) < math.inf:
+        raise InputError(f"{subject} needs to be a number above 0, not {value!r}.")
+    return float(value)
 
 
 def _checked(declared: Field[Any], value: object) -> object:
@@ -60,6 +67,8 @@ def _checked(declared: Field[Any], value: object) -> object:
         if not isinstance(value, Integral) or int(value) < least:
             raise InputError(f"{option(declared.name)} needs a whole number, {least} or more.")
         return int(value)
+    if kind is float:
+        return above_zero(value, option(declared.name))
     if choices and value not in choices:
         raise InputError(f"{option(declared.name)} is one of {', '.join(choices)}, not {quoted(value)}.")
     return str(value)
@@ -107,7 +116,9 @@ class LearnOptions(Options):
     max_depth: int | None = _option(None, "At most this many tests on a path.", "N")
     max_rules: int | None = _option(None, "The best tree found with at most this many rules.", "N", least=1)
     min_rows: int = _option(1, "At least this many training rows in each rule.", "N", least=1)
-    balance: bool = _option(False, "Weigh rows so that every class counts the same.")
+    balance: bool = _option(False, "Choose labels as if every class were equally common.")
+    positive: str | None = _option(None, "The class that risk is about. Default: the rarer of two.", "CLASS")
+    cost: float = _option(1.0, "A missed positive costs this many false alarms.", "N")
     unseen: str = _option("fallback", "What a category never seen does.", choices=("fallback", "abstain"))
     folds: int | None = _option(None, "Folds of the held-out estimate; 0 skips it. Default: 5.", "N")
 

@@ -52,6 +52,8 @@ class TrainKeywords(TableKeywords, total=False):
     max_rules: int | None
     min_rows: int
     balance: bool
+    positive: str | int | bool | None
+    cost: float
     unseen: Literal["fallback", "abstain"]
     folds: int | None
 

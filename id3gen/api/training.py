@@ -16,7 +16,7 @@ from id3gen.options import ColumnOptions, FileOptions, LearnOptions, options_fro
 from id3gen.review.warnings import warnings
 
 if TYPE_CHECKING:
-    from id3gen.learn.train import Learner
+    from id3gen.learn.train import Learned, Learner
 
 _GAIN_PLACES = 6
 
@@ -56,23 +56,25 @@ def train(
         given = {name: value for name, value in options.items() if value is not None}
         all_options = {**old.provenance.options, "target": old.target, **given}
     with open_learner(data, all_options, db=db, table=table, progress=progress) as learner:
-        model, entropy = learn(learner, all_options, old)
-    notes = [*learner.schema.notes, *warnings(model, entropy, learner.options.balance)]
+        model, learned = learn(learner, all_options, old)
+    notes = [*learner.schema.notes, *warnings(model, learned.entropy, learner.options.balance)]
     if old:
         notes += _retraining_notes(old, model)
     return replace(model, notes=tuple(notes), sources=_files_read(data, db, table))
 
 
-def learn(learner: "Learner", options: Mapping[str, object], old: Model | None = None) -> tuple[Model, float]:
-    """The model with its provenance, and the entropy of the labels."""
+def learn(
+    learner: "Learner", options: Mapping[str, object], old: Model | None = None
+) -> tuple[Model, "Learned"]:
+    """The model with its provenance, and what else the learner found."""
     learned = learner.learn(old)
     provenance = Provenance(
         algorithm=learner.options.algorithm,
         options=_options_to_remember(options),
         gains={name: round(gain, _GAIN_PLACES) for name, gain in learned.gains.items()},
-        held_out=learner.held_out(),
+        held_out=learned.held_out,
     )
-    return Model(learned.model.schema, learned.model.tree, provenance), learned.entropy
+    return Model(learned.model.schema, learned.model.tree, provenance), learned
 
 
 def _options_to_remember(options: Mapping[str, object]) -> dict[str, OptionValue]:

@@ -10,6 +10,7 @@ from id3gen.errors import InputError
 from id3gen.interface import flag, option
 from id3gen.model.file import FORMAT
 from id3gen.options import TRAINING_OPTIONS, CodeOptions, FileOptions, keywords_for, options_from
+from id3gen.text import plain_number
 
 
 def is_model_file(path: Path | None) -> bool:
@@ -71,6 +72,8 @@ def regenerating_command(source: Path | None, lang: str, options: Mapping[str, o
                 words.append(option(name, ",".join(value)))
             elif isinstance(value, tuple):
                 words.append(option(name, *value))
+            elif isinstance(value, float):
+                words.append(option(name, plain_number(value)))
             # The held-out estimate does not change the code.
             elif name != "folds":
                 words.append(option(name, value if value is True else str(value)))

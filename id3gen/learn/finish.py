@@ -1,13 +1,18 @@
 """The chosen cuts as a model's schema and tree."""
 
+from collections.abc import Iterator
+from dataclasses import dataclass
+
 import numpy as np
 from msgspec.structs import replace
 
 from id3gen.arrays import Array
 from id3gen.data.prepare import TrainingSchema
+from id3gen.learn.estimates import leading_classes, rounded, shrunk_shares
 from id3gen.learn.graph import Cut, TrainingNode, stats_of
 from id3gen.learn.histogram import RowCounter
 from id3gen.learn.objective import Objective
+from id3gen.learn.priorities import Priorities
 from id3gen.learn.splits import to_split
 from id3gen.learn.thresholds import survives_float
 from id3gen.model.bare import BareModel
@@ -17,30 +22,64 @@ from id3gen.model.tree import Classification, Evidence, Node, Split, Tree
 from id3gen.model.values import label_text
 
 
-def to_model(
-    root: TrainingNode, schema: TrainingSchema, counter: RowCounter, objective: Objective, *, abstains: bool
-) -> BareModel:
-    splits, columns = _splits_and_columns(root)
-    nodes = list(splits)
-    stats = stats_of(nodes)
-    classes, shares = objective.leaf_values(stats, root.stats)
-    class_rows = stats if schema.weight_unit is None else _class_rows(nodes, counter)
-    rows, correct = class_rows.sum(axis=0), class_rows[classes, np.arange(len(nodes))]
-    weights = _weights(stats, schema)
-    finished = []
-    for index, (split, label, share) in enumerate(
-        zip(splits.values(), classes.tolist(), shares.tolist(), strict=True)
-    ):
-        evidence = Evidence(int(rows[index]), int(correct[index]), weights[index])
-        finished.append(
-            Node(split=split, value=Classification(schema.labels[label], share), evidence=evidence)
+@dataclass
+class Finisher:
+    schema: TrainingSchema
+    counter: RowCounter
+    objective: Objective
+    priorities: Priorities
+    abstains: bool
+
+    def model(self, root: TrainingNode) -> BareModel:
+        splits, columns = _splits_and_columns(root)
+        nodes, schema, positive = list(splits), self.schema, self.priorities.positive
+        probabilities = shrunk_shares(nodes, self.objective)
+        totals = self.objective.class_rows(root.stats)
+        classes = leading_classes(probabilities * self.priorities.factors(totals)[:, None], totals)
+        values = self._values(classes, rounded(probabilities, positive))
+        finished = (
+            Node(split=split, value=value, evidence=evidence)
+            for split, value, evidence in zip(
+                splits.values(), values, self._evidence(nodes, classes), strict=True
+            )
         )
-    tree = Tree(abstains=abstains, nodes=tuple(finished))
-    used = (columns[each.column.name] for each in schema.inputs if each.column.name in columns)
-    labels = tuple(sorted(schema.labels, key=label_text))
-    return BareModel(
-        Schema(schema.name, schema.target, labels, tuple(schema.table_columns), tuple(used)), tree
-    )
+        used = (columns[each.column.name] for each in schema.inputs if each.column.name in columns)
+        return BareModel(
+            Schema(
+                name=schema.name,
+                target=schema.target,
+                labels=tuple(sorted(schema.labels, key=label_text)),
+                table_columns=tuple(schema.table_columns),
+                columns=tuple(used),
+                positive=None if positive is None else schema.labels[positive],
+            ),
+            Tree(abstains=self.abstains, nodes=tuple(finished)),
+        )
+
+    def _by_class_text(self, numbers: Array) -> list[dict[str, float]]:
+        """For each node, those of its classes' numbers that are not 0."""
+        texts = list(map(label_text, self.schema.labels))
+        nodes, classes = numbers.T.nonzero()
+        result: list[dict[str, float]] = [{} for _ in range(numbers.shape[1])]
+        for node, label, number in zip(
+            nodes.tolist(), classes.tolist(), numbers[classes, nodes].tolist(), strict=True
+        ):
+            result[node][texts[label]] = number
+        return result
+
+    def _values(self, classes: Array, probabilities: Array) -> Iterator[Classification]:
+        labels = self.schema.labels
+        for number, others in zip(classes.tolist(), self._by_class_text(probabilities), strict=True):
+            probability = others.pop(label_text(labels[number]), 0.0)
+            yield Classification(labels[number], probability, others if len(labels) > 2 else None)
+
+    def _evidence(self, nodes: list[TrainingNode], classes: Array) -> Iterator[Evidence]:
+        stats, unit = stats_of(nodes), self.schema.weight_unit
+        class_rows = stats if unit is None else _class_rows(nodes, self.counter)
+        rows = class_rows.sum(axis=0).astype(int)
+        correct = class_rows[classes, np.arange(len(nodes))].astype(int)
+        weights = self._by_class_text(stats.astype(int) if unit in (None, 1) else stats / unit)
+        return map(Evidence, rows.tolist(), correct.tolist(), weights)
 
 
 def _splits_and_columns(root: TrainingNode) -> tuple[dict[TrainingNode, Split | None], dict[str, Column]]:
@@ -91,15 +130,3 @@ def _class_rows(nodes: list[TrainingNode], counter: RowCounter) -> Array:
         if node.chosen:
             rows[node] = np.sum([rows[child] for child in node.chosen.children if child in rows], axis=0)
     return np.array([rows[node] for node in nodes]).T
-
-
-def _weights(stats: Array, schema: TrainingSchema) -> list[dict[str, int | float]]:
-    """For each node, the weights of the classes that it has."""
-    texts = list(map(label_text, schema.labels))
-    nodes, classes = stats.T.nonzero()
-    weights = stats[classes, nodes]
-    weights = weights.astype(int) if schema.weight_unit in (None, 1) else weights / schema.weight_unit
-    result: list[dict[str, int | float]] = [{} for _ in range(stats.shape[1])]
-    for node, label, weight in zip(nodes.tolist(), classes.tolist(), weights.tolist(), strict=True):
-        result[node][texts[label]] = weight
-    return result

@@ -14,8 +14,6 @@ from id3gen.arrays import Array
 from id3gen.learn import tuning
 from id3gen.learn.runs import Runs
 
-CLASS_TIE = 1e-12
-"""Class weights that differ by less than this share differ only by rounding."""
 _Z = NormalDist().inv_cdf(1 - tuning.CONFIDENCE)
 
 
@@ -32,19 +30,14 @@ class Objective:
 
     unit: float = 1.0
     """The weight of an average row."""
-    class_factors: Array | None = None
-    """What each class's weight is multiplied by, to balance the classes."""
     least_weight: float = 0.5
     """The smallest weight that a branch may have."""
 
     @classmethod
-    def for_table(cls, totals: Array, *, unit: float, balance: bool, min_rows: int) -> "Objective":
-        class_factors = None
-        if balance:
-            class_factors = totals.sum() / np.count_nonzero(totals) / np.maximum(totals, 1)
+    def for_table(cls, *, unit: float, min_rows: int) -> "Objective":
         if min_rows == 1:
-            return cls(unit, class_factors)
-        return cls(unit, class_factors, least_weight=(min_rows - 1e-6) * unit)
+            return cls(unit)
+        return cls(unit, least_weight=(min_rows - 1e-6) * unit)
 
     def weight(self, stats: Array) -> Array:
         """The weight as it was counted, in whole numbers."""
@@ -52,9 +45,7 @@ class Objective:
         return result
 
     def class_rows(self, stats: Array) -> Array:
-        """Each class's weight in average rows, after balancing."""
-        if self.class_factors is not None:
-            stats = stats * self.class_factors[:, None]
+        """Each class's weight in average rows."""
         return stats if self.unit == 1 else stats / self.unit
 
     def rows(self, stats: Array) -> Array:
@@ -86,17 +77,6 @@ class Objective:
     def answers_differ(self, first: Array, second: Array) -> Array:
         result: Array = self.class_rows(first).argmax(axis=0) != self.class_rows(second).argmax(axis=0)
         return result
-
-    def leaf_values(self, stats: Array, totals: Array) -> tuple[Array, Array]:
-        """Each entry's class, and that class's share.
-
-        Ties go to the class that is commoner in the table's `totals`, and then to the first.
-        """
-        class_rows = self.class_rows(stats)
-        most = class_rows.max(axis=0)
-        is_tied = class_rows >= most * (1 - CLASS_TIE)
-        classes = np.where(is_tied, totals[:, None], -1).argmax(axis=0)
-        return classes, most / class_rows.sum(axis=0)
 
     def errors(self, stats: Array) -> Array:
         """The training rows that each entry would get wrong as a leaf."""

@@ -6,17 +6,19 @@ from typing import NamedTuple
 
 import numpy as np
 
+from id3gen.arrays import Array
 from id3gen.data.prepare import TrainingSchema
 from id3gen.errors import InputError
 from id3gen.interface import option
 from id3gen.learn import tuning
 from id3gen.learn.algorithms import ALGORITHMS, Algorithm
-from id3gen.learn.finish import to_model
+from id3gen.learn.finish import Finisher
 from id3gen.learn.gains import Ranking, rank_columns
 from id3gen.learn.graph import TrainingNode, count_leaves
 from id3gen.learn.grow import Grower
 from id3gen.learn.histogram import RowCounter
 from id3gen.learn.objective import Objective
+from id3gen.learn.priorities import Priorities, priorities_for
 from id3gen.learn.prune import Pruner
 from id3gen.learn.retrain import replay, retrain
 from id3gen.model.bare import BareModel
@@ -28,6 +30,9 @@ class Learned(NamedTuple):
     model: BareModel
     entropy: float
     gains: dict[str, float]
+    held_out: HeldOut | None
+    class_factors: Array
+    """What each class's probability was multiplied by, to choose the labels."""
 
 
 class _FoldResult(NamedTuple):
@@ -62,16 +67,21 @@ class Learner:
         root = self.counter.root()
         grower = self._grower(self.counter, root, "Learning")
         ranking = rank_columns(grower, root)
-        return Learned(self._fit(grower, root, old), ranking.entropy, ranking.by_name())
+        totals = grower.objective.class_rows(root.stats)
+        priorities = priorities_for(self.schema, self.options, totals, old.schema.positive if old else None)
+        model = self._fit(grower, root, priorities, old)
+        return Learned(
+            model, ranking.entropy, ranking.by_name(), self._held_out(priorities), priorities.factors(totals)
+        )
 
-    def held_out(self) -> HeldOut | None:
+    def _held_out(self, priorities: Priorities) -> HeldOut | None:
         """Folds are learned from nothing, even when retraining: the old tree has seen their rows."""
         asked = self.options.folds
         folds = min(tuning.FOLDS if asked is None else asked, self.schema.rows)
         if folds < 2:
             return None
         folds_run = 1 if asked is None and self.schema.rows >= tuning.FEWEST_ONE_FOLD_ROWS else folds
-        results = [self._fold_result(number, folds, folds_run) for number in range(folds_run)]
+        results = [self._fold_result(number, folds, folds_run, priorities) for number in range(folds_run)]
         total = _FoldResult(*np.sum(results, axis=0).tolist())
         if not total.weight:
             return None
@@ -81,9 +91,7 @@ class Learner:
 
     def _grower(self, counter: RowCounter, root: TrainingNode, stage: str) -> Grower:
         options, unit = self.options, self.schema.weight_unit or 1.0
-        objective = Objective.for_table(
-            root.stats, unit=unit, balance=options.balance, min_rows=options.min_rows
-        )
+        objective = Objective.for_table(unit=unit, min_rows=options.min_rows)
         return Grower(
             counter=counter,
             objective=objective,
@@ -94,7 +102,9 @@ class Learner:
             progress=lambda message: self.progress(f"{stage}: {message}"),
         )
 
-    def _fit(self, grower: Grower, root: TrainingNode, old: BareModel | None) -> BareModel:
+    def _fit(
+        self, grower: Grower, root: TrainingNode, priorities: Priorities, old: BareModel | None
+    ) -> BareModel:
         features, max_rules = grower.counter.features, self.options.max_rules
         abstains = self.options.unseen == "abstain"
         pruner = Pruner(grower.objective, max(len(features), 1), pessimistic=self._algorithm.prunes)
@@ -103,15 +113,15 @@ class Learner:
             kept = retrain(old, root, grower, pruner, abstains)
             if max_rules is None or count_leaves(kept) <= max_rules:
                 root = kept
-        return to_model(root, self.schema, grower.counter, grower.objective, abstains=abstains)
+        return Finisher(self.schema, grower.counter, grower.objective, priorities, abstains).model(root)
 
-    def _fold_result(self, number: int, folds: int, folds_run: int) -> _FoldResult:
+    def _fold_result(self, number: int, folds: int, folds_run: int, priorities: Priorities) -> _FoldResult:
         outside, inside = self.counter.fold(number, folds)
         root = outside.root()
         if not root.has_rows:
             return _FoldResult(0, 0, 0, 0)
         grower = self._grower(outside, root, f"Held-out estimate, fold {number + 1} of {folds_run}")
-        model = self._fit(grower, root, None)
+        model = self._fit(grower, root, priorities, None)
         places = replay(model, inside, model.tree.abstains)
         class_of = {label: number for number, label in enumerate(self.schema.labels)}
         correct = sum(

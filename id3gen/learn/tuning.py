@@ -79,6 +79,13 @@ SPECIFICATION_LEAF_PRICE = 0.01
 """A specification tries every combination of rivals on this many levels. The price is far below one error,
 so it only picks the smallest of the exact trees."""
 
+# Probabilities
+
+LEAST_PULL = 1.0
+PULL_IN_PURE_NOISE = 30.0
+"""A node is given this many rows with its parent's probabilities: the first in any table, and the second in
+proportion to the share of the labels' entropy that the tree leaves."""
+
 # Retraining and estimating
 
 CLEAR_MARGIN = 2.0

@@ -67,7 +67,7 @@ class Evidence(Stored, frozen=True):
     correct: Count
     """Those of them that had the node's label."""
     weights: dict[str, Count | Finite] | None = None
-    """Each class that occurred, by its text, with its weight in average rows, before any balancing."""
+    """Each class that occurred, by its text, with its weight in average rows."""
 
     def __str__(self) -> str:
         return f"{self.correct:,} of {counted(self.rows, 'row')}"

@@ -1,8 +1,6 @@
 """How well a model picks out one class on labelled rows."""
 
-import math
 from collections import Counter
-from numbers import Real
 from typing import NamedTuple
 
 from id3gen.errors import InputError
@@ -11,6 +9,7 @@ from id3gen.model.bare import BareModel
 from id3gen.model.measures import RiskMeasures, Segment, measure_risks
 from id3gen.model.probabilities import class_probability, find_label, model_knows_every_class
 from id3gen.model.values import Label, label_text
+from id3gen.options import above_zero
 
 
 class Stakes(NamedTuple):
@@ -31,14 +30,8 @@ def stakes_for(model: BareModel, positive: Label | None, cost: float | None) -> 
             f"Name one in {option('positive')}."
         )
     if cost is not None:
-        return Stakes(chosen, _checked_cost(cost, option("cost")))
-    return Stakes(chosen, _checked_cost(model.provenance.options.get("cost", 1), "The model file's cost"))
-
-
-def _checked_cost(cost: object, subject: str) -> float:
-    if not isinstance(cost, Real) or isinstance(cost, bool) or not 0 < float(cost) < math.inf:
-        raise InputError(f"{subject} needs to be a number above 0, not {cost!r}.")
-    return float(cost)
+        return Stakes(chosen, above_zero(cost, option("cost")))
+    return Stakes(chosen, above_zero(model.provenance.options.get("cost", 1), "The model file's cost"))
 
 
 def measure(

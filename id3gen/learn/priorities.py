@@ -1,0 +1,60 @@
+"""From the options to the positive class, and to what each class counts for."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from id3gen.arrays import Array
+from id3gen.data.prepare import TrainingSchema
+from id3gen.errors import InputError, counted, listed, quoted
+from id3gen.interface import option
+from id3gen.model.probabilities import find_label
+from id3gen.model.values import Label, label_text
+from id3gen.options import LearnOptions
+
+
+@dataclass(frozen=True)
+class Priorities:
+    """They choose labels, and have no say in the tree or its probabilities."""
+
+    positive: int | None
+    weights: Array
+    """By class."""
+    balance: bool
+
+    def factors(self, totals: Array) -> Array:
+        """What each class's probability is multiplied by, given the table's weight in each."""
+        if not self.balance:
+            return self.weights
+        result: Array = self.weights / np.where(totals > 0, totals, np.inf)
+        return result
+
+
+def _positive(schema: TrainingSchema, named: str | None, totals: Array, earlier: Label | None) -> int | None:
+    if named is not None:
+        return schema.labels.index(find_label(named, schema.labels, schema.target))
+    # A retrained model's risk must not come to mean the opposite because the classes' shares have moved.
+    texts = list(map(label_text, schema.labels))
+    if earlier is not None and label_text(earlier) in texts:
+        return texts.index(label_text(earlier))
+    if len(schema.labels) == 2:
+        return 0 if totals[0] < totals[1] else 1
+    return None
+
+
+def priorities_for(
+    schema: TrainingSchema, options: LearnOptions, totals: Array, earlier_positive: Label | None
+) -> Priorities:
+    positive = _positive(schema, options.positive, totals, earlier_positive)
+    if positive is None:
+        for name in sorted(options.changed().keys() & {"cost", "increasing", "decreasing"}):
+            raise InputError(
+                f"{option(name)} is about the positive class, and {quoted(schema.target)} has "
+                f"{counted(len(schema.labels), 'label')}. "
+                f"Name one of {listed(map(label_text, schema.labels))} "
+                f"in {option('positive')}."
+            )
+    weights = np.ones(len(schema.labels))
+    if positive is not None:
+        weights[positive] = options.cost
+    return Priorities(positive, weights, options.balance)
