@@ -3,21 +3,23 @@
 
 penguins_label penguins_predict(const penguins_row *row)
 {
+    if (row->island == PENGUINS_ISLAND_BISCOE) {
+        if (row->flipper_length_mm <= 205.0f) {
+            return PENGUINS_LABEL_ADELIE; /* 44 of 45 rows */
+        }
+        return PENGUINS_LABEL_GENTOO; /* 123 of 123 rows */
+    }
+    if (row->island == PENGUINS_ISLAND_TORGERSEN) {
+        return PENGUINS_LABEL_ADELIE; /* 52 of 52 rows */
+    }
     if (row->bill_length_mm <= 42.35f) {
-        if (row->flipper_length_mm > 209.0f) {
-            return PENGUINS_LABEL_GENTOO; /* 3 of 3 rows */
-        }
-        return PENGUINS_LABEL_ADELIE; /* 139 of 140 rows */
+        return PENGUINS_LABEL_ADELIE; /* 54 of 55 rows */
     }
-    if (row->island == PENGUINS_ISLAND_DREAM ||
-        row->island == PENGUINS_ISLAND_TORGERSEN) {
-        if (row->island == PENGUINS_ISLAND_TORGERSEN) {
-            return PENGUINS_LABEL_ADELIE; /* 8 of 8 rows */
-        }
-        return PENGUINS_LABEL_CHINSTRAP; /* 67 of 69 rows */
+    if (row->sex == PENGUINS_SEX_FEMALE) {
+        return PENGUINS_LABEL_CHINSTRAP; /* 33 of 33 rows */
     }
-    if (row->flipper_length_mm <= 200.0f) {
-        return PENGUINS_LABEL_ADELIE; /* 3 of 3 rows */
+    if (row->bill_length_mm <= 46.0f) {
+        return PENGUINS_LABEL_ADELIE; /* 2 of 2 rows */
     }
-    return PENGUINS_LABEL_GENTOO; /* 121 of 121 rows */
+    return PENGUINS_LABEL_CHINSTRAP; /* 34 of 34 rows */
 }

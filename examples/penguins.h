@@ -6,6 +6,7 @@
  *     island             Biscoe, Dream or Torgersen
  *     bill_length_mm     number
  *     flipper_length_mm  number
+ *     sex                female or male
  *
  * Learned by id3gen from 344 rows. Beside each answer: how many of the
  * training rows that end there had that label. Do not edit; regenerate with:
@@ -50,10 +51,18 @@ typedef enum {
     PENGUINS_ISLAND_UNSEEN
 } penguins_island;
 
+typedef enum {
+    PENGUINS_SEX_MISSING,
+    PENGUINS_SEX_FEMALE,
+    PENGUINS_SEX_MALE,
+    PENGUINS_SEX_UNSEEN
+} penguins_sex;
+
 typedef struct {
     penguins_island island;
     float bill_length_mm;
     float flipper_length_mm;
+    penguins_sex sex;
 } penguins_row;
 
 penguins_label penguins_predict(const penguins_row *row);
@@ -99,6 +108,14 @@ PENGUINS_HELPER penguins_island penguins_island_from_text(const char *text)
     if (penguins_same(text, "Dream")) return PENGUINS_ISLAND_DREAM;
     if (penguins_same(text, "Torgersen")) return PENGUINS_ISLAND_TORGERSEN;
     return PENGUINS_ISLAND_UNSEEN;
+}
+
+PENGUINS_HELPER penguins_sex penguins_sex_from_text(const char *text)
+{
+    if (!text || penguins_is_gap(text)) return PENGUINS_SEX_MISSING;
+    if (penguins_same(text, "female")) return PENGUINS_SEX_FEMALE;
+    if (penguins_same(text, "male")) return PENGUINS_SEX_MALE;
+    return PENGUINS_SEX_UNSEEN;
 }
 
 #ifdef __cplusplus

@@ -5,6 +5,7 @@ text. None, NaN and empty text are missing.
     island             Biscoe, Dream or Torgersen
     bill_length_mm     number
     flipper_length_mm  number
+    sex                female or male
 
 Learned by id3gen from 344 rows. Beside each answer: how many of the
 training rows that end there had that label. Do not edit; regenerate with:
@@ -21,18 +22,21 @@ def predict(row: Mapping[str, Any]) -> str:
     island = _category(row, "island")
     bill_length_mm = _number(row, "bill_length_mm")
     flipper_length_mm = _number(row, "flipper_length_mm")
+    sex = _category(row, "sex")
 
+    if island == "Biscoe":
+        if flipper_length_mm <= 205:
+            return "Adelie"  # 44 of 45 rows
+        return "Gentoo"  # 123 of 123 rows
+    if island == "Torgersen":
+        return "Adelie"  # 52 of 52 rows
     if bill_length_mm <= 42.35:
-        if flipper_length_mm > 209:
-            return "Gentoo"  # 3 of 3 rows
-        return "Adelie"  # 139 of 140 rows
-    if island in {"Dream", "Torgersen"}:
-        if island == "Torgersen":
-            return "Adelie"  # 8 of 8 rows
-        return "Chinstrap"  # 67 of 69 rows
-    if flipper_length_mm <= 200:
-        return "Adelie"  # 3 of 3 rows
-    return "Gentoo"  # 121 of 121 rows
+        return "Adelie"  # 54 of 55 rows
+    if sex == "female":
+        return "Chinstrap"  # 33 of 33 rows
+    if bill_length_mm <= 46:
+        return "Adelie"  # 2 of 2 rows
+    return "Chinstrap"  # 34 of 34 rows
 
 
 _MISSING = {"", "?", "NA", "N/A", "n/a", "#N/A", "NULL", "null", "NaN", "nan"}

@@ -5,6 +5,7 @@
 --     island             Biscoe, Dream or Torgersen
 --     bill_length_mm     number
 --     flipper_length_mm  number
+--     sex                female or male
 --
 -- Learned by id3gen from 344 rows. Beside each answer: how many of the
 -- training rows that end there had that label. Do not edit; regenerate with:
@@ -12,16 +13,15 @@
 SELECT
     t.*,
     CASE
-        WHEN clean."bill_length_mm" <= 42.35 THEN CASE
-            WHEN clean."flipper_length_mm" > 209 THEN 'Gentoo'  -- 3 of 3 rows
-            ELSE 'Adelie'  -- 139 of 140 rows
+        WHEN clean."island" = 'Biscoe' THEN CASE
+            WHEN clean."flipper_length_mm" <= 205 THEN 'Adelie'  -- 44 of 45 rows
+            ELSE 'Gentoo'  -- 123 of 123 rows
         END
-        WHEN clean."island" IN ('Dream', 'Torgersen') THEN CASE
-            WHEN clean."island" = 'Torgersen' THEN 'Adelie'  -- 8 of 8 rows
-            ELSE 'Chinstrap'  -- 67 of 69 rows
-        END
-        WHEN clean."flipper_length_mm" <= 200 THEN 'Adelie'  -- 3 of 3 rows
-        ELSE 'Gentoo'  -- 121 of 121 rows
+        WHEN clean."island" = 'Torgersen' THEN 'Adelie'  -- 52 of 52 rows
+        WHEN clean."bill_length_mm" <= 42.35 THEN 'Adelie'  -- 54 of 55 rows
+        WHEN clean."sex" = 'female' THEN 'Chinstrap'  -- 33 of 33 rows
+        WHEN clean."bill_length_mm" <= 46 THEN 'Adelie'  -- 2 of 2 rows
+        ELSE 'Chinstrap'  -- 34 of 34 rows
     END AS "prediction"
 FROM "penguins" AS t
 -- Each input is cleaned once.
@@ -40,5 +40,6 @@ CROSS JOIN LATERAL (SELECT
         WHEN LOWER(TRIM(CAST(t."flipper_length_mm" AS TEXT)))
             NOT IN ('', '?', 'na', 'n/a', '#n/a', 'null', 'nan', '-nan')
             THEN t."flipper_length_mm"::float8
-    END AS "flipper_length_mm"
+    END AS "flipper_length_mm",
+    TRIM(CAST(t."sex" AS TEXT)) COLLATE "C" AS "sex"
 OFFSET 0) AS clean

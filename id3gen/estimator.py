@@ -1,6 +1,6 @@
 """A scikit-learn classifier."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any, Literal, Self
 
@@ -16,15 +16,18 @@ from id3gen.arrays import Array
 from id3gen.data.sources.frames import cell_text
 from id3gen.errors import import_extra
 from id3gen.learn.estimates import CLASS_TIE
+from id3gen.limits import MAX_COUNTED_ROWS
 from id3gen.model.probabilities import class_probability
 from id3gen.model.schema import unused_name
 from id3gen.model.tree import Classification, Evidence, Node, Tree
 from id3gen.model.values import Label, label_text
 from id3gen.options import ColumnOptions, options_from
+from id3gen.review.importance import gains_in_tree
 
 import_extra("sklearn", "sklearn")
 from sklearn.base import BaseEstimator, ClassifierMixin  # noqa: E402
 from sklearn.utils import check_consistent_length, column_or_1d  # noqa: E402
+from sklearn.utils.class_weight import compute_class_weight  # noqa: E402
 from sklearn.utils.multiclass import check_classification_targets  # noqa: E402
 from sklearn.utils.validation import check_array, check_is_fitted, validate_data  # noqa: E402
 
@@ -46,6 +49,12 @@ class ID3Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         max_rules: int | None = None,
         min_rows: int = 1,
         balance: bool = False,
+        class_weight: Mapping[Any, float] | Literal["balanced"] | None = None,
+        positive: Label | None = None,
+        cost: float = 1.0,
+        increasing: Texts = None,
+        decreasing: Texts = None,
+        exact: bool = False,
         categorical: Texts = None,
         numeric: Texts = None,
         ignore: Texts = None,
@@ -56,6 +65,12 @@ class ID3Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self.max_rules = max_rules
         self.min_rows = min_rows
         self.balance = balance
+        self.class_weight = class_weight
+        self.positive = positive
+        self.cost = cost
+        self.increasing = increasing
+        self.decreasing = decreasing
+        self.exact = exact
         self.categorical = categorical
         self.numeric = numeric
         self.ignore = ignore
@@ -91,25 +106,69 @@ class ID3Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         # Classes go in under stand-in names, so that none is tidied or taken for a marker.
         stand_ins = [f"class {code:04}" for code in range(len(self.classes_))]
         table[target] = np.array(stand_ins, object)[codes]
-        options = self.get_params() | {"target": target, "folds": 0}
-        options["categorical"] = [*options_from(ColumnOptions, options).categorical, target]
+        labels = _labels(self.classes_)
+        options = self._options(target, stand_ins)
+        weighting = {}
         if sample_weight is not None:
             weights = column_or_1d(np.asarray(sample_weight, float))
-            if not weights.any():
-                raise ValueError("Sample weights must not all be zero.")
-            options["weight"] = unused_name("weight", list(table))
-            table[options["weight"]] = weights
-        labels = _labels(self.classes_)
-        with open_learner(table, options, keep_numbers=True) as learner:
-            model, learned = learn(learner, options)
+            role, name = _role_of(weights), unused_name("weight", list(table))
+            weighting[role], table[name] = name, weights
+        with open_learner(table, options | weighting, keep_numbers=True) as learner:
+            # A class whose rows all weigh 0 may be unknown to the learner.
+            known = [stand_ins.index(str(name)) for name in learner.schema.labels]
+            model, learned = learn(learner, options, class_weights=self._class_weights(truths)[known])
         model = _relabelled(model, dict(zip(stand_ins, labels, strict=True)))
         self.model_ = replace(model, notes=tuple(learner.schema.notes))
+        self._names_in_model = learner.schema.table_columns[: self.n_features_in_]
         factors = np.zeros(len(labels))
-        factors[[stand_ins.index(str(name)) for name in learner.schema.labels]] = learned.class_factors
+        factors[known] = learned.class_factors
         self._class_of_node, self._shares_of_node = _node_answers(self.model_, labels, factors)
         return self
 
-    def _leaves(self, X: Inputs) -> Array:
+    def _options(self, target: str, stand_ins: list[str]) -> dict[str, object]:
+        options = self.get_params() | {"target": target, "folds": 0}
+        options["categorical"] = [*options_from(ColumnOptions, options).categorical, target]
+        if self.class_weight == "balanced":
+            options["balance"] = True
+        if self.positive is not None:
+            is_named = self.classes_ == self.positive
+            if not is_named.any():
+                raise ValueError(
+                    f"positive={self.positive!r} is not one of the classes {self.classes_.tolist()}."
+                )
+            options["positive"] = stand_ins[is_named.argmax()]
+        return dict(options)
+
+    def _class_weights(self, truths: Array) -> Array:
+        given = None if self.class_weight == "balanced" else self.class_weight
+        weights: Array = compute_class_weight(given, classes=self.classes_, y=truths)
+        if not (np.isfinite(weights).all() and weights.min() >= 0 and weights.any()):
+            raise ValueError("Class weights must be numbers, 0 or more, and not all zero.")
+        return weights
+
+    @property
+    def feature_importances_(self) -> Array:
+        """Each column's share of the information that the tree's splits gain."""
+        check_is_fitted(self)
+        gains = gains_in_tree(self.model_.tree)
+        result = np.array([gains.get(name, 0.0) for name in self._names_in_model])
+        return result / result.sum() if result.any() else result
+
+    def get_n_leaves(self) -> int:
+        check_is_fitted(self)
+        return len(self.model_.tree.leaves)
+
+    def get_depth(self) -> int:
+        """The most tests on a path."""
+        check_is_fitted(self)
+        depths = [0] * len(self.model_.tree.nodes)
+        for parent, children in enumerate(self.model_.tree.children):
+            for child in children:
+                depths[child] = depths[parent] + 1
+        return max(depths)
+
+    def apply(self, X: Inputs) -> Array:
+        """Each row's leaf, as its place in `model_.tree.nodes`."""
         check_is_fitted(self)
         table = open_for([self.model_], self._columns(X, reset=False), {})
         leaves = table.leaves(self.model_.router)
@@ -117,14 +176,22 @@ class ID3Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         return leaves
 
     def predict(self, X: Inputs) -> Array:
-        leaves = self._leaves(X)
+        leaves = self.apply(X)
         labels: Array = self.classes_.take(self._class_of_node).take(leaves)
         return labels
 
     def predict_proba(self, X: Inputs) -> Array:
         """Class weights scale these, as in scikit-learn, so that the largest is the class predicted."""
-        leaves = self._leaves(X)
+        leaves = self.apply(X)
         return self._shares_of_node.take(leaves, axis=0)
+
+
+def _role_of(weights: Array) -> str:
+    """In scikit-learn, a whole weight is that many rows. Others, such as those of boosting, are relative."""
+    if not weights.any():
+        raise ValueError("Sample weights must not all be zero.")
+    are_counts = (weights == np.floor(weights)).all() and weights.sum() <= MAX_COUNTED_ROWS
+    return "count" if are_counts else "weight"
 
 
 def _labels(classes: Array) -> list[Label]:
@@ -157,7 +224,13 @@ def _relabelled(model: Model, label_of: dict[str, Label]) -> Model:
         labels=tuple(sorted(label_of.values(), key=label_text)),
         positive=None if positive is None else label_of[str(positive)],
     )
-    return replace(model, schema=schema, tree=Tree(nodes=tuple(map(relabelled, model.tree.nodes))))
+    options = dict(model.provenance.options)
+    if "positive" in options and schema.positive is not None:
+        options["positive"] = label_text(schema.positive)
+    provenance = structs.replace(model.provenance, options=options)
+    return replace(
+        model, schema=schema, provenance=provenance, tree=Tree(nodes=tuple(map(relabelled, model.tree.nodes)))
+    )
 
 
 def _node_answers(model: Model, labels: list[Label], factors: Array) -> tuple[Array, Array]:
@@ -168,5 +241,7 @@ def _node_answers(model: Model, labels: list[Label], factors: Array) -> tuple[Ar
         [class_probability(model.schema, value, label) for label in labels] for value in values
     ]
     # After a tie or rounding, the largest score must still be that of the class that is predicted.
-    scores[np.arange(len(classes)), classes] = scores.max(axis=1) * (1 + CLASS_TIE)
+    scores[np.arange(len(classes)), classes] = np.maximum(
+        scores.max(axis=1) * (1 + CLASS_TIE), np.finfo(float).tiny
+    )
     return classes, scores / scores.sum(axis=1, keepdims=True)

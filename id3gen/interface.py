@@ -23,10 +23,10 @@ def flag(name: str) -> str:
     return "--from" if name == "previous" else "--" + name.replace("_", "-")
 
 
-def option(name: str, *values: str | bool) -> str:
+def option(name: str, *values: str | int) -> str:
     """`--decimal comma` or `decimal='comma'`. Several values repeat the flag, and True is a bare flag."""
     if _is_command_line.get():
-        texts = [value for value in values if isinstance(value, str)]
+        texts = [str(value) for value in values if value is not True]
         return " ".join(f"{flag(name)} {shlex.quote(text)}" for text in texts) or flag(name)
     if not values:
         return f"`{name}`"

@@ -107,7 +107,10 @@ class ColumnOptions(Options):
     ignore: Sequence[str] = _option((), "Columns to leave out. Repeatable, or comma-separated.", "COLUMNS")
     categorical: Sequence[str] = _option((), "Columns to read as categories, and always keep.", "COLUMNS")
     numeric: Sequence[str] = _option((), "Columns to read as numbers, and always keep.", "COLUMNS")
-    weight: str | None = _option(None, "A column that says how much each row counts.", "COLUMN")
+    weight: str | None = _option(None, "A column that says how much each row matters.", "COLUMN")
+    count: str | None = _option(None, "A column that says how many rows each row stands for.", "COLUMN")
+    group: str | None = _option(None, "Hold out whole groups, such as customers, by this column.", "COLUMN")
+    time: str | None = _option(None, "Hold out the latest rows, by this column.", "COLUMN")
 
 
 @dataclass(frozen=True)
@@ -119,6 +122,9 @@ class LearnOptions(Options):
     balance: bool = _option(False, "Choose labels as if every class were equally common.")
     positive: str | None = _option(None, "The class that risk is about. Default: the rarer of two.", "CLASS")
     cost: float = _option(1.0, "A missed positive costs this many false alarms.", "N")
+    increasing: Sequence[str] = _option((), "Columns in which the risk may only rise.", "COLUMNS")
+    decreasing: Sequence[str] = _option((), "Columns in which the risk may only fall.", "COLUMNS")
+    exact: bool = _option(False, "The smallest tree found that reproduces every row.")
     unseen: str = _option("fallback", "What a category never seen does.", choices=("fallback", "abstain"))
     folds: int | None = _option(None, "Folds of the held-out estimate; 0 skips it. Default: 5.", "N")
 
@@ -126,6 +132,8 @@ class LearnOptions(Options):
         super().__post_init__()
         if self.folds == 1:
             raise InputError(f"{option('folds')} needs 2 or more, or 0 to skip the estimate.")
+        if self.exact and self.algorithm != "compact":
+            raise InputError(f"{option('exact')} cannot be used with {option('algorithm', self.algorithm)}.")
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,7 @@ import random
 from datetime import date, timedelta
 from pathlib import Path
 
+import numpy as np
 from msgspec.structs import replace
 
 from id3gen import csv_text
@@ -173,6 +174,38 @@ def random_table(seed, rows=300, noise=0.1, blanks=0.05):
         for column, cell in zip(table.values(), [*cells, label], strict=True):
             column.append(cell)
     return table
+
+
+def noise_table(seed, rows):
+    """Two labels that have nothing to do with the inputs."""
+    rng = np.random.default_rng(seed)
+    numbers = {name: rng.random(rows).round(3) for name in ("u", "v")}
+    return (
+        numbers
+        | {name: rng.choice(list("abc"), rows) for name in "cde"}
+        | {"y": rng.choice(["p", "q"], rows)}
+    )
+
+
+def risky_table(seed, rows=4000):
+    """The label `bad` is rare, and nowhere the commoner. The true risks are 1%, 10% and 30%."""
+    rng = np.random.default_rng(seed)
+    debt, region = rng.random(rows).round(3), rng.choice(["north", "south", "east"], rows)
+    risk = np.where(debt <= 0.6, 0.01, np.where(region == "east", 0.3, 0.1))
+    labels = np.where(rng.random(rows) < risk, "bad", "good")
+    return {"debt": debt, "region": region, "age": rng.integers(18, 80, rows), "outcome": labels}
+
+
+def accuracy(model, table):
+    return np.mean(np.array(model.predict_table(table)) == np.array(table[model.target]))
+
+
+def rows_of(table, places):
+    return {name: [column[place] for place in places] for name, column in table.items()}
+
+
+def ids(model):
+    return {rule.id for rule in model.rules()}
 
 
 def as_csv(table):

@@ -21,7 +21,7 @@ LOAN = EXAMPLES / "loan.csv"
 def test_code_goes_to_standard_output_and_the_summary_to_standard_error(run):
     ran = run("compile", LOAN, "--lang", "sql")
     assert ran.out.startswith("-- Predicts approve") and str(EXAMPLES) not in ran.out
-    assert re.fullmatch(r"Target 'approve': 15 rows, 3 rules.\nHeld-out accuracy .* gives 60.0%.\n", ran.err)
+    assert re.match(r"Target 'approve': 15 rows, 3 rules.\nHeld-out accuracy .* gives 60.0%.\n", ran.err)
     assert "accuracy" not in run("compile", LOAN, "--lang", "sql", "--folds", 0).err
 
 

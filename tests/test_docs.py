@@ -89,7 +89,7 @@ def test_the_architecture_follows_the_row_to_the_real_code(run):
         (DOCS / "architecture.md").read_text(),
         run("compile", EXAMPLES / "penguins.csv", "--lang", "sql").out,
     )
-    shown = re.findall(r"`((?:clean\.|ELSE ).*?)`", page)
+    shown = re.findall(r"`((?:clean\.|THEN ).*?)`", page)
     assert len(shown) == 2 and all(text in code for text in shown)
 
 

@@ -66,8 +66,36 @@ def test_compile_takes_a_fitted_estimator_or_search(classifier):
         id3gen.compile(classifier())
 
 
-@pytest.mark.parametrize(("balance", "expected"), [(False, [0.75, 0.25]), (True, [3 / 7, 4 / 7])])
-def test_probabilities_are_shares_of_weight(classifier, balance, expected):
-    x, y = [[0.5], [0.5], [1.5]], ["a", "b", "a"]
-    fitted = classifier(algorithm="id3", balance=balance).fit(x, y, sample_weight=[3, 1, 1])
-    assert fitted.predict_proba([[0.5]])[0] == pytest.approx(expected)
+@pytest.mark.parametrize(
+    ("options", "expected"),
+    [
+        ({}, [0.75, 0.25]),
+        ({"balance": True}, [0.5, 0.5]),
+        ({"class_weight": "balanced"}, [0.5, 0.5]),
+        ({"class_weight": {"b": 9}}, [0.25, 0.75]),
+        ({"cost": 9}, [0.25, 0.75]),
+        ({"cost": 3, "positive": "a"}, [0.9, 0.1]),
+    ],
+    ids=str,
+)
+def test_the_largest_probability_is_that_of_the_prediction(classifier, options, expected):
+    fitted = classifier(**options).fit([[0.5], [0.5]], ["a", "b"], sample_weight=[3, 1])
+    (probabilities,) = fitted.predict_proba([[0.5]])
+    assert probabilities == pytest.approx(expected)
+    assert fitted.predict([[0.5]])[0] == fitted.classes_[probabilities.argmax()]
+
+
+def test_the_shape_of_the_tree(classifier):
+    x = np.random.default_rng(0).random((400, 3))
+    y = (x[:, 2] > 0.5) & (x[:, 0] > 0.2)
+    fitted = classifier().fit(x, y)
+    assert (fitted.get_n_leaves(), fitted.get_depth()) == (3, 2)
+    assert [fitted.model_.tree.label(leaf) for leaf in fitted.apply(x)] == y.tolist()
+    peer = module("sklearn.tree").DecisionTreeClassifier(criterion="entropy").fit(x, y)
+    assert fitted.feature_importances_ == pytest.approx(peer.feature_importances_)
+
+
+def test_a_fitted_model_can_be_retrained_without_its_sample_weights(classifier):
+    frame = module("pandas").DataFrame(random_table(0, 400))
+    fitted = classifier().fit(frame.drop(columns="label"), frame["label"], sample_weight=[2] * 400)
+    assert sum(rule.rows for rule in id3gen.train(frame, previous=fitted, folds=0).rules()) == 400

@@ -1,28 +1,16 @@
-"""The default learner, its limits and weights, and retraining."""
+"""The default learner and its limits."""
 
 import math
 import random
 
 import numpy as np
 import pytest
-from samples import random_table, texts
+from samples import accuracy, noise_table, random_table, rows_of
 
 import id3gen
 from id3gen.learn.thresholds import short_threshold
 from id3gen.model import file as model_file
 from id3gen.model.decimals import reads_alike_everywhere
-
-
-def accuracy(model, table):
-    return np.mean(np.array(model.predict_table(table)) == np.array(table[model.target]))
-
-
-def rows_of(table, places):
-    return {name: [column[place] for place in places] for name, column in table.items()}
-
-
-def ids(model):
-    return {rule.id for rule in model.rules()}
 
 
 @pytest.mark.parametrize(
@@ -71,10 +59,15 @@ def test_columns_that_tell_nothing_give_one_rule_and_say_so(seed):
     assert len(model.rules()) == 1 and "no better than guessing" in model.summary()
 
 
+@pytest.mark.parametrize("rows", [30, 300])
+def test_noise_nearly_always_gives_one_rule(rows):
+    sizes = [len(id3gen.train(noise_table(seed, rows), folds=0).rules()) for seed in range(40)]
+    assert sizes.count(1) >= 36 and max(sizes) <= 6
+
+
 def test_noise_is_not_taken_for_a_signal():
     model = id3gen.train(random_table(0, 3000, noise=1))
-    assert "no better than guessing" in model.summary()
-    assert sum(rule.correct for rule in model.rules()) < 0.36 * 3000
+    assert len(model.rules()) == 1 and "no better than guessing" in model.summary()
     memorised = id3gen.train(random_table(0, 600, noise=1), algorithm="id3")
     assert memorised.held_out.accuracy < 0.45
 
@@ -99,6 +92,11 @@ def test_missing_values_learn_their_branch():
             {"x": [1.5] * 30 + [9.5] * 10 + [None] * 10, "y": ["a"] * 30 + ["b"] * 10 + [label] * 10}
         )
         assert (len(model.rules()), model.predict({"x": None})) == (2, label)
+
+
+def test_a_small_table_keeps_its_categories_apart():
+    model = id3gen.train({"size": list("aaabbbcccddd"), "y": list("nnnyyynnnyyy")}, folds=0)
+    assert [model.predict({"size": size}) for size in "abcd"] == list("nyny")
 
 
 def test_thousands_of_categories():
@@ -143,61 +141,3 @@ def test_ties_go_to_the_commoner_class_and_then_to_text_order():
     table = {"c": list("uuvvv"), "y": list("abbbb")}
     assert id3gen.train(table, algorithm="id3").predict({"c": "u"}) == "b"
     assert id3gen.train({"c": list("uu"), "y": list("ba")}).predict({"c": "u"}) == "a"
-
-
-def test_whole_weights_are_repeated_rows():
-    table, weights = random_table(4, 200), [1 + place % 4 for place in range(200)]
-    weighted = id3gen.train({"w": weights} | table, weight="w", folds=0)
-    repeated = id3gen.train(rows_of(table, np.repeat(range(200), weights)), folds=0)
-    assert [(str(r), r.probability) for r in weighted.rules()] == [
-        (str(r), r.probability) for r in repeated.rules()
-    ]
-    assert sum(rule.rows for rule in weighted.rules()) == 200
-
-
-def test_other_weights_are_relative():
-    table, weights = random_table(4, 200), np.random.default_rng(0).random(200) + 0.5
-    small, large = (
-        id3gen.train({"w": weights * scale} | table, weight="w", folds=0) for scale in (2**-20, 2**12)
-    )
-    assert texts(small) == texts(large) and len(small.rules()) > 2
-
-
-def test_balance_finds_a_rare_class():
-    rng = np.random.default_rng(0)
-    x = rng.random(3000)
-    table = {"x": x, "y": np.where(rng.random(3000) < 0.2 * (x > 0.8), "rare", "usual")}
-    assert (
-        "never predicts 'rare'" in id3gen.train(table).summary()
-        and "balance=True" in id3gen.train(table).summary()
-    )
-    assert [id3gen.train(table, balance=True).predict({"x": x}) for x in (0.1, 0.9)] == ["usual", "rare"]
-
-
-def test_retraining_keeps_the_rules():
-    table = random_table(5, 1500, noise=0.25)
-    old, rng = id3gen.train(table, folds=0), random.Random(0)
-    smaller = [rows_of(table, rng.sample(range(1500), 1400)) for _ in range(5)]
-    assert all(ids(id3gen.train(each, previous=old, folds=0)) == ids(old) for each in smaller)
-    assert any(ids(id3gen.train(each, folds=0)) != ids(old) for each in smaller)
-
-
-@pytest.mark.parametrize("algorithm", ["compact", "id3"])
-def test_retraining_follows_a_real_change(algorithm):
-    table = random_table(6, 1500, noise=0, blanks=0)
-    old = id3gen.train(table, folds=0, algorithm=algorithm)
-    pairs = zip(table["label"], table["Body Mass (g)"], strict=True)
-    changed = table | {"label": ["new" if label == "high" and mass > 70 else label for label, mass in pairs]}
-    new = id3gen.train(changed, previous=old, folds=0)
-    assert accuracy(new, changed) == 1 and new.provenance.algorithm == algorithm
-    assert len(ids(new) & ids(old)) >= len(ids(old)) / 2
-
-
-def test_retraining_survives_lost_columns_and_new_categories():
-    table = random_table(7, 800)
-    old = id3gen.train(table, folds=0, unseen="abstain", ignore="order")
-    del table["since"]
-    table["天气"] = ["雪" if sky == "雨" else sky for sky in table["天气"]]
-    new = id3gen.train(table, previous=old, folds=0)
-    assert None not in new.predict_table(table) and "order" not in new.schema.column
-    assert model_file.loads(model_file.dumps(new)).tree.nodes == new.tree.nodes

@@ -56,9 +56,9 @@ def test_nodes_hold_class_weights_before_balancing():
     table = {"x": [1.5, 1.5, 1.5, 2.5], "w": [1, 2, 3, 4], "y": list("aabb")}
     model = id3gen.train(table, weight="w", algorithm="id3", balance=True)
     assert [(node.evidence.rows, node.evidence.weights) for node in model.tree.nodes] == [
-        (4, {"a": 3, "b": 7}),
-        (3, {"a": 3, "b": 3}),
-        (1, {"b": 4}),
+        (4, {"a": 1.2, "b": 2.8}),
+        (3, {"a": 1.2, "b": 1.2}),
+        (1, {"b": 1.6}),
     ]
 
 

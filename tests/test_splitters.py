@@ -9,7 +9,6 @@ import pytest
 
 from id3gen.api.learner import open_learner
 from id3gen.learn.candidates import NET_GAIN, Candidates
-from id3gen.learn.objective import Objective
 
 CHARGE_RATE = 1.5
 
@@ -19,7 +18,7 @@ def learners_cut(values, labels):
     with open_learner({"x": values, "y": labels}, {}) as learner:
         counter = learner.counter
     (histograms,) = counter.count([counter.root()])
-    candidates = Candidates(histograms, counter.features, Objective(), NET_GAIN)
+    candidates = Candidates(histograms, counter.features, learner.objective, NET_GAIN)
     _, sides = candidates.cut(0, counter.features[0])
     return candidates.net_gain[0, 0], sorted(side.sum() for side in sides)
 

@@ -42,6 +42,9 @@ class TableKeywords(FileKeywords, total=False):
     categorical: Texts
     numeric: Texts
     weight: str | None
+    count: str | None
+    group: str | None
+    time: str | None
     engine: Literal["memory", "duckdb"]
     fetch_rows: int | None
 
@@ -54,6 +57,9 @@ class TrainKeywords(TableKeywords, total=False):
     balance: bool
     positive: str | int | bool | None
     cost: float
+    increasing: Texts
+    decreasing: Texts
+    exact: bool
     unseen: Literal["fallback", "abstain"]
     folds: int | None
 

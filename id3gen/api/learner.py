@@ -1,19 +1,24 @@
 """From any source of rows to a learner that is ready to run."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager
+from functools import partial
 from typing import TYPE_CHECKING
 
 from id3gen.api.keywords import Progress
 from id3gen.data.infer.inputs import InputRequirements
 from id3gen.data.memory import MemoryTable
-from id3gen.data.prepare import Profiled, Table, TrainingSchema, prepare
+from id3gen.data.prepare import Prepared, TrainingSchema, prepare
 from id3gen.data.sources.reader import read_raw
 from id3gen.errors import InputError
 from id3gen.interface import option
-from id3gen.learn.algorithms import ALGORITHMS
+from id3gen.learn.algorithms import COMPACT, SPECIFICATION, algorithm_for
 from id3gen.learn.features import Features
+from id3gen.learn.histogram import RowCounter
 from id3gen.learn.memory import MemoryCounter
+from id3gen.learn.objective import Objective
+from id3gen.learn.repeats import is_truth_table
+from id3gen.learn.rows import CodedRows
 from id3gen.learn.train import Learner
 from id3gen.options import ColumnOptions, EngineOptions, FileOptions, LearnOptions, options_from
 
@@ -34,40 +39,65 @@ def open_learner(
     """With `keep_numbers`, no column of a number type is left out."""
     file, columns = options_from(FileOptions, options), options_from(ColumnOptions, options)
     learning, engine = options_from(LearnOptions, options), options_from(EngineOptions, options)
-    algorithm = ALGORITHMS[learning.algorithm]
+    algorithm = algorithm_for(learning)
     requirements = InputRequirements(
-        codes=algorithm.reads_codes, every_value=not algorithm.merges_values, keep_numbers=keep_numbers
+        codes=algorithm.reads_codes,
+        every_value=not algorithm.merges_values,
+        keep_numbers=keep_numbers,
+        increasing=learning.increasing,
+        decreasing=learning.decreasing,
     )
     tell = progress or (lambda message: None)
-
-    def prepared(rows: Table) -> tuple[TrainingSchema, list[Profiled], Features]:
-        schema, inputs = prepare(rows, file, columns, requirements)
-        return schema, inputs, Features(schema.inputs, may_merge_values=algorithm.merges_values)
-
     tell("Reading")
     if opened := _in_engine(data, db, table, file, engine):
         from id3gen.engines.counter import engine_counter
 
         with opened as remote:
-            schema, inputs, features = prepared(remote)
-            yield Learner(
-                schema, engine_counter(remote, schema, inputs, features, engine.fetch_rows), learning, tell
+            prepared = prepare(remote, file, columns, requirements)
+            schema, database = prepared.schema, remote.relation.database
+            yield _learner(
+                schema, partial(engine_counter, remote, prepared, file, engine.fetch_rows), learning, tell
             )
-            queries, values = remote.relation.database.queries, remote.relation.database.values_returned
-            schema.notes.append(f"The engine answered {queries:,} queries with {values:,} values.")
+            schema.notes.append(
+                f"The engine answered {database.queries:,} queries with {database.values_returned:,} values."
+            )
     else:
         local = MemoryTable(read_raw(data, file))
-        schema, inputs, features = prepared(local)
-        codes, labels, weights = local.codes(inputs), local.labels, local.weights
+        prepared = prepare(local, file, columns, requirements)
+        schema, rows = prepared.schema, _coded_rows(local, prepared, file)
         # The texts can take more memory than all that the learner needs.
-        del local, inputs
-        numbers = [profile.values for profile in schema.inputs]
-        yield Learner(
-            schema,
-            MemoryCounter(features, numbers, codes, labels, len(schema.labels), weights),
-            learning,
-            tell,
-        )
+        del local, prepared
+        yield _learner(schema, partial(MemoryCounter, rows), learning, tell)
+
+
+def _coded_rows(table: MemoryTable, prepared: Prepared, file: FileOptions) -> CodedRows:
+    return CodedRows(
+        values=[profile.values for profile in prepared.schema.inputs],
+        codes=table.codes(prepared.inputs),
+        labels=table.labels,
+        counts=table.counts,
+        weights=table.weights,
+        groups=None if prepared.group is None else table.groups(prepared.group, file),
+        times=table.numbers(prepared.time) if prepared.time else None,
+    )
+
+
+def _learner(
+    schema: TrainingSchema,
+    new_counter: Callable[[Features, Objective], RowCounter],
+    options: LearnOptions,
+    progress: Progress,
+) -> Learner:
+    algorithm, objective = algorithm_for(options), Objective.for_table(schema, options.min_rows)
+    features = Features(schema.inputs, schema.directions, may_merge_values=algorithm.merges_values)
+    counter = new_counter(features, objective)
+    if algorithm is COMPACT and is_truth_table(schema, counter):
+        algorithm = SPECIFICATION
+        if any(feature.pool for feature in features):
+            counter = new_counter(
+                Features(schema.inputs, schema.directions, may_merge_values=False), objective
+            )
+    return Learner(schema, counter, algorithm, objective, options, progress)
 
 
 def _in_engine(

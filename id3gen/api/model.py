@@ -15,7 +15,7 @@ from id3gen.model.bare import BareModel
 from id3gen.model.provenance import HeldOut
 from id3gen.model.rules import Rule
 from id3gen.model.rules import rules as rules_by_leaf
-from id3gen.model.values import Label
+from id3gen.model.values import Label, label_text
 from id3gen.options import FileOptions, options_from
 from id3gen.overwriting import check_output
 
@@ -38,6 +38,11 @@ class Model(BareModel):
     @property
     def labels(self) -> tuple[Label, ...]:
         return self.schema.labels
+
+    @property
+    def positive(self) -> Label | None:
+        """The class that the risk is about."""
+        return self.schema.positive
 
     @property
     def held_out(self) -> HeldOut | None:
@@ -84,6 +89,8 @@ class Model(BareModel):
         lines = [f"Target {quoted(self.target)}: {', '.join(sizes)}."]
         if self.held_out:
             lines.append(f"Held-out accuracy {self.held_out}.")
+            if self.held_out.risk and self.positive is not None:
+                lines.append(f"For {quoted(label_text(self.positive))}: {self.held_out.risk}.")
         return "\n".join([*lines, *self.notes])
 
     def to_mermaid(self) -> str:

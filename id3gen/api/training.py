@@ -16,6 +16,7 @@ from id3gen.options import ColumnOptions, FileOptions, LearnOptions, options_fro
 from id3gen.review.warnings import warnings
 
 if TYPE_CHECKING:
+    from id3gen.arrays import Array
     from id3gen.learn.train import Learned, Learner
 
 _GAIN_PLACES = 6
@@ -57,17 +58,20 @@ def train(
         all_options = {**old.provenance.options, "target": old.target, **given}
     with open_learner(data, all_options, db=db, table=table, progress=progress) as learner:
         model, learned = learn(learner, all_options, old)
-    notes = [*learner.schema.notes, *warnings(model, learned.entropy, learner.options.balance)]
+    notes = [*learner.schema.notes, *warnings(model, learned.entropy, learner.algorithm.is_specification)]
     if old:
         notes += _retraining_notes(old, model)
     return replace(model, notes=tuple(notes), sources=_files_read(data, db, table))
 
 
 def learn(
-    learner: "Learner", options: Mapping[str, object], old: Model | None = None
+    learner: "Learner",
+    options: Mapping[str, object],
+    old: Model | None = None,
+    class_weights: "Array | None" = None,
 ) -> tuple[Model, "Learned"]:
     """The model with its provenance, and what else the learner found."""
-    learned = learner.learn(old)
+    learned = learner.learn(old, class_weights)
     provenance = Provenance(
         algorithm=learner.options.algorithm,
         options=_options_to_remember(options),

@@ -6,9 +6,11 @@ import numpy as np
 
 from id3gen.arrays import Array, look_up, narrow
 from id3gen.cores import on_two_cores
-from id3gen.data.prepare import Profiled
+from id3gen.data.infer.holdout import has_group
 from id3gen.data.raw import RawTable
+from id3gen.data.table import Profiled, Sums
 from id3gen.data.tally import Tally
+from id3gen.options import FileOptions
 
 _FEWEST_ROWS_FOR_THREADS = 100_000
 
@@ -21,6 +23,7 @@ class MemoryTable:
         self._is_large = raw.rows > _FEWEST_ROWS_FOR_THREADS
         self.labels: Array = np.zeros(raw.rows, np.uint8)
         """Each row's class, from 0."""
+        self.counts: Array | None = None
         self.weights: Array | None = None
         """Whole numbers, so that their sums do not depend on row order."""
 
@@ -48,15 +51,29 @@ class MemoryTable:
         if target.profile.counts[0]:
             self._keep(codes > 0)
 
-    def _numbers(self, column: Profiled) -> Array:
-        return column.profile.values.take(self._codes(column) - 1)
+    def numbers(self, column: Profiled) -> Array:
+        """NaN where one is missing."""
+        return np.append(np.nan, column.profile.values).take(self._codes(column))
 
-    def keep_positive(self, weights: Profiled) -> None:
-        self._keep(self._numbers(weights) > 0)
+    def groups(self, position: int, options: FileOptions) -> Array:
+        """Each row's group, numbered from 1 in the order of their texts. 0 is none."""
+        (tally,) = self.tallies([position])
+        numbers = np.where(has_group(tally, options), tally.unpadded.rank("dense").to_numpy(), 0)
+        return look_up(numbers, self._raw.columns[position].codes)
 
-    def weigh(self, weights: Profiled, scale: float) -> None:
-        self.weights = np.ceil(self._numbers(weights) * scale)
+    def keep_positive(self, numbers: Profiled) -> None:
+        self._keep(self.numbers(numbers) > 0)
 
-    def total_weight(self) -> float:
-        assert self.weights is not None
-        return float(self.weights.sum())
+    def set_counts(self, counts: Profiled) -> None:
+        self.counts = self.numbers(counts).astype(np.int64)
+
+    def set_weights(self, weights: Profiled, scale: float) -> None:
+        self.weights = np.ceil(self.numbers(weights) * scale)
+
+    def sums(self) -> Sums:
+        counts = np.ones(len(self.labels)) if self.counts is None else self.counts.astype(float)
+        weights = np.ones(len(counts)) if self.weights is None else self.weights
+        return Sums(float(counts.sum()), float(counts @ weights), float(counts @ weights**2))
+
+    def counts_by_code(self, categories: Profiled) -> Array:
+        return np.bincount(self._codes(categories), self.counts, len(categories.profile.counts))

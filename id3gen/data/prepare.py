@@ -1,51 +1,25 @@
 """The one way from a table to what is learned from it, for files, frames and databases alike."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import NamedTuple, Protocol
+from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from id3gen.cores import on_two_cores
-from id3gen.data.infer.inputs import InputRequirements, InputRules, LeftOut, case_notes, left_out_note
+from id3gen.data.infer.holdout import check_groups, likeliest_group, profile_times, says_id
+from id3gen.data.infer.inputs import InputRequirements, InputRules, case_notes, left_out_note
 from id3gen.data.infer.kinds import Profile
 from id3gen.data.infer.numbers import DecimalMarks
 from id3gen.data.infer.roles import Roles, assign_roles
 from id3gen.data.infer.target import profile_target, typed_labels
-from id3gen.data.infer.weights import profile_weights, weight_scale
-from id3gen.data.raw import Origin
+from id3gen.data.table import Profiled, Table
 from id3gen.data.tally import Tally
+from id3gen.data.weighing import WeightUnits, weigh
 from id3gen.errors import InputError, counted, quoted
+from id3gen.interface import option
+from id3gen.model.columns import Kind
 from id3gen.model.values import Label
 from id3gen.options import ColumnOptions, FileOptions
 
 _FEWEST_TEXTS_FOR_THREADS = 50_000
-
-
-class Profiled(NamedTuple):
-    """A column, with how its texts are read."""
-
-    position: int
-    tally: Tally
-    profile: Profile
-
-
-class Table(Protocol):
-    """Rows in memory or in an engine. Once some are dropped, every later answer is about the rest."""
-
-    origin: Origin
-    names: list[str]
-
-    def tallies(self, positions: Sequence[int]) -> list[Tally]: ...
-
-    def keep_labelled(self, target: Profiled) -> None:
-        """Drop the rows whose label is missing."""
-
-    def keep_positive(self, weights: Profiled) -> None:
-        """Drop the rows whose weight is 0."""
-
-    def weigh(self, weights: Profiled, scale: float) -> None:
-        """Give each row its weight times `scale`, rounded up."""
-
-    def total_weight(self) -> float: ...
 
 
 @dataclass
@@ -56,23 +30,47 @@ class TrainingSchema:
     """In the order of their codes."""
     inputs: list[Profile]
     rows: int
+    """With counts, their sum."""
     table_columns: list[str]
     notes: list[str]
-    weight_unit: float | None
-    """The weight that counts as one row; None without weights."""
+    has_counts: bool
+    weights: WeightUnits | None
+    group: str | None
+    """The column whose groups are held out whole."""
+    time: Profile | None
+    directions: dict[str, int]
+    """1 for an input in which the risk may only rise, and -1 where it may only fall."""
+
+
+class Prepared(NamedTuple):
+    """The schema, and the places of its columns in the table."""
+
+    schema: TrainingSchema
+    inputs: list[Profiled]
+    group: int | None
+    time: Profiled | None
 
 
 def prepare(
     table: Table, file: FileOptions, columns: ColumnOptions, requirements: InputRequirements
-) -> tuple[TrainingSchema, list[Profiled]]:
-    """The schema, and its inputs with their places in the table."""
+) -> Prepared:
     notes = list(table.origin.notes)
-    roles = assign_roles(table.names, columns)
+    roles = assign_roles(table.names, columns, requirements.increasing, requirements.decreasing)
     target = _take_target(table, roles, file, notes)
-    rows, weight_unit = int(target.profile.counts[1:].sum()), None
-    if roles.weight is not None:
-        rows, weight_unit = _take_weights(table, roles.weight, roles, file, notes)
-    inputs = _take_inputs(table, roles, file, requirements, notes)
+    rows, weights = int(target.profile.counts[1:].sum()), None
+    if roles.count is not None or roles.weight is not None:
+        rows, weights = weigh(table, roles, file, notes)
+    tallies = table.tallies(roles.inputs)
+    marks = DecimalMarks(file.decimal, table.origin.separator, lambda: tallies)
+    rules = InputRules(roles, file, marks, requirements, table.origin.has_header)
+    inputs, ids = _take_inputs(rules, tallies, notes)
+    if roles.count is not None:
+        inputs = [_with_counts(table, each) for each in inputs]
+    time = None
+    if roles.time is not None:
+        (tally,) = table.tallies([roles.time])
+        time = Profiled(roles.time, tally, profile_times(tally, file, marks))
+    group = _take_group(table, roles, file, ids)
     schema = TrainingSchema(
         name=table.origin.name,
         target=target.tally.name,
@@ -81,9 +79,13 @@ def prepare(
         rows=rows,
         table_columns=table.names,
         notes=notes,
-        weight_unit=weight_unit,
+        has_counts=roles.count is not None,
+        weights=weights,
+        group=None if group is None else table.names[group],
+        time=time.profile if time else None,
+        directions=_directions(table.names, roles, inputs),
     )
-    return schema, inputs
+    return Prepared(schema, inputs, group, time)
 
 
 def _take_target(table: Table, roles: Roles, file: FileOptions, notes: list[str]) -> Profiled:
@@ -98,50 +100,54 @@ def _take_target(table: Table, roles: Roles, file: FileOptions, notes: list[str]
     return target
 
 
-def _take_weights(
-    table: Table, position: int, roles: Roles, file: FileOptions, notes: list[str]
-) -> tuple[int, float]:
-    """The rows that have any weight, and the weight that counts as one row."""
-    marks = DecimalMarks(
-        file.decimal, table.origin.separator, lambda: table.tallies([position, *roles.inputs])
-    )
-
-    def profiled() -> Profiled:
-        (tally,) = table.tallies([position])
-        return Profiled(position, tally, profile_weights(tally, file, marks))
-
-    weights = profiled()
-    if weights.profile.span.low == 0:
-        rows_before = weights.profile.span.rows
-        table.keep_positive(weights)
-        weights = profiled()
-        notes.append(f"Dropped {counted(rows_before - weights.profile.span.rows, 'row')} with weight 0.")
-    name, rows = quoted(weights.tally.name), weights.profile.span.rows
-    scale = weight_scale(weights.profile)
-    table.weigh(weights, scale or 1.0)
-    if scale is None:
-        notes.append(f"Weights in {name} are taken as counts of rows.")
-        return rows, 1.0
-    notes.append(f"Weights in {name} are taken as relative, and scaled to average 1.")
-    return rows, table.total_weight() / rows
-
-
 def _take_inputs(
-    table: Table, roles: Roles, file: FileOptions, requirements: InputRequirements, notes: list[str]
-) -> list[Profiled]:
-    tallies = table.tallies(roles.inputs)
-    marks = DecimalMarks(file.decimal, table.origin.separator, lambda: tallies)
-    rules = InputRules(roles, file, marks, requirements, table.origin.has_header)
-    columns = list(zip(roles.inputs, tallies, strict=True))
+    rules: InputRules, tallies: list[Tally], notes: list[str]
+) -> tuple[list[Profiled], dict[int, Tally]]:
+    """The inputs, and the columns that were left out because they tell whom a row is about."""
+    columns = list(zip(rules.roles.inputs, tallies, strict=True))
     is_large = sum(len(tally.counts) for tally in tallies) > _FEWEST_TEXTS_FOR_THREADS
     verdicts = list(on_two_cores(lambda column: rules.judge(*column), columns, is_large))
-    inputs = []
+    inputs, ids = [], {}
     for (position, tally), verdict in zip(columns, verdicts, strict=True):
         if tally.whole_column and isinstance(verdict, Profile):
             tally, verdict = rules.judge_whole(position, tally, verdict)
-        if isinstance(verdict, LeftOut):
-            notes.append(left_out_note(tally.name, verdict))
-        else:
+        if isinstance(verdict, Profile):
             notes += case_notes(tally, verdict)
             inputs.append(Profiled(position, tally, verdict))
-    return inputs
+            continue
+        notes.append(left_out_note(tally.name, verdict))
+        if verdict.identifies:
+            ids[position] = tally
+    return inputs, ids
+
+
+def _directions(names: list[str], roles: Roles, inputs: list[Profiled]) -> dict[str, int]:
+    kinds = {each.position: each.profile.column.kind for each in inputs}
+    for position, direction in sorted(roles.directions.items()):
+        given = option("increasing" if direction > 0 else "decreasing")
+        named = f"Column {quoted(names[position])} is named in {given}"
+        if position not in kinds:
+            raise InputError(f"{named}, but is left out. Name it in {option('numeric')} too, to keep it.")
+        if kinds[position] is Kind.CATEGORY:
+            raise InputError(
+                f"{named}, but holds categories. Only numbers, dates and booleans have an order."
+            )
+    return {names[position]: direction for position, direction in roles.directions.items()}
+
+
+def _with_counts(table: Table, column: Profiled) -> Profiled:
+    """A category that has one line can still have many rows."""
+    if column.profile.column.kind.ordered:
+        return column
+    return column._replace(profile=replace(column.profile, counts=table.counts_by_code(column)))
+
+
+def _take_group(table: Table, roles: Roles, file: FileOptions, ids: dict[int, Tally]) -> int | None:
+    """With no word on what to hold out, an id that repeats and is no input stands in for the group."""
+    if roles.group is not None:
+        check_groups(table.tallies([roles.group])[0], file)
+        return roles.group
+    if roles.time is not None:
+        return None
+    ignored_ids = [position for position in sorted(roles.ignored) if says_id(table.names[position])]
+    return likeliest_group(ids | dict(zip(ignored_ids, table.tallies(ignored_ids), strict=True)), file)

@@ -1,38 +1,47 @@
 """Histograms from an engine's GROUP BY."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from id3gen.arrays import LARGEST, Array, finite, group_by_code, narrow
-from id3gen.data.prepare import Profiled, TrainingSchema
+from id3gen.data.prepare import Prepared, TrainingSchema
 from id3gen.engines.databases import EngineError, ResultRow
 from id3gen.engines.relation import Grouping, Relation
 from id3gen.engines.routing import NOWHERE, layers, route
+from id3gen.engines.rows import TrainingRows
 from id3gen.engines.table import EngineTable, codes_of
 from id3gen.learn.features import MISSING_BIN, Feature, Features
-from id3gen.learn.graph import TrainingNode
-from id3gen.learn.histogram import Histograms, RowCounter, Window, WindowValues, batches
+from id3gen.learn.graph import TrainingNode, stats_of
+from id3gen.learn.histogram import Fold, Histograms, Repeats, RowCounter, Window, WindowValues, batches
 from id3gen.learn.memory import MemoryCounter
+from id3gen.learn.objective import Objective
+from id3gen.learn.rows import CodedRows
+from id3gen.options import FileOptions
 from id3gen.targets.sql.spelling import number
 
 _FETCHED_CELLS = 10_000_000
+_SAMPLED_ROWS = 200_000
 _TABLE_CHANGED = "The table changed while it was being read. Train on a fixed copy."
 
 
 def engine_counter(
     table: EngineTable,
-    schema: TrainingSchema,
-    inputs: Sequence[Profiled],
-    features: Features,
+    prepared: Prepared,
+    file: FileOptions,
     fetch_rows: int | None,
+    features: Features,
+    objective: Objective,
 ) -> RowCounter:
     if fetch_rows is None:
         fetch_rows = _FETCHED_CELLS // (len(features) + 2)
-    rows, codes = table.training_rows(inputs), list(map(codes_of, inputs))
-    counter = EngineCounter(table.relation, schema, rows, codes, features, fetch_rows)
-    return counter.fetch([TrainingNode(np.empty(0))]) if schema.rows <= fetch_rows else counter
+    rows = TrainingRows(
+        table.relation, table.training_rows(prepared, file), list(map(codes_of, prepared.inputs))
+    )
+    counter = EngineCounter(rows, prepared.schema, features, objective, fetch_rows)
+    return counter.fetch([TrainingNode(np.empty(0))]) if prepared.schema.rows <= fetch_rows else counter
 
 
 def _binary_search(value: str, edges: Sequence[float], first_bin: int) -> str:
@@ -59,52 +68,72 @@ def _codes_of_numbers(numbers: Array) -> tuple[Array, Array]:
     return values, narrow(np.where(is_missing, 0, values.searchsorted(numbers) + 1), len(values) + 1)
 
 
+def _numbered(groups: Array) -> Array:
+    """From 1, in the order of the texts. Empty text is 0."""
+    return np.unique(np.append("", groups), return_inverse=True)[1][1:]
+
+
 @dataclass
 class EngineCounter:
-    relation: Relation
+    rows: TrainingRows
     schema: TrainingSchema
-    rows: str
-    """The query of `EngineTable.training_rows`."""
-    code_of_text: list[dict[str, int]]
     features: Features
+    objective: Objective
     fetch_rows: int
     """Once the open nodes have no more rows than this, those are counted in memory."""
-    fold_filter: str = ""
     _local: MemoryCounter | None = field(default=None, init=False)
     _fetched: set[TrainingNode] = field(default_factory=set, init=False)
 
     @property
-    def _classes(self) -> int:
-        return len(self.schema.labels)
+    def relation(self) -> Relation:
+        return self.rows.relation
+
+    @property
+    def _has_counts(self) -> bool:
+        return self.schema.has_counts or self.rows.is_merged
 
     @property
     def _total_weight(self) -> str:
-        return "COUNT(*)" if self.schema.weight_unit is None else f"CAST(SUM(w) AS {self.relation.double})"
+        if self._has_counts or self.schema.weights:
+            return f"CAST(SUM(w) AS {self.relation.double})"
+        return "COUNT(*)"
 
-    @property
-    def _selected(self) -> str:
-        return ", ".join(["label", "w", *(f"f{feature.index}" for feature in self.features)])
+    def fold(self, fold: Fold) -> tuple[RowCounter, RowCounter]:
+        training, held = self.rows.fold(fold)
+        return replace(self, rows=training), replace(self, rows=held)
 
-    def fold(self, number: int, folds: int) -> tuple[RowCounter, RowCounter]:
-        outside = replace(self, fold_filter=f" WHERE row_hash % {folds} <> {number}")
-        inside = replace(self, fold_filter=f" WHERE row_hash % {folds} = {number}")
-        return outside, inside
+    def repeats(self, *, may_sample: bool) -> Repeats:
+        return self.rows.repeats(one_in=math.ceil(self.schema.rows / _SAMPLED_ROWS) if may_sample else 1)
 
     def root(self) -> TrainingNode:
         node = TrainingNode(np.empty(0))
         (node.stats,) = self.totals([node])
         return node
 
-    def _routed(self, nodes: Sequence[TrainingNode]) -> str:
-        """All rows, each with the number of its node."""
+    def _routed(self, nodes: Sequence[TrainingNode], selected: Sequence[str]) -> str:
+        """All rows, each with the number of its node, these columns and its inputs."""
         counting, speller = self.relation.counting, self.relation.database.speller
-        cases = [route(layer, self.code_of_text, speller) for layer in layers(nodes)]
+        cases = [route(layer, self.rows.code_of_text, speller) for layer in layers(nodes)]
         node = cases[0] if len(cases) == 1 else counting.unnest.format(", ".join(cases))
-        rows = f"({self.rows}{counting.fence}) AS u{self.fold_filter}"
-        return f"(SELECT {node} AS node, {self._selected} FROM {rows}{counting.fence}) AS r"
+        columns = ", ".join([f"{node} AS node", *selected, *self.rows.inputs])
+        return f"(SELECT {columns} FROM {self.rows.source}{counting.fence}) AS r"
 
-    def _rows_of(self, nodes: Sequence[TrainingNode]) -> str:
-        return f"{self._routed(nodes)} WHERE node <> {NOWHERE}"
+    def _amounts(self, nodes: Sequence[TrainingNode], *, weighted: bool = True) -> str:
+        """The routed rows, each with a `channel` and what it adds there, `w`."""
+        amount = "n * w" if weighted else "n"
+        if not self.objective.has_row_channel:
+            return self._routed(nodes, ["label AS channel", f"{amount} AS w"])
+        columns = [
+            "node",
+            f"CASE copy WHEN 0 THEN label ELSE {self.objective.classes} END AS channel",
+            f"CASE copy WHEN 0 THEN {amount} ELSE n END AS w",
+            *self.rows.inputs,
+        ]
+        twice = f"{self._routed(nodes, ['label', 'n', 'w'])} CROSS JOIN (VALUES (0), (1)) AS c(copy)"
+        return f"(SELECT {', '.join(columns)} FROM {twice}) AS r"
+
+    def _rows_of(self, nodes: Sequence[TrainingNode], *, weighted: bool = True) -> str:
+        return f"{self._amounts(nodes, weighted=weighted)} WHERE node <> {NOWHERE}"
 
     def _is_local(self, node: TrainingNode | None) -> bool:
         while node and self._fetched and node not in self._fetched:
@@ -112,46 +141,55 @@ class EngineCounter:
         return node in self._fetched
 
     def _codes(self, feature: Feature, texts: Sequence[str]) -> Array:
-        code_of = self.code_of_text[feature.index]
+        code_of = self.rows.code_of_text[feature.index]
         try:
             return np.array([code_of[text] for text in texts], np.int32)
         except KeyError:
             raise EngineError(_TABLE_CHANGED) from None
 
     def _as_arrays(self, batch: list[ResultRow]) -> list[Array]:
-        nodes, labels, weights, *columns = zip(*batch, strict=True)
-        arrays = [np.array(nodes), np.array(labels), np.array(weights, float)]
+        nodes, labels, counts, weights, groups, times, *columns = zip(*batch, strict=True)
+        arrays = [np.array(nodes), np.array(labels), np.array(counts, np.int64), np.array(weights, float)]
+        arrays += [np.array(groups, object), finite(times)]
         for feature, cells in zip(self.features, columns, strict=True):
             arrays.append(finite(cells) if feature.ordered else self._codes(feature, cells))
         return arrays
 
     def fetch(self, nodes: Sequence[TrainingNode]) -> MemoryCounter:
         """Bring the nodes' rows into memory, where all that lies below them is then counted."""
-        sql = f"SELECT node, {self._selected} FROM {self._rows_of(nodes)}"
-        pieces = map(self._as_arrays, self.relation.database.batches(sql))
-        node_of_row, labels, weights, *columns = map(np.concatenate, zip(*pieces, strict=True))
+        routed = self._routed(nodes, ["label", "n", "w", "g", "at_time"])
+        pieces = map(
+            self._as_arrays, self.relation.database.batches(f"SELECT * FROM {routed} WHERE node <> {NOWHERE}")
+        )
+        node_of_row, labels, counts, weights, groups, times, *columns = map(
+            np.concatenate, zip(*pieces, strict=True)
+        )
         coded = [
             _codes_of_numbers(column) if feature.ordered else (np.empty(0), column)
             for feature, column in zip(self.features, columns, strict=True)
         ]
-        self._local = MemoryCounter(
-            self.features,
+        rows = CodedRows(
             values=[values for values, _ in coded],
             codes=[codes for _, codes in coded],
             labels=labels,
-            classes=self._classes,
-            weights=None if self.schema.weight_unit is None else weights,
+            counts=counts if self._has_counts else None,
+            weights=weights if self.schema.weights else None,
+            groups=None if self.schema.group is None else _numbered(groups),
+            times=times if self.schema.time else None,
         )
-        groups = group_by_code(np.arange(len(labels)), node_of_row, len(nodes))
-        for node, rows in zip(nodes, groups, strict=True):
-            node.rows = rows
+        self._local = MemoryCounter(rows, self.features, self.objective)
+        for node, own in zip(
+            nodes, group_by_code(np.arange(len(labels)), node_of_row, len(nodes)), strict=True
+        ):
+            node.rows = own
         self._fetched = set(nodes)
         return self._local
 
     def count(self, nodes: Sequence[TrainingNode]) -> Iterator[Histograms]:
         # Parents are fetched, since the learner gets a larger child by subtraction and never asks for it.
         parents = list(dict.fromkeys(node.parent or node for node in nodes))
-        open_rows = sum(parent.stats.sum() for parent in parents) / (self.schema.weight_unit or 1)
+        open_weight = self.objective.weight(stats_of(parents)).sum()
+        open_rows = open_weight / self.schema.weights.mean if self.schema.weights else open_weight
         if not self._local and open_rows <= self.fetch_rows:
             self.fetch(parents)
         if remote := [node for node in nodes if not self._is_local(node)]:
@@ -177,17 +215,19 @@ class EngineCounter:
         features, keys, weights = self.features, [], []
         groupings = list(map(_grouping, features))
         for batch in self.relation.grouped(
-            self._rows_of(nodes), ["node", "label"], groupings, self._total_weight
+            self._rows_of(nodes), ["node", "channel"], groupings, self._total_weight
         ):
-            node, label, index, numbers, texts, weight = zip(*batch, strict=True)
+            node, channel, index, numbers, texts, weight = zip(*batch, strict=True)
             slots = self._slots(np.array(index), finite(numbers), texts)
-            keys.append((np.array(node) * features.slots + slots) * self._classes + np.array(label))
+            keys.append(
+                (np.array(node) * features.slots + slots) * self.objective.channels + np.array(channel)
+            )
             weights.append(np.array(weight, float))
         distinct, places = np.unique(np.concatenate(keys), return_inverse=True)
         sums = np.bincount(places, np.concatenate(weights))
         if sums.sum() != len(features) * sum(node.stats.sum() for node in nodes):
             raise EngineError(_TABLE_CHANGED)
-        return Histograms.from_sums(nodes, distinct, sums, features.slots, self._classes)
+        return Histograms.from_sums(nodes, distinct, sums, features.slots, self.objective.channels)
 
     def values_in(self, windows: Sequence[Window]) -> WindowValues:
         is_local = np.array([self._is_local(window.node) for window in windows])
@@ -217,21 +257,21 @@ class EngineCounter:
             f"WHEN {index} THEN f{index}" for index in sorted({each.feature.index for each in windows})
         )
         joined = (
-            f"SELECT x.id, x.low, x.high, label, w, CASE x.feature {arms} END AS v "
-            f"FROM {self._routed(list(nodes))} "
+            f"SELECT x.id, x.low, x.high, channel, w, CASE x.feature {arms} END AS v "
+            f"FROM {self._amounts(list(nodes))} "
             f"JOIN (VALUES {listed}) AS x(id, node, feature, low, high) ON r.node = x.node"
         )
         rows = self.relation.database.batches(
-            f"SELECT id, label, v, {self._total_weight} FROM ({joined}) AS z WHERE v IS NOT NULL "
-            "AND (low IS NULL OR v > low) AND (high IS NULL OR v <= high) GROUP BY id, label, v"
+            f"SELECT id, channel, v, {self._total_weight} FROM ({joined}) AS z WHERE v IS NOT NULL "
+            "AND (low IS NULL OR v > low) AND (high IS NULL OR v <= high) GROUP BY id, channel, v"
         )
-        ids, labels, values, weights = np.concatenate(list(map(finite, rows))).T
-        return WindowValues(ids.astype(int), values, labels.astype(int), weights)
+        ids, channels, values, weights = np.concatenate(list(map(finite, rows))).T
+        return WindowValues(ids.astype(int), values, channels.astype(int), weights)
 
     def totals(self, nodes: Sequence[TrainingNode], *, weighted: bool = True) -> list[Array]:
-        result = np.zeros((len(nodes), self._classes))
-        total = self._total_weight if weighted else "COUNT(*)"
-        sql = f"SELECT node, label, {total} FROM {self._rows_of(nodes)} GROUP BY node, label"
-        for node, label, weight in self.relation.database.rows(sql):
-            result[node, label] = weight
+        result = np.zeros((len(nodes), self.objective.channels))
+        rows = self._rows_of(nodes, weighted=weighted)
+        sql = f"SELECT node, channel, {self._total_weight} FROM {rows} GROUP BY node, channel"
+        for node, channel, weight in self.relation.database.rows(sql):
+            result[node, channel] = weight
         return list(result)

@@ -5,14 +5,17 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from id3gen.arrays import finite
+from id3gen.arrays import Array, finite
+from id3gen.data.infer.categories import markers
 from id3gen.data.names import column_names
-from id3gen.data.prepare import Profiled
+from id3gen.data.prepare import Prepared
 from id3gen.data.raw import Origin
+from id3gen.data.table import Profiled, Sums
 from id3gen.data.tally import Quantiles, Tally, texts_and_counts
 from id3gen.engines.relation import Grouping, Relation
 from id3gen.learn.tuning import BINS
 from id3gen.model.columns import Column, Kind, SourceType
+from id3gen.options import FileOptions
 from id3gen.targets.sql.reading import Reader
 from id3gen.targets.sql.spelling import on_one_line
 
@@ -29,7 +32,7 @@ class EngineTable:
         self.names = column_names([column.header for column in relation.columns])
         self._database = relation.database
         self._filters = ["1 = 1"]
-        self._target, self._label, self._weight = 0, "NULL", "1"
+        self._label, self._count, self._weight = "NULL", "1", "1"
 
     @property
     def _source(self) -> str:
@@ -111,32 +114,51 @@ class EngineTable:
         text, string = self.relation.text(target.position), self._database.speller.string
         classes = {string(label): code - 1 for label, code in codes_of(target).items() if code}
         arms = " ".join(f"WHEN {literal} THEN {number}" for literal, number in classes.items())
-        self._target, self._label = target.position, f"CASE {text} {arms} END"
+        self._label = f"CASE {text} {arms} END"
         self._filters.append(f"{text} IN ({', '.join(classes)})")
 
-    def keep_positive(self, weights: Profiled) -> None:
-        self._filters.append(f"{self._value(weights.position, weights.profile.column)} > 0")
+    def _read(self, column: Profiled) -> str:
+        return self._value(column.position, column.profile.column)
 
-    def weigh(self, weights: Profiled, scale: float) -> None:
-        self._weight = f"CEIL({self._value(weights.position, weights.profile.column)} * {scale:.16e})"
+    def keep_positive(self, numbers: Profiled) -> None:
+        self._filters.append(f"{self._read(numbers)} > 0")
 
-    def total_weight(self) -> float:
-        ((total,),) = self._database.rows(f"SELECT SUM({self._weight}) FROM {self._source}")
-        return float(total)
+    def set_counts(self, counts: Profiled) -> None:
+        self._count = self._read(counts)
 
-    def training_rows(self, inputs: Sequence[Profiled]) -> str:
-        """A query for the usable rows: `label`, `w`, `row_hash` and each input as `f0`, `f1`, ..."""
-        keys = (
-            self.relation.key(position) for position in range(len(self.names)) if position != self._target
-        )
+    def set_weights(self, weights: Profiled, scale: float) -> None:
+        self._weight = f"CAST(CEIL({self._read(weights)} * {scale:.16e}) AS {self.relation.double})"
+
+    def sums(self) -> Sums:
+        rows = f"(SELECT {self._count} AS n, {self._weight} AS w FROM {self._source}) AS a"
+        (sums,) = self._database.rows(f"SELECT SUM(n), SUM(n * w), SUM(n * w * w) FROM {rows}")
+        return Sums(*map(float, sums))
+
+    def counts_by_code(self, categories: Profiled) -> Array:
+        counts, code_of = np.zeros(len(categories.profile.counts)), codes_of(categories)
+        sql = f"SELECT {self._read(categories)}, SUM({self._count}) FROM {self._source} GROUP BY 1"
+        for text, count in self._database.rows(sql):
+            counts[code_of[text]] += count
+        return counts
+
+    def _group(self, position: int, options: FileOptions) -> str:
+        """The group's text, which is empty for a row that has none."""
+        text = f"TRIM({self.relation.text(position)})"
+        absent = ", ".join(map(self._database.speller.string, markers(options.missing)))
+        return f"CASE WHEN {text} IN ({absent}) THEN '' ELSE {text} END"
+
+    def training_rows(self, prepared: Prepared, options: FileOptions) -> str:
+        """A query for the usable rows: `label`, the count `n`, the weight `w` of each of those, the group
+        `g`, the time `at_time`, a `row_hash` of the inputs, and each input as `f0`, `f1`, ..."""
+        keys = [self.relation.key(each.position) for each in prepared.inputs]
         selected = [
             f"{self._label} AS label",
+            f"{self._count} AS n",
             f"{self._weight} AS w",
-            f"{self.relation.counting.hash.format(', '.join(keys))} AS row_hash",
-            *(
-                f"{self._value(each.position, each.profile.column)} AS f{index}"
-                for index, each in enumerate(inputs)
-            ),
+            "'' AS g" if prepared.group is None else f"{self._group(prepared.group, options)} AS g",
+            f"{self._read(prepared.time) if prepared.time else 0} AS at_time",
+            f"{self.relation.counting.hash.format(', '.join(keys or ['0']))} AS row_hash",
+            *(f"{self._read(each)} AS f{index}" for index, each in enumerate(prepared.inputs)),
         ]
         return f"SELECT {', '.join(selected)} FROM {self._source}"
 

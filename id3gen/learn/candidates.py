@@ -75,7 +75,7 @@ class Candidates:
     def are_significant(self, columns: Array) -> Array:
         """Whether each node's cut on its column gains more than picking the best column would by chance."""
         column_bits = np.log2(self.net_gain.shape[1])
-        selection_penalty = column_bits + self.objective.free_parameters(self.histograms.totals)
+        selection_penalty = column_bits + self.objective.free_parameters
         result: Array = self.net_gain[np.arange(len(columns)), columns] > selection_penalty
         return result
 

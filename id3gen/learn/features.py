@@ -1,6 +1,6 @@
 """The bins in which each column's rows are counted."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -27,6 +27,15 @@ class Feature:
     """Whether a bin of an ordered column may hold several values."""
     pool: int | None = None
     """The bin that rare categories share, since each has too few rows to be judged alone."""
+    direction: int = 0
+    """1 if the risk may only rise with the column, and -1 if it may only fall."""
+
+    def directions_of_bins(self) -> list[int]:
+        """The way that the risk must move from a bin to those after it. Missing values have no order."""
+        if self.ordered or not self.direction:
+            return [0] + [self.direction] * (self.bins - 1)
+        # A boolean's false and true may be lined up either way round.
+        return [0, self.direction, -self.direction]
 
     def bins_of(self, values: Array) -> Array:
         """The bin of each code, where the codes from 1 on stand for `values`."""
@@ -68,12 +77,17 @@ class FeatureGroup:
         self.member_of_slot = numbers[features.feature_of_slot]
         """The number of each slot's feature within the group, or -1."""
         self.bin_of_slot = features.bin_of_slot
+        self.direction_of_slot: Array | None = None
+        if features.has_directions:
+            self.direction_of_slot = np.concatenate([feature.directions_of_bins() for feature in features])
 
 
 class Features(list[Feature]):
     """All features. A slot is a bin, numbered through all of them."""
 
-    def __init__(self, profiles: Sequence[Profile], *, may_merge_values: bool) -> None:
+    def __init__(
+        self, profiles: Sequence[Profile], directions: Mapping[str, int], *, may_merge_values: bool
+    ) -> None:
         """Without `may_merge_values`, every distinct value has a bin of its own."""
         most_unbinned_rows = min(
             tuning.MOST_UNBINNED_ROWS, tuning.MOST_UNBINNED_CELLS / max(len(profiles), 1)
@@ -84,6 +98,8 @@ class Features(list[Feature]):
                 self.append(_ordered_feature(index, profile, may_bin=may_merge_values and is_large))
             else:
                 self.append(_category_feature(index, profile, may_pool=may_merge_values))
+            self[index].direction = directions.get(profile.column.name, 0)
+        self.has_directions = bool(directions)
         sizes = np.array([feature.bins for feature in self], int)
         self.slots = int(sizes.sum())
         self.first_slot = np.cumsum(sizes) - sizes

@@ -8,9 +8,12 @@ from msgspec.structs import replace
 
 from id3gen.arrays import Array
 from id3gen.data.prepare import TrainingSchema
-from id3gen.learn.estimates import leading_classes, rounded, shrunk_shares
+from id3gen.learn.algorithms import Algorithm
+from id3gen.learn.estimates import leading_classes, rounded, shares, shrunk_shares
+from id3gen.learn.exact import mixed_leaves
 from id3gen.learn.graph import Cut, TrainingNode, stats_of
 from id3gen.learn.histogram import RowCounter
+from id3gen.learn.monotone import in_order
 from id3gen.learn.objective import Objective
 from id3gen.learn.priorities import Priorities
 from id3gen.learn.splits import to_split
@@ -27,14 +30,34 @@ class Finisher:
     schema: TrainingSchema
     counter: RowCounter
     objective: Objective
+    algorithm: Algorithm
     priorities: Priorities
     abstains: bool
 
     def model(self, root: TrainingNode) -> BareModel:
-        splits, columns = _splits_and_columns(root)
+        while True:
+            splits, columns = _splits_and_columns(root, self.objective)
+            nodes = list(splits)
+            probabilities = self._probabilities(nodes)
+            model = self._assembled(splits, columns, probabilities)
+            if not self.schema.directions:
+                return model
+            probabilities = in_order(model, probabilities, nodes, self.objective, self.schema.directions)
+            if not (
+                self.algorithm.prunes and _drop_pooled_cuts(nodes, probabilities[self.objective.positive])
+            ):
+                return self._assembled(splits, columns, probabilities)
+
+    def _probabilities(self, nodes: list[TrainingNode]) -> Array:
+        if self.algorithm.is_specification and not mixed_leaves(nodes[0], self.objective):
+            return shares(nodes, self.objective)
+        return shrunk_shares(nodes, self.objective)
+
+    def _assembled(
+        self, splits: dict[TrainingNode, Split | None], columns: dict[str, Column], probabilities: Array
+    ) -> BareModel:
         nodes, schema, positive = list(splits), self.schema, self.priorities.positive
-        probabilities = shrunk_shares(nodes, self.objective)
-        totals = self.objective.class_rows(root.stats)
+        totals = self.objective.class_rows(nodes[0].stats)
         classes = leading_classes(probabilities * self.priorities.factors(totals)[:, None], totals)
         values = self._values(classes, rounded(probabilities, positive))
         finished = (
@@ -74,15 +97,31 @@ class Finisher:
             yield Classification(labels[number], probability, others if len(labels) > 2 else None)
 
     def _evidence(self, nodes: list[TrainingNode], classes: Array) -> Iterator[Evidence]:
-        stats, unit = stats_of(nodes), self.schema.weight_unit
-        class_rows = stats if unit is None else _class_rows(nodes, self.counter)
+        stats, units = self.objective.class_weights(stats_of(nodes)), self.schema.weights
+        class_rows = self.objective.class_weights(_class_rows(nodes, self.counter)) if units else stats
         rows = class_rows.sum(axis=0).astype(int)
         correct = class_rows[classes, np.arange(len(nodes))].astype(int)
-        weights = self._by_class_text(stats.astype(int) if unit in (None, 1) else stats / unit)
+        weights = self._by_class_text(stats / units.mean if units else stats.astype(int))
         return map(Evidence, rows.tolist(), correct.tolist(), weights)
 
 
-def _splits_and_columns(root: TrainingNode) -> tuple[dict[TrainingNode, Split | None], dict[str, Column]]:
+def _drop_pooled_cuts(nodes: list[TrainingNode], risks: Array) -> bool:
+    """Make a leaf of each node whose children are leaves with one risk. Returns whether there was any."""
+    risk_of_leaf = {node: risk for node, risk in zip(nodes, risks.tolist(), strict=True) if not node.chosen}
+    is_changed = False
+    for node in nodes:
+        children = [child for child in node.chosen.children if child.has_rows] if node.chosen else []
+        if (
+            all(child in risk_of_leaf for child in children)
+            and len(set(map(risk_of_leaf.get, children))) == 1
+        ):
+            node.chosen, is_changed = None, True
+    return is_changed
+
+
+def _splits_and_columns(
+    root: TrainingNode, objective: Objective
+) -> tuple[dict[TrainingNode, Split | None], dict[str, Column]]:
     """Each node's split in preorder, and the columns as those splits need them."""
     splits: dict[TrainingNode, Split | None] = {}
     columns: dict[str, Column] = {}
@@ -97,7 +136,7 @@ def _splits_and_columns(root: TrainingNode) -> tuple[dict[TrainingNode, Split | 
             split, column = _with_old_categories(cut.kept, column)
             children = cut.children[: len(split.groups)]
         else:
-            split, children = to_split(node, cut)
+            split, children = to_split(node, cut, objective)
         if isinstance(split.threshold, float) and column.fits_float and not _fits_float(cut, split.threshold):
             column = replace(column, fits_float=False)
         splits[node], columns[column.name] = split, column

@@ -37,7 +37,9 @@ class Cut:
     description_bits: float = 0.0
     """How much it takes to say which of its column's cuts this is."""
     price: float = 0.0
-    """What pruning charges for it, in errors."""
+    """What pruning charges for it."""
+    surcharge: float = 0.0
+    """The part of the price that is for changing an earlier model."""
     kept: Split | None = None
     """The split of an earlier model that this cut repeats."""
     children: list["TrainingNode"] = field(default_factory=list)
@@ -57,9 +59,12 @@ class TrainingNode:
     chosen: Cut | None = None
     leaf_cost: float = 0.0
     cost: float = 0.0
-    """The cost of the subtree as it is now pruned, in errors."""
-    errors: float = 0.0
-    """The training errors of that subtree."""
+    """The cost of the subtree as it is now pruned."""
+    impurity: float = 0.0
+    """The impurity of that subtree's leaves."""
+    effective_rows: float = 0.0
+    classes: int = 0
+    """How many classes have rows here."""
     histogram: Histogram | None = None
     """Held until the children's are known, since the larger child's comes by subtraction."""
     rows: Array | None = None
@@ -96,13 +101,15 @@ def grown_nodes(root: TrainingNode) -> Iterator[TrainingNode]:
             stack += reversed(cut.children)
 
 
-def count_leaves(root: TrainingNode) -> int:
-    """The leaves below the chosen cuts."""
-    leaves, stack = 0, [root]
+def chosen_nodes(root: TrainingNode) -> Iterator[TrainingNode]:
+    """The root and the nodes below its chosen cuts, parents first."""
+    stack = [root]
     while stack:
         node = stack.pop()
+        yield node
         if node.chosen:
-            stack += node.chosen.children
-        elif node.has_rows:
-            leaves += 1
-    return leaves
+            stack += reversed(node.chosen.children)
+
+
+def count_leaves(root: TrainingNode) -> int:
+    return sum(not node.chosen and node.has_rows for node in chosen_nodes(root))

@@ -34,6 +34,18 @@ class Grower:
     """Histogram cells scored so far."""
     nodes: int = 0
 
+    @property
+    def columns(self) -> int:
+        return max(len(self.counter.features), 1)
+
+    @property
+    def is_unlimited(self) -> bool:
+        return (
+            self.max_depth is None
+            and self.objective.min_rows == 1
+            and not self.counter.features.has_directions
+        )
+
     def grow(self, nodes: Sequence[TrainingNode]) -> None:
         """Grow each node greedily to its full size."""
         while level := self.splittable(nodes):
@@ -48,13 +60,12 @@ class Grower:
             return []
         objective, stats = self.objective, stats_of(nodes)
         depths = np.array([node.depth for node in nodes])
-        can_split = objective.is_mixed(stats) & (objective.weight(stats) >= 2 * objective.least_weight)
+        can_split = objective.is_mixed(stats) & objective.has_rows_for(stats, rules=2)
         if self.max_depth is not None:
             can_split &= depths < self.max_depth
         if self.stops_early:
             weak_cuts = np.array([node.weak_cuts_above for node in nodes])
             can_split &= weak_cuts <= self._weak_cuts_allowed(depths, objective.rows(stats))
-            can_split &= objective.errors(stats) > tuning.FEWEST_ERRORS_TO_SPLIT
         return list(compress(nodes, can_split.tolist()))
 
     def _weak_cuts_allowed(self, depths: Array, rows: Array) -> Array:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from enum import Enum, auto
 from functools import cached_property
 from typing import NamedTuple, Protocol
 
@@ -82,12 +83,37 @@ class Window(NamedTuple):
 
 
 class WindowValues(NamedTuple):
-    """Weight by window, value and class, in any order. A combination may come more than once."""
+    """Weight by window, value and channel, in any order. A combination may come more than once."""
 
     windows: Array
     values: Array
-    labels: Array
+    channels: Array
     weights: Array
+
+
+class Together(Enum):
+    """Which rows are held out together."""
+
+    NOTHING = auto()
+    """Even the rows that one count stands for are shared out."""
+    COPIES = auto()
+    GROUPS = auto()
+
+
+class Fold(NamedTuple):
+    number: int
+    folds: int
+    """With 1, only the time decides."""
+    together: Together
+    after: float | None = None
+    """If given, only later rows are held out, and none of those is trained on."""
+
+
+class Repeats(NamedTuple):
+    rows: int
+    distinct_inputs: int
+    distinct_rows: int
+    """Distinct combinations of inputs and label."""
 
 
 class RowCounter(Protocol):
@@ -96,8 +122,11 @@ class RowCounter(Protocol):
     def root(self) -> TrainingNode:
         """A new node that holds all rows."""
 
-    def fold(self, number: int, folds: int) -> tuple["RowCounter", "RowCounter"]:
-        """Counters of the rows outside and inside one fold. Folds do not depend on row order."""
+    def fold(self, fold: Fold) -> tuple["RowCounter", "RowCounter"]:
+        """Counters of the rows to train on, and of those held out. Folds do not depend on row order."""
+
+    def repeats(self, *, may_sample: bool) -> Repeats:
+        """A sample holds all or none of the rows that have the same inputs."""
 
     def count(self, nodes: Sequence[TrainingNode]) -> Iterator[Histograms]:
         """The nodes' histograms, in any order, in one pass over the data."""
@@ -106,4 +135,4 @@ class RowCounter(Protocol):
         """The exact values inside the windows, in one pass over the data."""
 
     def totals(self, nodes: Sequence[TrainingNode], *, weighted: bool = True) -> list[Array]:
-        """Weight, or rows, by class."""
+        """By channel. Unless `weighted`, each row weighs 1."""

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from copy import copy
-from functools import cached_property
 from typing import TypeVar
 
 import numpy as np
@@ -10,9 +9,11 @@ import numpy as np
 from id3gen.arrays import Array, group_by_code
 from id3gen.cores import on_two_cores
 from id3gen.learn.features import Features
+from id3gen.learn.folds import Dealer
 from id3gen.learn.graph import Cut, Histogram, TrainingNode
-from id3gen.learn.histogram import BATCH_CELLS, Histograms, Window, WindowValues, batches
-from id3gen.limits import MAX_CLASSES
+from id3gen.learn.histogram import BATCH_CELLS, Fold, Histograms, Repeats, Window, WindowValues, batches
+from id3gen.learn.objective import Objective
+from id3gen.learn.rows import CodedRows
 
 # These sizes affect only speed.
 _BLOCK_ROWS = 32_768
@@ -45,33 +46,21 @@ def _cuts_above_unknown_rows(nodes: Sequence[TrainingNode]) -> dict[Cut, Trainin
     return {node.via: node.parent for node in nodes if node.rows is None and node.via and node.parent}
 
 
-def _row_hashes(columns: Sequence[Array], rows: int) -> Array:
-    """A multiplicative hash, by 2**64 over the golden ratio. The shift feeds its high bits back."""
-    hashes = np.zeros(rows, np.uint64)
-    for column in columns:
-        hashes += column.astype(np.uint64)
-        hashes *= np.uint64(0x9E3779B97F4A7C15)
-        hashes ^= hashes >> np.uint64(29)
-    return hashes
-
-
 class MemoryCounter:
-    def __init__(
-        self,
-        features: Features,
-        values: Sequence[Array],
-        codes: Sequence[Array],
-        labels: Array,
-        classes: int,
-        weights: Array | None,
-    ) -> None:
-        """For each feature, `codes` from 1 on stand for its categories or its sorted `values`."""
-        self.features, self.values, self.codes = features, values, codes
-        self.labels, self.classes, self.weights = labels, classes, weights
-        self.all_rows = np.arange(len(labels), dtype=np.min_scalar_type(-len(labels)))
-        self.width = features.slots * classes
+    def __init__(self, rows: CodedRows, features: Features, objective: Objective) -> None:
+        self.features, self.values, self.codes, self.labels = features, rows.values, rows.codes, rows.labels
+        self.channels, self._has_row_channel = objective.channels, objective.has_row_channel
+        self._weight_of_one, self._dealer = rows.weights, Dealer(rows)
+        self._set_counts(rows.counts)
+        self.all_rows = np.arange(len(rows.labels), dtype=np.min_scalar_type(-len(rows.labels)))
+        self.width = features.slots * self.channels
         """The cells of a histogram that has every slot."""
         self.cells = self._histogram_cells()
+
+    def _set_counts(self, counts: Array | None) -> None:
+        self._counts, self._weights = counts, self._weight_of_one
+        if counts is not None:
+            self._weights = counts * (1.0 if self._weight_of_one is None else self._weight_of_one)
 
     def _histogram_cells(self) -> Array:
         """By row and feature, slot and class in one small number: a node is one gather and one bincount."""
@@ -80,7 +69,7 @@ class MemoryCounter:
         cell_of_code = []
         for feature in features:
             slots = feature.bins_of(self.values[feature.index]) + features.first_slot[feature.index]
-            cell_of_code.append((slots * self.classes).astype(kind))
+            cell_of_code.append((slots * self.channels).astype(kind))
 
         def fill(start: int) -> None:
             rows = slice(start, start + _BLOCK_ROWS)
@@ -94,24 +83,20 @@ class MemoryCounter:
             list(on_two_cores(fill, starts, len(starts) > 2))
         return cells
 
-    @cached_property
-    def _ranks(self) -> Array:
-        """Each row's place when sorted by class, and then by a hash of its content."""
-        columns = list(self.codes) if self.weights is None else [*self.codes, self.weights]
-        hashes, class_bits = _row_hashes(columns, len(self.labels)), MAX_CLASSES.bit_length()
-        keys = self.labels.astype(np.uint64) << np.uint64(64 - class_bits) | hashes >> np.uint64(class_bits)
-        ranks = np.empty(len(keys), self.all_rows.dtype)
-        ranks[np.argsort(keys)] = self.all_rows
-        return ranks
-
-    def _only(self, wanted: Array) -> "MemoryCounter":
+    def _only(self, counts: Array) -> "MemoryCounter":
+        """A counter in which each row stands for so many."""
         part = copy(self)
-        part.all_rows = self.all_rows.compress(wanted)
+        part.all_rows = self.all_rows.compress(counts > 0)
+        if self._counts is not None:
+            part._set_counts(counts)
         return part
 
-    def fold(self, number: int, folds: int) -> tuple["MemoryCounter", "MemoryCounter"]:
-        is_inside = self._ranks % np.int64(folds) == number
-        return self._only(~is_inside), self._only(is_inside)
+    def fold(self, fold: Fold) -> tuple["MemoryCounter", "MemoryCounter"]:
+        training, held = self._dealer.counts(fold)
+        return self._only(training), self._only(held)
+
+    def repeats(self, *, may_sample: bool) -> Repeats:
+        return self._dealer.repeats()
 
     def root(self) -> TrainingNode:
         node = TrainingNode(np.empty(0), rows=self.all_rows)
@@ -156,8 +141,21 @@ class MemoryCounter:
             _large_ones_on_threads(divide, list(cuts.items()), is_large)
         return [_rows(node) for node in nodes]
 
-    def _weights(self, rows: Array, repeats: int = 1) -> Array | None:
-        return None if self.weights is None else self.weights.take(rows).repeat(repeats)
+    def _amounts(self, cells: Array, rows: Array, *, weighted: bool = True) -> tuple[Array, Array | None]:
+        """Cells, and what to add to each; None is 1. The given cells are in one run for each row."""
+        repeats = len(cells) // max(len(rows), 1)
+
+        def for_each_cell(by_row: Array | None) -> Array | None:
+            return None if by_row is None else by_row.take(rows).repeat(repeats)
+
+        amounts = for_each_cell(self._weights if weighted else self._counts)
+        if not self._has_row_channel or amounts is None:
+            return cells, amounts
+        counts = for_each_cell(self._counts)
+        row_cells = cells - cells % self.channels + (self.channels - 1)
+        return np.append(cells, row_cells), np.append(
+            amounts, np.ones(len(cells)) if counts is None else counts
+        )
 
     def count(self, nodes: Sequence[TrainingNode]) -> Iterator[Histograms]:
         fewest_dense_rows = max(self.width, _FEWEST_DENSE_CELLS) / len(self.features)
@@ -173,7 +171,7 @@ class MemoryCounter:
         batch, cells = [], 0
         for node in sparse:
             batch.append(node)
-            cells += min(len(_rows(node)) * len(self.features), self.features.slots) * self.classes
+            cells += min(len(_rows(node)) * len(self.features), self.features.slots) * self.channels
             if cells >= BATCH_CELLS or node is sparse[-1]:
                 yield self._count_sparse(batch)
                 batch, cells = [], 0
@@ -185,8 +183,8 @@ class MemoryCounter:
         total = np.zeros(self.width)
         for start in range(0, len(rows), step):
             chunk = rows[start : start + step]
-            total += np.bincount(self.cells.take(chunk, 0).ravel(), self._weights(chunk, columns), self.width)
-        stats = total.reshape(-1, self.classes).T
+            total += np.bincount(*self._amounts(self.cells.take(chunk, 0).ravel(), chunk), self.width)
+        stats = total.reshape(-1, self.channels).T
         slots = np.flatnonzero(stats.any(axis=0))
         return Histogram(slots, stats.take(slots, axis=1))
 
@@ -197,7 +195,7 @@ class MemoryCounter:
         span = len(nodes) * self.width
         offsets = np.arange(0, span, self.width).astype(np.int32 if span < 2**31 else np.int64)
         keys = (self.cells.take(rows, 0) + offsets.repeat(list(map(len, rows_of_nodes)))[:, None]).ravel()
-        weights = self._weights(rows, len(self.features))
+        keys, weights = self._amounts(keys, rows)
         if span <= 3 * len(keys):
             sums = np.bincount(keys, weights)
             keys = np.flatnonzero(sums > 0)
@@ -207,7 +205,7 @@ class MemoryCounter:
         else:
             keys, places = np.unique(keys, return_inverse=True)
             sums = np.bincount(places, weights)
-        return Histograms.from_sums(nodes, keys, sums, self.features.slots, self.classes)
+        return Histograms.from_sums(nodes, keys, sums, self.features.slots, self.channels)
 
     def values_in(self, windows: Sequence[Window]) -> WindowValues:
         def rows_and_values(window: Window) -> tuple[Array, Array]:
@@ -221,17 +219,18 @@ class MemoryCounter:
         is_large = [len(rows) >= _FEWEST_ROWS_TO_DIVIDE_ON_THREADS for rows in node_rows]
         found = _large_ones_on_threads(rows_and_values, windows, is_large)
         rows = np.concatenate([rows for rows, _ in found])
-        weights = self._weights(rows)
+        cells, weights = self._amounts(np.arange(len(rows)) * self.channels + self.labels[rows], rows)
+        places, channels = np.divmod(cells, self.channels)
         return WindowValues(
-            windows=np.arange(len(windows)).repeat([len(rows) for rows, _ in found]),
-            values=np.concatenate([values for _, values in found]),
-            labels=self.labels[rows],
+            windows=np.arange(len(windows)).repeat([len(rows) for rows, _ in found])[places],
+            values=np.concatenate([values for _, values in found])[places],
+            channels=channels,
             weights=np.ones(len(rows)) if weights is None else weights,
         )
 
     def totals(self, nodes: Sequence[TrainingNode], *, weighted: bool = True) -> list[Array]:
         result = []
         for rows in self._find_rows(nodes):
-            weights = self._weights(rows) if weighted else None
-            result.append(np.bincount(self.labels.take(rows), weights, self.classes).astype(float))
+            cells, amounts = self._amounts(self.labels.take(rows).astype(np.intp), rows, weighted=weighted)
+            result.append(np.bincount(cells, amounts, self.channels).astype(float))
         return result

@@ -1,20 +1,18 @@
 """What the learner optimises: the meaning of the numbers in a histogram.
 
 `stats` is an array of channels by entries, where an entry is a bin, a side of a cut or a node. There is one
-channel for each class, which holds that class's weight. Channels can be added and subtracted, and that is
-all that the rest of the learner does with them.
+channel for each class, which holds that class's weight. Where rows have weights and a rule needs several
+rows, a last channel counts them. Channels can be added and subtracted, and that is all that the rest of the
+learner does with them.
 """
 
 from dataclasses import dataclass
-from statistics import NormalDist
 
 import numpy as np
 
 from id3gen.arrays import Array
-from id3gen.learn import tuning
+from id3gen.data.prepare import TrainingSchema
 from id3gen.learn.runs import Runs
-
-_Z = NormalDist().inv_cdf(1 - tuning.CONFIDENCE)
 
 
 def x_log_x(values: Array) -> Array:
@@ -28,25 +26,41 @@ def x_log_x(values: Array) -> Array:
 class Objective:
     """Classification by information gain."""
 
+    classes: int
     unit: float = 1.0
-    """The weight of an average row."""
-    least_weight: float = 0.5
-    """The smallest weight that a branch may have."""
+    """The weight that is as much evidence as one row."""
+    min_rows: int = 1
+    has_row_channel: bool = False
+    positive: int | None = None
 
     @classmethod
-    def for_table(cls, *, unit: float, min_rows: int) -> "Objective":
-        if min_rows == 1:
-            return cls(unit)
-        return cls(unit, least_weight=(min_rows - 1e-6) * unit)
+    def for_table(cls, schema: TrainingSchema, min_rows: int) -> "Objective":
+        if not schema.weights:
+            return cls(len(schema.labels), min_rows=min_rows)
+        return cls(len(schema.labels), schema.weights.evidence, min_rows, has_row_channel=min_rows > 1)
+
+    @property
+    def channels(self) -> int:
+        return self.classes + self.has_row_channel
+
+    def class_weights(self, stats: Array) -> Array:
+        """As they were counted, in whole numbers."""
+        return stats[: self.classes]
 
     def weight(self, stats: Array) -> Array:
-        """The weight as it was counted, in whole numbers."""
-        result: Array = stats.sum(axis=0)
+        result: Array = self.class_weights(stats).sum(axis=0)
+        return result
+
+    def has_rows_for(self, stats: Array, rules: int = 1) -> Array:
+        """Whether each entry may have enough real rows for so many rules. Each row weighs 1 or more."""
+        most_rows = stats[-1] if self.has_row_channel else self.weight(stats)
+        result: Array = most_rows >= rules * self.min_rows
         return result
 
     def class_rows(self, stats: Array) -> Array:
-        """Each class's weight in average rows."""
-        return stats if self.unit == 1 else stats / self.unit
+        """Each class's weight, as rows of evidence."""
+        weights = self.class_weights(stats)
+        return weights if self.unit == 1 else weights / self.unit
 
     def rows(self, stats: Array) -> Array:
         result: Array = self.class_rows(stats).sum(axis=0)
@@ -59,20 +73,36 @@ class Objective:
         result -= x_log_x(class_rows).sum(axis=0)
         return result
 
-    def impurity_after_cut(self, left: Array, whole: Array) -> Array:
-        """The impurity of both sides together; infinity where a side is too small."""
+    def impurity_after_cut(self, left: Array, whole: Array, directions: Array | None = None) -> Array:
+        """The impurity of both sides together. Infinity where a side is too small, or the risk moves
+        from left to right against a direction of 1 or -1."""
         right = whole - left
         result = self.impurity(left) + self.impurity(right)
-        result[np.minimum(self.weight(left), self.weight(right)) < self.least_weight] = np.inf
+        result[~(self.has_rows_for(left) & self.has_rows_for(right))] = np.inf
+        if directions is not None:
+            result[directions * self.rise_in_risk(left, right) < 0] = np.inf
+        return result
+
+    def rise_in_risk(self, low: Array, high: Array) -> Array:
+        """Only its sign has meaning."""
+        result: Array = high[self.positive] * self.weight(low) - low[self.positive] * self.weight(high)
+        return result
+
+    def classes_present(self, stats: Array) -> Array:
+        result: Array = np.count_nonzero(self.class_weights(stats), axis=0)
         return result
 
     def is_mixed(self, stats: Array) -> Array:
-        result: Array = np.count_nonzero(stats, axis=0) > 1
-        return result
+        return self.classes_present(stats) > 1
 
-    def free_parameters(self, stats: Array) -> int:
+    def majority_share(self, stats: Array) -> float:
+        """Of one entry."""
+        return float(self.class_weights(stats).max() / self.weight(stats))
+
+    @property
+    def free_parameters(self) -> int:
         """How many numbers a leaf estimates."""
-        return len(stats) - 1
+        return self.classes - 1
 
     def answers_differ(self, first: Array, second: Array) -> Array:
         result: Array = self.class_rows(first).argmax(axis=0) != self.class_rows(second).argmax(axis=0)
@@ -84,33 +114,20 @@ class Objective:
         result: Array = class_rows.sum(axis=0) - class_rows.max(axis=0)
         return result
 
-    def expected_errors(self, stats: Array) -> Array:
-        """An upper confidence bound on those errors, as in C4.5: small leaves are trusted less."""
-        rows, errors = np.maximum(self.rows(stats), 1e-6), self.errors(stats)
-        rate = np.minimum((errors + 0.5) / rows, 1)
-        spread = _Z * np.sqrt(rate * (1 - rate) * rows + _Z**2 / 4)
-        wilson_bound = (rate * rows + _Z**2 / 2 + spread) / (1 + _Z**2 / rows)
-        bound_without_errors = rows * (1 - tuning.CONFIDENCE ** (1 / rows))
-        result: Array = bound_without_errors + (wilson_bound - bound_without_errors) * np.minimum(errors, 1)
-        return result
-
     def category_positions(self, stats: Array, totals: Array, runs: Runs) -> Array:
         """Places each run's categories on a line from -1 to 1, so that a good grouping is a prefix.
 
-        With two classes the best one always is. With more, the line is the direction in which the
-        categories' class shares differ most: their first principal component. `totals` are by run.
+        With two classes the best one always is. With more, the line points toward the category whose
+        class shares differ most from the usual ones. `totals` are by run.
         """
         class_rows = self.class_rows(stats)
         rows = class_rows.sum(axis=0)
-        if len(stats) <= 2:
+        if self.classes <= 2:
             first_class_share: Array = class_rows[0] / rows
             return first_class_share
         usual_shares = runs.spread(self.class_rows(totals) / self.rows(totals))
         deviations = (class_rows / rows - usual_shares) / np.sqrt(np.maximum(usual_shares, 1e-12))
         farthest = runs.first_least(-(deviations * deviations).sum(axis=0) * rows, tolerance=1e-6)
         positions: Array = (deviations * runs.spread(deviations.take(farthest, axis=1))).sum(axis=0)
-        for _ in range(tuning.POWER_ITERATIONS - 1):
-            direction = runs.sums(deviations * (positions * rows))
-            positions = (deviations * runs.spread(direction)).sum(axis=0)
         positions /= runs.spread(np.maximum(runs.maxima(np.abs(positions)), 1e-12))
         return positions

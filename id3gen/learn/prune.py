@@ -1,68 +1,66 @@
-"""Choosing among grown cuts: what a leaf and a cut cost, counted in expected errors."""
+"""Choosing among grown cuts: what a leaf and a cut cost, and the cheapest tree at those costs."""
 
 import math
-from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from id3gen.arrays import Array
 from id3gen.learn import tuning
 from id3gen.learn.graph import Cut, TrainingNode, count_leaves, grown_nodes, stats_of
 from id3gen.learn.objective import Objective
 
 NEGLIGIBLE_COST = 1e-6
+_NEGLIGIBLE_NOISE = 0.005
 
 
 @dataclass
 class Pruner:
+    """A leaf costs its training errors, and a cut costs nothing."""
+
     objective: Objective
     columns: int
-    pessimistic: bool
-    """Whether a leaf costs the errors to be expected of it, and not just those that it makes in training."""
-    noise: float = 0.0
-    """The table's error rate."""
     leaf_price: float = 0.0
 
-    def description_cost(self, bits: float) -> float:
-        """The price of naming a column, and then a cut of so many bits."""
-        return tuning.ERRORS_FOR_A_BIT * self.noise * (bits + math.log2(self.columns))
+    def leaf_costs(self, stats: Array) -> Array:
+        return self.objective.errors(stats)
 
-    def _price(self, node: TrainingNode, cut: Cut) -> float:
-        """`node.errors` must be those of the best choice before this cut."""
-        # Some of the subtrees searched are good by chance, so a rival has to beat the greedy cut clearly.
-        margin = 0.0 if cut is node.cuts[0] else math.sqrt(node.errors)
-        return self.description_cost(cut.description_bits) + margin
+    def price(self, node: TrainingNode, cut: Cut) -> float:
+        return 0.0
 
-    def as_leaves(self, nodes: Sequence[TrainingNode]) -> Iterator[tuple[TrainingNode, float, float]]:
-        """The nodes from last to first, each with its errors and its cost if it were a leaf."""
-        stats = stats_of(nodes)
-        errors = self.objective.errors(stats)
-        costs = self.objective.expected_errors(stats) if self.pessimistic else errors
-        return zip(reversed(nodes), errors[::-1].tolist(), costs[::-1].tolist(), strict=True)
+    def margin_for_change(self, old: TrainingNode) -> float:
+        """What a new subtree must save to replace an earlier model's, which has been pruned already."""
+        return 2 * NEGLIGIBLE_COST * count_leaves(old)
+
+    def naming_bits(self, cut: Cut) -> float:
+        """The bits that it takes to name a column, and then the cut among its others."""
+        return math.log2(self.columns) + cut.description_bits
 
     def prune(self, root: TrainingNode) -> None:
         """Choose, at every node, the cheapest of being a leaf and each of its cuts."""
-        for node, leaf_errors, leaf_cost in self.as_leaves(list(grown_nodes(root))):
+        nodes = list(grown_nodes(root))[::-1]
+        stats = stats_of(nodes)
+        measures = zip(
+            self.objective.rows(stats).tolist(),
+            self.objective.classes_present(stats).tolist(),
+            self.objective.impurity(stats).tolist(),
+            self.leaf_costs(stats).tolist(),
+            strict=True,
+        )
+        for node, measured in zip(nodes, measures, strict=True):
+            node.effective_rows, node.classes, node.impurity, node.leaf_cost = measured
             node.chosen = None
-            node.errors = leaf_errors
-            node.leaf_cost = leaf_cost
-            node.cost = leaf_cost + self.leaf_price
+            node.cost = node.leaf_cost + self.leaf_price
             for cut in node.cuts:
-                cut.price = self._price(node, cut)
+                cut.price = self.price(node, cut) + cut.surcharge
                 cost = sum(child.cost for child in cut.children) + cut.price
-                errors = sum(child.errors for child in cut.children)
-                if cost < node.cost - NEGLIGIBLE_COST and errors < leaf_errors - NEGLIGIBLE_COST:
-                    node.chosen, node.cost, node.errors = cut, cost, errors
+                if cost < node.cost - NEGLIGIBLE_COST:
+                    node.chosen, node.cost = cut, cost
+                    node.impurity = sum(child.impurity for child in cut.children)
 
     def keep_all(self, root: TrainingNode) -> None:
         """Work out the costs, but choose every node's first cut."""
         self.prune(root)
         for node in grown_nodes(root):
             node.chosen = node.cuts[0] if node.cuts else None
-
-    def measure_noise(self, root: TrainingNode) -> None:
-        self.noise = 0.0
-        self.prune(root)
-        self.noise = root.errors / float(self.objective.rows(stats_of([root]))[0])
-        self.prune(root)
 
     def price_leaves(self, root: TrainingNode, most: int) -> None:
         """Raise the price of a leaf to just under that at which there are at most so many."""
@@ -76,3 +74,51 @@ class Pruner:
                 high_enough = self.leaf_price
         self.leaf_price = too_low
         self.prune(root)
+
+
+@dataclass
+class InformationPruner(Pruner):
+    """Costs are in bits: a leaf's labels must be described, and so must a cut."""
+
+    noise: float = 1.0
+    """The share of the labels' entropy that the tree cannot explain."""
+    majority_share: float = 1.0
+    """The share of the table that is in its commonest class."""
+
+    def leaf_costs(self, stats: Array) -> Array:
+        """The noisier the labels, the likelier that the errors which a cut mends are chance."""
+        bits_for_an_error = tuning.BITS_FOR_AN_ERROR * (1 - self.noise)
+        return self.objective.impurity(stats) + bits_for_an_error * self.objective.errors(stats)
+
+    def price(self, node: TrainingNode, cut: Cut) -> float:
+        # An earlier model's cut was not picked from rivals on these rows, so nothing has to name it.
+        if cut.kept:
+            return tuning.KEPT_CUT_BITS
+        return (
+            self.naming_bits(cut) + tuning.CUT_BITS + _extra_class_bits(node) + self._small_branch_bits(cut)
+        )
+
+    def _small_branch_bits(self, cut: Cut) -> float:
+        """A few odd rows gain many bits by chance where the labels are noisy and one class is usual."""
+        smallness = sum(1 / child.effective_rows for child in cut.children)
+        return tuning.SMALL_BRANCH_BITS * self.noise * self.majority_share * smallness
+
+    def margin_for_change(self, old: TrainingNode) -> float:
+        return tuning.CHANGE_MARGIN * math.sqrt(max(old.impurity, 0))
+
+    def prune_for_noise(self, root: TrainingNode) -> None:
+        """Prune as if the labels were all noise, then for the noise that is left, until it settles."""
+        self.majority_share, self.noise = self.objective.majority_share(root.stats), 1.0
+        entropy = float(self.objective.impurity(stats_of([root]))[0])
+        while True:
+            self.prune(root)
+            noise_left = max(root.impurity / entropy, 0.0) if root.chosen else 1.0
+            if noise_left > self.noise - _NEGLIGIBLE_NOISE:
+                return
+            self.noise = noise_left
+
+
+def _extra_class_bits(node: TrainingNode) -> float:
+    """A cut estimates one more share for each class beyond two, to a precision that grows with its rows."""
+    rows_for_a_class = max(node.effective_rows / node.classes, 1)
+    return tuning.EXTRA_CLASS_RATE * (node.classes - 2) * math.log2(rows_for_a_class)

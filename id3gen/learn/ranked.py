@@ -44,7 +44,7 @@ def _cut_level(
                 cut, branches = _same_threshold(root_cut, bins, stats)
             else:
                 cut, branches = branch_for_each(feature, bins, stats)
-            if any(0 < objective.weight(branch) < objective.least_weight for branch in branches):
+            if any(branch.any() and not objective.has_rows_for(branch) for branch in branches):
                 uncut.append(node)
             else:
                 cuts.append(node.add(cut, branches))

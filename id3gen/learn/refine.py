@@ -25,7 +25,7 @@ def _by_value(found: WindowValues, channels: int) -> tuple[Runs, Array, Array]:
     windows, values = found.windows[order], found.values[order]
     is_new = np.append(True, (windows[1:] != windows[:-1]) | (values[1:] != values[:-1]))
     entries = int(np.count_nonzero(is_new))
-    cells = found.labels[order].astype(int) * entries + np.cumsum(is_new) - 1
+    cells = found.channels[order].astype(int) * entries + np.cumsum(is_new) - 1
     stats = np.bincount(cells, found.weights[order], channels * entries).reshape(channels, entries)
     return Runs(np.bincount(windows[is_new])), values[is_new], stats
 
@@ -41,7 +41,8 @@ def refine_cuts(cuts: Sequence[tuple[TrainingNode, Cut]], counter: RowCounter, o
     anchors = runs.starts + runs.sums(is_below_cut.astype(int)) - 1
     left += runs.spread(stats_of([cut.children[0] for _, cut in cuts]) - left[:, anchors])
 
-    costs = objective.impurity_after_cut(left, runs.spread(totals))
+    directions = runs.spread(np.array([cut.feature.direction for _, cut in cuts]))
+    costs = objective.impurity_after_cut(left, runs.spread(totals), directions if directions.any() else None)
     # No cut can follow a window's last value, since the next value is not known.
     costs[runs.starts + runs.lengths - 1] = np.inf
     best = runs.first_least(costs, tuning.TIE * objective.rows(totals))

@@ -1,14 +1,12 @@
 """Retraining that keeps an earlier tree wherever the new rows do not clearly favour a change."""
 
-import math
-
 import numpy as np
 
-from id3gen.learn import tuning
-from id3gen.learn.graph import Cut, TrainingNode
+from id3gen.learn.budget import fit_within
+from id3gen.learn.graph import Cut, TrainingNode, count_leaves, grown_nodes, stats_of
 from id3gen.learn.grow import Grower
 from id3gen.learn.histogram import RowCounter
-from id3gen.learn.prune import NEGLIGIBLE_COST, Pruner
+from id3gen.learn.prune import Pruner
 from id3gen.learn.splits import to_cut
 from id3gen.model.bare import BareModel
 from id3gen.model.columns import Column, Kind
@@ -50,49 +48,41 @@ def replay(model: BareModel, counter: RowCounter, abstains: bool) -> dict[Traini
 def _is_allowed(node: TrainingNode, cut: Cut, grower: Grower) -> bool:
     """Whether every branch has enough rows, no row abstains, and the depth is allowed."""
     assert cut.kept
-    weights = [float(grower.objective.weight(child.stats)) for child in cut.children]
-    answering, abstaining = weights[: len(cut.kept.groups)], weights[len(cut.kept.groups) :]
-    is_shallow_enough = grower.max_depth is None or node.depth < grower.max_depth
-    return is_shallow_enough and min(answering) >= grower.objective.least_weight and not any(abstaining)
+    answering, abstaining = cut.children[: len(cut.kept.groups)], cut.children[len(cut.kept.groups) :]
+    if grower.max_depth is not None and node.depth >= grower.max_depth:
+        return False
+    return all(grower.objective.has_rows_for(stats_of(answering))) and not any(
+        child.has_rows for child in abstaining
+    )
 
 
-def _grow_rivals(
-    nodes: list[TrainingNode], grower: Grower, pruner: Pruner
-) -> dict[TrainingNode, TrainingNode]:
-    rivals = {node: node.twin(grower.counter.features[0]) for node in nodes if node.has_rows}
+def _grow_rivals(nodes: list[TrainingNode], grower: Grower) -> dict[TrainingNode, TrainingNode]:
+    rivals = {node: node.twin(grower.counter.features[0]) for node in nodes}
     grower.nodes = 0
     grower.grow(list(rivals.values()))
-    for rival in rivals.values():
-        if pruner.pessimistic:
-            pruner.prune(rival)
-        else:
-            pruner.keep_all(rival)
     return rivals
 
 
 def retrain(
-    old: BareModel, fresh: TrainingNode, grower: Grower, pruner: Pruner, abstains: bool
+    old: BareModel, fresh: TrainingNode, grower: Grower, pruner: Pruner, abstains: bool, max_rules: int | None
 ) -> TrainingNode:
     """Each old subtree meets a rival grown from its rows alone; the root's is the `fresh` tree."""
     places = replay(old, grower.counter, abstains)
-    root, *others = places
-    rivals = {root: fresh} | _grow_rivals(others, grower, pruner)
-    for node, leaf_errors, leaf_cost in pruner.as_leaves(list(places)):
-        if cut := node.chosen:
-            # A kept cut was not picked from rivals on these rows, so it pays for no bits of its own.
-            node.cost = sum(child.cost for child in cut.children) + pruner.description_cost(0)
-            node.errors = sum(child.errors for child in cut.children)
-            must_go = node.errors >= leaf_errors - NEGLIGIBLE_COST or not _is_allowed(node, cut, grower)
-        else:
-            node.cost, node.errors = leaf_cost, leaf_errors
-            index = places[node]
-            # An old split that could not be replayed.
-            must_go = index is not None and old.tree.nodes[index].split is not None
-        if rival := rivals.get(node):
-            margin = (
-                tuning.CLEAR_MARGIN + math.sqrt(min(node.errors, rival.errors)) if pruner.pessimistic else 0.0
-            )
-            if must_go or rival.cost < node.cost - margin - NEGLIGIBLE_COST:
-                node.chosen, node.errors = rival.chosen, rival.errors
-                node.cost = min(node.cost, rival.cost + margin)
+    root = next(iter(places))
+    for node in places:
+        if node.chosen and not _is_allowed(node, node.chosen, grower):
+            node.cuts = []
+    nodes = [node for node in grown_nodes(root) if node.has_rows]
+    rivals = {root: fresh} | _grow_rivals(nodes[1:], grower)
+    pruner.prune(root)
+    for node in nodes:
+        place = places[node]
+        is_intact = place is not None and bool(node.chosen) == bool(old.tree.nodes[place].split)
+        margin = pruner.margin_for_change(node) if is_intact else 0.0
+        for cut in rivals[node].cuts:
+            cut.surcharge = margin
+            node.cuts.append(cut)
+    pruner.prune(root)
+    if max_rules and count_leaves(root) > max_rules:
+        fit_within(root, max_rules)
     return root

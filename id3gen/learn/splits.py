@@ -4,6 +4,7 @@ import numpy as np
 
 from id3gen.learn.features import Feature
 from id3gen.learn.graph import NO_BRANCH, Cut, TrainingNode
+from id3gen.learn.objective import Objective
 from id3gen.learn.thresholds import threshold_between
 from id3gen.model.tree import ABOVE, AT_MOST, Split
 
@@ -26,14 +27,14 @@ def _rare_branch(cut: Cut) -> int:
     return int(cut.branch_of_code[np.argmax(cut.feature.bin_of_category == cut.feature.pool)])
 
 
-def to_split(node: TrainingNode, cut: Cut) -> tuple[Split, list[TrainingNode]]:
+def to_split(node: TrainingNode, cut: Cut, objective: Objective) -> tuple[Split, list[TrainingNode]]:
     """The split, and the child of each of its branches. Branches without rows are left out."""
     column, groups = cut.feature.profile.column, _groups(cut)
-    weights = [child.stats.tolist() for child in cut.children]
+    weights = [objective.class_weights(child.stats).tolist() for child in cut.children]
     live = [branch for branch, by_class in enumerate(weights) if any(by_class)]
     if not cut.feature.ordered:
         live.sort(key=lambda branch: (not groups[branch], groups[branch]))
-    commonest_class = node.stats.argmax()
+    commonest_class = objective.class_weights(node.stats).argmax()
 
     def likelihood(branch: int) -> tuple[bool, float, bool]:
         agrees_with_parent = weights[branch][commonest_class] == max(weights[branch])

@@ -2,6 +2,7 @@
 
 Sizes that only affect speed, and guards against rounding, stand beside their code.
 Changing a setting changes users' rules, so measure it with benchmarks/accuracy.py.
+benchmarks/settings.py shows what each one buys.
 """
 
 # Bins
@@ -13,7 +14,8 @@ MOST_UNBINNED_ROWS = 20_000
 MOST_UNBINNED_CELLS = 1_000_000
 """In a table within both limits, counting every distinct number costs too little to bother with bins."""
 MOST_UNPOOLED_CATEGORIES = 32
-"""Among more categories than this, the rare ones share a bin: some of them would be pure by chance."""
+"""Among more categories than this, the rare ones share a bin: some of them would be pure by chance.
+Among fewer they stay apart, since in a small table every category is rare."""
 FEWEST_CATEGORY_ROWS = 4
 """A category with fewer rows than this is rare. Its class shares say almost nothing."""
 
@@ -26,13 +28,9 @@ DESCRIPTION_RATE = 1.5
 cuts is still optimistic after paying for its own description."""
 MOST_GAIN_RATIO_ROWS = 5000
 """Larger nodes go by gain alone: peeling small groups off them repeats the rest of the tree in each."""
-POWER_ITERATIONS = 3
-"""Steps toward the principal component that orders categories. Only the order matters, which needs few."""
 
 # Growing. A cut is weak if its gain could be chance.
 
-FEWEST_ERRORS_TO_SPLIT = 0.5
-"""With weights, a node can get less than half a row wrong. Mending that never pays for a cut."""
 WEAK_CUTS_IN_A_ROW = 4
 """How many weak cuts growth goes through in a small node, where a real signal can look like chance."""
 LARGE_NODE_ROWS = 500
@@ -42,13 +40,22 @@ LARGE_TABLE_ROWS = 50_000
 INTERACTION_DEPTH = 3
 """Down to here, growth and search look for pairs of columns that tell only together, as with XOR."""
 
-# Pruning
+# Pruning. A cut must save more bits than it takes to name, and these.
 
-CONFIDENCE = 0.25
-"""A leaf costs the error count that would be exceeded with this probability. It is C4.5's default."""
-ERRORS_FOR_A_BIT = 2.0
-"""A cut costs this many errors for each bit of its description, times the table's error rate. In noise, a
-cut that is picked from many rivals wins some rows by chance."""
+CUT_BITS = 1.0
+"""Every cut also has to say that it is not a leaf."""
+EXTRA_CLASS_RATE = 0.2
+"""For each class beyond two, a cut costs this many bits for each doubling of the rows that a class has."""
+SMALL_BRANCH_BITS = 40.0
+"""At most this is charged for a branch of one row, half of it for a branch of two, and so on."""
+BITS_FOR_AN_ERROR = 1.5
+"""Bits alone undervalue a cut that changes a label. So a leaf pays this for each row that it gets wrong, in
+proportion to the share of the labels' entropy that the tree explains."""
+EXACT_CUT_BITS = 4.0
+"""What a cut costs beyond its name, when an exact tree is compared with a pruned one."""
+EXACT_ALLOWANCE_BITS = 220.0
+"""An exact tree may take this many more bits than the pruned one, divided by the table's rows. The fewer its
+rows, the likelier that a table was written as a specification."""
 PRICE_STEPS = 12
 LOWEST_LEAF_PRICE = 0.05
 """Under a limit on rules, the price of a leaf is bisected this often, from this floor. The price only steers
@@ -67,17 +74,7 @@ LEVEL_SHARE = 0.5
 RIVALS = 4
 """Further columns that a node tries. The best subtree seldom starts with a column that ranks lower."""
 RIVALS_WHEN_STUCK = 40
-FEWEST_STUCK_ROWS = 100
-"""A node of this many rows whose best cut is weak is stuck. Its ranking of columns is then chance, so it
-tries many more."""
-MOST_SPECIFICATION_ROWS = 30
-"""So few rows allow no statistics, and are usually a specification, which a short exact tree should fit."""
-FEWEST_SPECIFICATION_ROWS_A_RULE = 2
-"""An exact tree with more rules than this allows has memorised the rows, and is pruned after all."""
-SPECIFICATION_LEVELS = 2
-SPECIFICATION_LEAF_PRICE = 0.01
-"""A specification tries every combination of rivals on this many levels. The price is far below one error,
-so it only picks the smallest of the exact trees."""
+"""A node whose best cut is weak is stuck. Its ranking of columns is then chance, so it tries many more."""
 
 # Probabilities
 
@@ -86,10 +83,16 @@ PULL_IN_PURE_NOISE = 30.0
 """A node is given this many rows with its parent's probabilities: the first in any table, and the second in
 proportion to the share of the labels' entropy that the tree leaves."""
 
-# Retraining and estimating
+# Retraining
 
-CLEAR_MARGIN = 2.0
-"""Errors that a change to an old tree must save, beyond a standard deviation of the errors that are made."""
+KEPT_CUT_BITS = 0.5
+"""An earlier model's cut stays if it saves this much. About half of the cuts that tell nothing do."""
+CHANGE_MARGIN = 2.0
+"""A new subtree must save this many times the square root of the bits in the old one's leaves, which is about
+how far chance moves them."""
+
+# Estimating
+
 FOLDS = 5
 """Each fold's tree then sees four fifths of the rows, which is close to what the real one sees."""
 FEWEST_ONE_FOLD_ROWS = 25_000

@@ -1,5 +1,6 @@
 """How a model was trained, and what was measured. None of it affects a prediction."""
 
+from id3gen.errors import counted, quoted
 from id3gen.model.measures import RiskMeasures
 from id3gen.model.stored import Count, Finite, Share, Stored
 
@@ -16,13 +17,29 @@ class HeldOut(Stored, frozen=True):
     folds_run: Count
     risk: RiskMeasures | None = None
     """For a model that has a positive class."""
+    group: str | None = None
+    """The column whose groups were held out whole."""
+    time: str | None = None
+    """The column whose latest rows were held out."""
+    has_copies: bool = False
+    """Whether rows that repeat each other were held out together."""
+
+    @property
+    def method(self) -> str:
+        if self.time is not None:
+            text = f"the latest {counted(self.rows, 'row')} by {quoted(self.time)}"
+        elif self.folds_run < self.folds:
+            text = f"{self.rows:,} rows set aside"
+        else:
+            text = f"{self.folds}-fold cross-validation"
+        if self.group is not None:
+            return f"{text}, for new values of {quoted(self.group)}"
+        return f"{text}, with repeated rows kept together" if self.has_copies else text
 
     def __str__(self) -> str:
-        method = f"{self.folds}-fold cross-validation"
-        if self.folds_run < self.folds:
-            method = f"{self.rows:,} rows set aside"
         return (
-            f"{self.accuracy:.1%} ({method}); always guessing the commonest class gives {self.baseline:.1%}"
+            f"{self.accuracy:.1%} ({self.method}); always guessing the commonest class gives "
+            f"{self.baseline:.1%}"
         )
 
 

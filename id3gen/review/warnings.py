@@ -1,10 +1,20 @@
-"""Signs that a freshly learned tree may mislead."""
+"""What a user should know of a freshly learned tree: how well it fits, and where it may mislead."""
 
-from id3gen.errors import listed, quoted
+import math
+
+from id3gen.errors import counted, listed, quoted
 from id3gen.interface import option
 from id3gen.model.bare import BareModel
-from id3gen.model.values import label_text
+from id3gen.model.columns import Kind
+from id3gen.model.conditions import Range
+from id3gen.model.probabilities import risk
+from id3gen.model.provenance import HeldOut
+from id3gen.model.rules import rules
+from id3gen.model.values import Threshold, label_text
+from id3gen.review.blocks import LONGEST_SHOWN, shortened
+from id3gen.text import percent
 
+_CHANCE_AUC = 0.55
 _GIVEAWAY_SHARE = 0.99
 _FEWEST_ROWS = 10
 
@@ -25,8 +35,82 @@ def _giveaways(model: BareModel, entropy: float) -> list[str]:
     return names if schema.column.keys() & names else []
 
 
-def warnings(model: BareModel, entropy: float, balanced: bool) -> list[str]:
-    labels, tree, held_out = model.schema.labels, model.tree, model.provenance.held_out
+def _is_exact(model: BareModel) -> bool:
+    evidence = model.tree.evidence_of(model.tree.leaves)
+    return evidence is not None and evidence.correct == evidence.rows
+
+
+def _loses_to_guessing(held_out: HeldOut | None, has_priorities: bool) -> bool:
+    """A tree that ranks well is of use, even if the commonest class is the best guess for every row."""
+    if held_out is None:
+        return False
+    if held_out.risk and held_out.risk.auc is not None:
+        return held_out.risk.auc <= _CHANCE_AUC
+    return not has_priorities and held_out.accuracy <= held_out.baseline
+
+
+def _fit_notes(model: BareModel, has_priorities: bool, is_specification: bool) -> list[str]:
+    loses = _loses_to_guessing(model.provenance.held_out, has_priorities)
+    if not _is_exact(model):
+        is_useless = loses or len(model.tree.leaves) == 1
+        return ["The tree is no better than guessing the commonest class."] if is_useless else []
+    note = "The rules reproduce every training row exactly."
+    if is_specification and not model.provenance.options.get("exact"):
+        note += " The table has every combination of its inputs, so no new row can surprise them."
+    elif loses:
+        note += " Held-out rows do not bear them out, so rely on them only if the table is a specification."
+    return [note]
+
+
+def _riskiest_rule(model: BareModel) -> str:
+    """For a model that never predicts its positive class: where it comes nearest, and what would tip it."""
+    assert model.schema.positive is not None
+    rule = max(rules(model).values(), key=lambda each: each.risk or 0)
+    note = f"The tree never predicts {quoted(label_text(model.schema.positive))}."
+    if not rule.risk or not rule.conditions:
+        return note
+    # The margin makes up for the rounding of the two probabilities.
+    cost = math.floor(rule.probability / rule.risk * (1 + 1e-6 / rule.risk)) + 1
+    overall = risk(model.schema, model.tree.nodes[0].value)
+    return (
+        f"{note} The riskiest rule has a risk of {percent(rule.risk)} in {counted(rule.rows or 0, 'row')}, "
+        f"against {percent(overall)} overall: {shortened(rule.when, LONGEST_SHOWN)}. "
+        f"To flag those rows, train again with {option('cost', cost)}."
+    )
+
+
+def _never_predicted(model: BareModel, balanced: bool) -> list[str]:
+    predicted = set(map(model.tree.label, model.tree.leaves))
+    never, notes = [label for label in model.schema.labels if label not in predicted], []
+    if model.schema.positive in never and not balanced:
+        never.remove(model.schema.positive)
+        notes.append(_riskiest_rule(model))
+    if never:
+        could_help = len(model.tree.leaves) > 1 and not model.provenance.options.keys() & {"balance", "cost"}
+        advice = f" If rare classes matter, try {option('balance', True)}." if could_help else ""
+        notes.append(f"The tree never predicts {listed(map(label_text, never))}.{advice}")
+    return notes
+
+
+def _past_dates(model: BareModel) -> list[str]:
+    """New rows come after all of the training rows, so a rule with a last date may never fire again."""
+    dates = [column.name for column in model.schema.columns if column.kind is Kind.DATE]
+    last_days: dict[str, list[Threshold]] = {name: [] for name in dates}
+    for rule in rules(model).values() if dates else ():
+        for condition in rule.conditions:
+            if condition.column in last_days and isinstance(condition, Range) and condition.at_most:
+                last_days[condition.column].append(condition.at_most)
+    return [
+        f"{len(days):,} of the {counted(len(model.tree.leaves), 'rule')} can never fire again once "
+        f"{quoted(name)} is past {max(days)}. If that is the date of the row itself, "
+        f"name it in {option('time')} or {option('ignore')}."
+        for name, days in last_days.items()
+        if days
+    ]
+
+
+def warnings(model: BareModel, entropy: float, is_specification: bool) -> list[str]:
+    labels, options = model.schema.labels, model.provenance.options
     if len(labels) == 1:
         return [f"Every row has the label {quoted(label_text(labels[0]))}, so there is nothing to learn."]
     notes = []
@@ -35,11 +119,5 @@ def warnings(model: BareModel, entropy: float, balanced: bool) -> list[str]:
             f"Column {listed(giveaways)} alone gives the label away. "
             f"If that is not known at prediction time, name it in {option('ignore')}."
         )
-    advice = "" if balanced else f" If rare classes matter, try {option('balance', True)}."
-    loses_to_guessing = held_out is not None and held_out.accuracy <= held_out.baseline and not balanced
-    if len(tree.leaves) == 1 or loses_to_guessing:
-        notes.append(f"The tree is no better than guessing the commonest class.{advice}")
-    predicted = set(map(tree.label, tree.leaves))
-    if never := [label_text(label) for label in labels if label not in predicted]:
-        notes.append(f"The tree never predicts {listed(never)}.{advice}")
-    return notes
+    notes += _fit_notes(model, bool(options.keys() & {"balance", "cost"}), is_specification)
+    return [*notes, *_never_predicted(model, "balance" in options), *_past_dates(model)]

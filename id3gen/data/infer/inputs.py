@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -41,12 +42,16 @@ class InputRequirements:
     """List all numbers of a column, however many, and not its quantiles."""
     keep_numbers: bool = False
     """Leave out no column of a number type: the caller has chosen its columns already."""
+    increasing: Sequence[str] = ()
+    decreasing: Sequence[str] = ()
 
 
 @dataclass(frozen=True)
 class LeftOut:
     reason: str
     can_be_kept: bool = True
+    identifies: bool = False
+    """Whether the column tells whom or what a row is about."""
 
 
 @dataclass(frozen=True)
@@ -69,7 +74,7 @@ class InputRules:
         heading, values = Heading(tally.name), TextSample.of(tally, present)
         # This comes before the kind is decided, since phones can look like numbers with a few strays.
         if not is_kept and (reason := why_contact_or_id_number(heading, values)):
-            return LeftOut(reason)
+            return LeftOut(reason, identifies=True)
         if forced:
             reading: ParsedColumn | None = read_numbers(tally, present, self.marks)
         else:
@@ -81,7 +86,7 @@ class InputRules:
             return profile if tally.whole_column else self._judge_numbers(position, tally, profile)
         for why_left_out in (why_personal_text, why_free_text, why_text_is_id):
             if not is_kept and (reason := why_left_out(heading, values)):
-                return LeftOut(reason)
+                return LeftOut(reason, identifies=why_left_out is not why_free_text)
         return category_profile(tally, self.options.missing)
 
     def judge_whole(self, position: int, sample: Tally, profile: Profile) -> tuple[Tally, Profile | LeftOut]:
@@ -105,9 +110,9 @@ class InputRules:
             return profile
         reason = why_number_is_id(Heading(tally.name), profile.span, leading=self.roles.is_leading(position))
         if reason and not self._is_kept(position, tally):
-            return LeftOut(reason)
+            return LeftOut(reason, identifies=True)
         are_codes = profile.span.distinct <= MOST_CODES and np.abs(profile.values).max() < _LARGEST_CODE
-        if self.requirements.codes and are_codes:
+        if self.requirements.codes and are_codes and position not in self.roles.directions:
             names = ["", *(f"{value:.0f}" for value in profile.values)]
             return category_profile(
                 tally, self.options.missing, [names[code] for code in profile.code_of_text]

@@ -50,7 +50,7 @@ class GroupingSplitter(TwoWaySplitter):
         prefix_bits = self._member_bits(selection.places + 1, categories)
         self.entry_costs[selection.entries] += self.description_rate * prefix_bits
         # With one free parameter the line is exact, and a category inside it is never the best group.
-        if self.segments.objective.free_parameters(stats) > 1:
+        if self.segments.objective.free_parameters > 1:
             charges = self.description_rate * self._member_bits(1, categories)
             self._offer(selection, stats.take(selection.entries, axis=1), charges)
 

@@ -22,7 +22,7 @@ class MultiwaySplitter:
     def __init__(self, segments: Segments, description_rate: float) -> None:
         self.segments = segments
         objective, runs = segments.objective, segments.runs
-        branches_are_large_enough = runs.minima(objective.weight(segments.stats)) >= objective.least_weight
+        branches_are_large_enough = runs.minima(objective.has_rows_for(segments.stats))
         impurity = runs.sums(objective.impurity(segments.stats))
         self.costs: Array = np.where(branches_are_large_enough & (runs.lengths > 1), impurity, np.inf)
 

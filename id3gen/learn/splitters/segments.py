@@ -50,6 +50,11 @@ class Segments:
         """The bins in which the segment's node has rows."""
         return self.group.bin_of_slot.take(self.slots[self.span(segment)])
 
+    def directions(self, entries: Array | slice) -> Array | None:
+        """The way that the risk must move across a cut after each entry. None if nothing is asked of it."""
+        by_slot = self.group.direction_of_slot
+        return None if by_slot is None else by_slot.take(self.slots[entries])
+
     def select(self, wanted: Array) -> Selection | None:
         (segments,) = wanted.nonzero()
         if not len(segments):

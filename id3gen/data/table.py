@@ -1,0 +1,52 @@
+"""The seam between the reading rules and the rows, wherever those are."""
+
+from collections.abc import Sequence
+from typing import NamedTuple, Protocol
+
+from id3gen.arrays import Array
+from id3gen.data.infer.kinds import Profile
+from id3gen.data.raw import Origin
+from id3gen.data.tally import Tally
+
+
+class Profiled(NamedTuple):
+    """A column, with how its texts are read."""
+
+    position: int
+    tally: Tally
+    profile: Profile
+
+
+class Sums(NamedTuple):
+    """Over all rows, each as often as its count says."""
+
+    rows: float
+    weights: float
+    squared_weights: float
+
+
+class Table(Protocol):
+    """Rows in memory or in an engine. Once some are dropped, every later answer is about the rest."""
+
+    origin: Origin
+    names: list[str]
+
+    def tallies(self, positions: Sequence[int]) -> list[Tally]:
+        """These count the table's own rows, whatever their counts say."""
+
+    def keep_labelled(self, target: Profiled) -> None:
+        """Drop the rows whose label is missing."""
+
+    def keep_positive(self, numbers: Profiled) -> None:
+        """Drop the rows in which the column is 0."""
+
+    def set_counts(self, counts: Profiled) -> None:
+        """Let each row stand for so many."""
+
+    def set_weights(self, weights: Profiled, scale: float) -> None:
+        """Give each row its weight times `scale`, rounded up."""
+
+    def sums(self) -> Sums: ...
+
+    def counts_by_code(self, categories: Profiled) -> Array:
+        """The sum of the counts for each code."""

@@ -1,0 +1,79 @@
+"""The training rows in an engine, as a query, and the queries for their folds."""
+
+from dataclasses import dataclass, replace
+
+from id3gen.engines.relation import Relation
+from id3gen.learn.histogram import Fold, Repeats, Together
+
+
+@dataclass(frozen=True)
+class TrainingRows:
+    relation: Relation
+    sql: str
+    """It has the columns of `EngineTable.training_rows`."""
+    code_of_text: list[dict[str, int]]
+    """For each input. It is empty for numbers and dates."""
+    is_merged: bool = False
+    """Whether equal rows have become one with a count."""
+
+    @property
+    def inputs(self) -> list[str]:
+        return [f"f{index}" for index in range(len(self.code_of_text))]
+
+    @property
+    def source(self) -> str:
+        return f"({self.sql}{self.relation.counting.fence}) AS u"
+
+    def _where(self, conditions: list[str]) -> "TrainingRows":
+        return replace(self, sql=f"SELECT * FROM {self.source} WHERE {' AND '.join(conditions)}")
+
+    def fold(self, fold: Fold) -> tuple["TrainingRows", "TrainingRows"]:
+        """The rows to train on, and those that are held out."""
+        if fold.together is Together.NOTHING and fold.folds > 1:
+            return self._dealt(fold)
+        training, held = [], []
+        if fold.folds > 1:
+            key = "row_hash"
+            if fold.together is Together.GROUPS:
+                key = f"CASE WHEN g = '' THEN row_hash ELSE {self.relation.counting.hash.format('g')} END"
+            training.append(f"{key} % {fold.folds} <> {fold.number}")
+            held.append(f"{key} % {fold.folds} = {fold.number}")
+        if fold.after is not None:
+            is_late = f"at_time > CAST('{fold.after!r}' AS {self.relation.double})"
+            training.append(f"(at_time IS NULL OR NOT {is_late})")
+            held.append(is_late)
+        return self._where(training), self._where(held)
+
+    def _dealt(self, fold: Fold) -> tuple["TrainingRows", "TrainingRows"]:
+        """Equal rows have one hash, so they are merged and their count is shared out."""
+        alike, folds = ", ".join(["label", "w", "g", "at_time", *self.inputs]), fold.folds
+        total = f"CAST(SUM(n) AS {self.relation.double})"
+        start = f"(MIN(row_hash) % {folds} + {folds - fold.number - 1}) % {folds}"
+        inside = f"FLOOR(({total} + {start}) / {folds})"
+
+        def with_count(count: str) -> TrainingRows:
+            sql = f"SELECT {alike}, {count} AS n FROM {self.source} GROUP BY {alike}"
+            return replace(self, sql=sql, is_merged=True)._where(["n > 0"])
+
+        return with_count(f"{total} - {inside}"), with_count(inside)
+
+    def _one_spelling(self, index: int) -> str:
+        """An input, with the same text wherever it has the same code."""
+        string, arms = self.relation.database.speller.string, []
+        first_of_code: dict[int, str] = {}
+        for text, code in self.code_of_text[index].items():
+            first = first_of_code.setdefault(code, text)
+            if first != text:
+                arms.append(f"WHEN {string(text)} THEN {string(first)}")
+        return f"CASE f{index} {' '.join(arms)} ELSE f{index} END" if arms else f"f{index}"
+
+    def repeats(self, one_in: int) -> Repeats:
+        keys = ", ".join(map(self._one_spelling, range(len(self.inputs))))
+        by_inputs = (
+            f"SELECT SUM(n) AS n, COUNT(DISTINCT label) AS labels FROM {self.source} "
+            f"WHERE row_hash % {one_in} = 0 GROUP BY {keys}"
+        )
+        (counts,) = self.relation.database.rows(
+            f"SELECT SUM(n), COUNT(*), SUM(labels) FROM ({by_inputs}) AS a"
+        )
+        return Repeats(*(int(count or 0) for count in counts))

@@ -1,0 +1,24 @@
+"""How much each column matters to a tree."""
+
+import math
+from collections import defaultdict
+
+from id3gen.model.tree import Node, Tree
+
+
+def _bits(node: Node) -> float:
+    """The entropy of the node's training labels, times their weight."""
+    assert node.evidence and node.evidence.weights
+    weights = node.evidence.weights.values()
+    total = sum(weights)
+    return sum(weight * math.log2(total / weight) for weight in weights)
+
+
+def gains_in_tree(tree: Tree) -> dict[str, float]:
+    """The bits that each column's splits gain on the training rows."""
+    gains: dict[str, float] = defaultdict(float)
+    for node, children in zip(tree.nodes, tree.children, strict=True):
+        if node.split:
+            gain = _bits(node) - sum(_bits(tree.nodes[child]) for child in children)
+            gains[node.split.column] += max(gain, 0.0)
+    return gains
