@@ -1,0 +1,104 @@
+"""The held-out estimate is what new rows would show."""
+
+from datetime import date, timedelta
+
+import numpy as np
+import pytest
+from samples import accuracy, noise_table, risky_table, rows_of
+
+import id3gen
+from id3gen.model import file as model_file
+
+
+def customers(seed, count=300, months=6):
+    """A customer's label never changes, and the inputs that recognise the customer say nothing of it."""
+    rng = np.random.default_rng(seed)
+    income, plan = rng.random(count).round(4), rng.choice(["basic", "plus"], count)
+    stays = (plan == "plus") ^ (rng.random(count) < 0.3)
+    table = {"customer_id": [f"C{each:05}" for each in range(count)], "income": income, "plan": plan}
+    monthly = rows_of(table | {"stays": stays}, np.repeat(range(count), months))
+    return {"calls": rng.integers(0, 100, count * months)} | monthly
+
+
+def drifting(rows=1000):
+    """The rule turns round for the last fifth of the days."""
+    rng, days = np.random.default_rng(0), np.arange(rows) // 10
+    x = rng.random(rows)
+    return {
+        "day": [date(2024, 1, 1) + timedelta(int(day)) for day in days],
+        "x": x,
+        "y": (x > 0.5) ^ (days >= 80),
+    }
+
+
+def test_copies_of_a_row_are_held_out_together():
+    held_out = id3gen.train(rows_of(noise_table(0, 200), np.repeat(range(200), 5))).held_out
+    assert 0.4 < held_out.accuracy < 0.6 and "repeated rows kept together" in str(held_out)
+
+
+def test_rows_that_are_alike_by_chance_are_a_fair_test():
+    rng = np.random.default_rng(0)
+    shop = rng.integers(0, 20, 2000)
+    held_out = id3gen.train({"shop": [f"s{each}" for each in shop], "y": shop % 2}).held_out
+    assert held_out.accuracy == 1 and not held_out.has_copies
+
+
+@pytest.mark.parametrize("options", [{}, {"group": "customer_id"}, {"ignore": "customer_id"}], ids=str)
+def test_the_estimate_is_for_new_customers(options):
+    model = id3gen.train(customers(0), **options)
+    assert model.held_out.accuracy == pytest.approx(accuracy(model, customers(1, 3000, 1)), abs=0.07)
+    assert (
+        "for new values of 'customer_id'" in model.summary() and "customer_id" not in model.provenance.gains
+    )
+
+
+def test_any_column_can_be_the_group():
+    table = customers(0)
+    table = {"site": [int(each[1:]) % 3 for each in table.pop("customer_id")]} | table
+    model = id3gen.train(table, group="site")
+    assert model.held_out.accuracy < 0.75 < id3gen.train(table, ignore="site").held_out.accuracy
+    assert model.held_out.rows == 1800
+
+
+def test_the_latest_rows_are_held_out():
+    model = id3gen.train(drifting(), time="day")
+    assert model.held_out.accuracy < 0.05 and "the latest 200 rows by 'day'" in model.summary()
+    assert list(model.schema.column) == ["x"] and sum(rule.rows for rule in model.rules()) == 1000
+
+
+def test_rules_on_past_dates_are_pointed_out():
+    assert (
+        "2 of the 4 rules can never fire again once 'day' is past 2024-03-20"
+        in id3gen.train(drifting()).summary()
+    )
+
+
+@pytest.mark.parametrize("options", [{}, {"group": "customer_id"}, {"time": "calls"}], ids=str)
+def test_row_order_changes_no_estimate(options):
+    table = customers(0, 60)
+    shuffled = rows_of(table, np.random.default_rng(0).permutation(360))
+    first, second = (model_file.dumps(id3gen.train(each, **options)) for each in (table, shuffled))
+    assert first == second
+
+
+def test_the_risk_measures_are_those_of_new_rows():
+    model = id3gen.train(risky_table(0), cost=5)
+    estimated, real = model.held_out.risk, id3gen.evaluate(model, risky_table(1, 20_000)).risk
+    for measure in ("auc", "log_loss", "precision", "recall", "cost"):
+        assert getattr(estimated, measure) == pytest.approx(getattr(real, measure), abs=0.06)
+    assert f"AUC {estimated.auc:.3f}" in model.summary()
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"group": "same"}, "two groups or more"),
+        ({"time": "x"}, "dates or numbers"),
+        ({"time": "same"}, "only one"),
+        ({"group": "x", "time": "x"}, "both `group` and `time`"),
+        ({"group": "y", "target": "y"}, "both `target` and `group`"),
+    ],
+)
+def test_bad_columns(options, message):
+    with pytest.raises(id3gen.InputError, match=message):
+        id3gen.train({"same": [1, 1], "x": ["u", "v"], "y": ["a", "b"]}, **options)
