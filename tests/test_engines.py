@@ -3,12 +3,13 @@
 import os
 import re
 from contextlib import contextmanager
+from itertools import product
 
 import numpy as np
 import polars as pl
 import pytest
 from conftest import database, module, url_of
-from samples import as_csv, random_table, texts
+from samples import as_csv, noise_table, random_table, texts
 
 import id3gen
 from id3gen.engines.databases import Database
@@ -132,6 +133,52 @@ def test_other_options(options, tmp_path):
         assert texts(id3gen.train(**source, **options, folds=0, fetch_rows=0)) == texts(
             id3gen.train(frame, **options, folds=0)
         )
+
+
+def table_with_every_role(rows):
+    rng = np.random.default_rng(0)
+    roles = {
+        "n": rng.integers(1, 5, rows),
+        "w": rng.random(rows) + 0.5,
+        "shop": [f"s{each}" for each in rng.integers(0, 30, rows)],
+        "week": rng.integers(0, 20, rows),
+    }
+    return pl.DataFrame(roles | random_table(0, rows))
+
+
+@pytest.mark.parametrize("engine", ["duckdb", "postgres", "spark"])
+def test_counts_weights_costs_and_directions_give_the_tree_and_estimate_of_memory(
+    engine, tmp_path, monkeypatch
+):
+    monkeypatch.setattr("id3gen.learn.tuning.SEARCH_WORK", 0)
+    frame = table_with_every_role(300)
+    options = {"count": "n", "weight": "w", "time": "week", "ignore": "shop", "min_rows": 20, "max_depth": 2}
+    options |= {"positive": "high", "cost": 3, "increasing": "Body Mass (g)"}
+    with stored(engine, frame, tmp_path) as source:
+        model = id3gen.train(**source, **options, fetch_rows=0)
+    expected = id3gen.train(frame, **options)
+    assert (model.tree, model.held_out) == (expected.tree, expected.held_out) and len(model.rules()) > 2
+
+
+@pytest.mark.parametrize("engine", ["duckdb", "postgres", "spark"])
+@pytest.mark.parametrize("together", ["copies", "groups"])
+def test_rows_are_held_out_together(engine, together, tmp_path):
+    table = pl.DataFrame(noise_table(0, 150)).with_row_index("customer_id").cast({"customer_id": pl.Int64})
+    frame = pl.concat([table] * 5)
+    if together == "copies":
+        frame = frame.drop("customer_id")
+    with stored(engine, frame, tmp_path) as source:
+        held_out = id3gen.train(**source, algorithm="id3", folds=2).held_out
+    assert held_out.rows == 750 and held_out.accuracy < 0.65
+    assert held_out.method == id3gen.train(frame, algorithm="id3", folds=2).held_out.method
+
+
+@pytest.mark.parametrize("engine", ["duckdb", "postgres", "spark"])
+def test_a_truth_table_is_exact(engine, tmp_path):
+    frame = pl.DataFrame([(*row, all(row)) for row in product([False, True], repeat=6)], orient="row")
+    with stored(engine, frame, tmp_path) as source:
+        model = id3gen.train(**source, folds=0)
+    assert model.tree == id3gen.train(frame, folds=0).tree and len(model.rules()) == 7
 
 
 def test_files_and_folders(write, tmp_path):
