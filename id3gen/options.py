@@ -38,7 +38,7 @@ def value_type(declared: Field[Any]) -> type:
     return types.get(declared.type, str)
 
 
-def _as_texts(value: object) -> tuple[str, ...]:
+def as_texts(value: object) -> tuple[str, ...]:
     if value is None:
         return ()
     if isinstance(value, Iterable) and not isinstance(value, str):
@@ -56,7 +56,7 @@ def _checked(declared: Field[Any], value: object) -> object:
     """The value in the option's own type."""
     kind, (_, _, choices, least) = value_type(declared), declaration(declared)
     if kind is tuple:
-        return _as_texts(value)
+        return as_texts(value)
     if value is None and declared.default is None:
         return None
     if kind is bool:

@@ -80,3 +80,10 @@ def test_the_risk_stays_about_the_same_class_when_it_becomes_the_commoner():
     bad, good = (np.flatnonzero(table["outcome"] == label) for label in ("bad", "good"))
     new = id3gen.train(rows_of(table, [*bad, *good[:100]]), previous=id3gen.train(table, folds=0), folds=0)
     assert new.positive == "bad"
+
+
+def test_a_column_can_be_given_another_role():
+    table = risky_table(0, 500) | {"n": [2] * 500}
+    old = id3gen.train(table, target="outcome", weight="n", increasing="debt,age", folds=0)
+    new = id3gen.train(table, previous=old, count="n", decreasing="age", folds=0)
+    assert new.provenance.options == {"count": "n", "increasing": ("debt",), "decreasing": ("age",)}

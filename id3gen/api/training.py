@@ -8,11 +8,12 @@ from typing import TYPE_CHECKING, TypedDict, Unpack
 
 from id3gen.api.keywords import Data, Progress, TableKeywords, TrainKeywords, with_keywords
 from id3gen.api.model import AnyModel, Model, as_model
+from id3gen.data.names import split_names
 from id3gen.engines.urls import database_files
 from id3gen.errors import counted
 from id3gen.files import STANDARD_STREAM
 from id3gen.model.provenance import OptionValue, Provenance
-from id3gen.options import ColumnOptions, FileOptions, LearnOptions, options_from
+from id3gen.options import ColumnOptions, FileOptions, LearnOptions, as_texts, options_from
 from id3gen.review.warnings import warnings
 
 if TYPE_CHECKING:
@@ -20,6 +21,11 @@ if TYPE_CHECKING:
     from id3gen.learn.train import Learned, Learner
 
 _GAIN_PLACES = 6
+_EXCLUSIVE_ROLES = (
+    {"weight", "count", "group", "time"},
+    {"increasing", "decreasing"},
+    {"categorical", "numeric"},
+)
 
 
 class ColumnGain(TypedDict):
@@ -52,10 +58,7 @@ def train(
     from id3gen.api.learner import open_learner
 
     old = None if previous is None else as_model(previous)
-    all_options: Mapping[str, object] = options
-    if old:
-        given = {name: value for name, value in options.items() if value is not None}
-        all_options = {**old.provenance.options, "target": old.target, **given}
+    all_options = _with_old_options(options, old) if old else options
     with open_learner(data, all_options, db=db, table=table, progress=progress) as learner:
         model, learned = learn(learner, all_options, old)
     notes = [*learner.schema.notes, *warnings(model, learned.entropy, learner.algorithm.is_specification)]
@@ -79,6 +82,23 @@ def learn(
         held_out=learned.held_out,
     )
     return Model(learned.model.schema, learned.model.tree, provenance), learned
+
+
+def _with_old_options(options: Mapping[str, object], old: Model) -> dict[str, object]:
+    """An old option applies unless it is given again, or its column is given a role that excludes it."""
+    given = {name: value for name, value in options.items() if value is not None}
+    inherited: dict[str, object] = {**old.provenance.options, "target": old.target}
+    for roles in _EXCLUSIVE_ROLES:
+        reassigned = {column for role in roles for column in _columns_named(given.get(role), old)}
+        for role in roles & inherited.keys():
+            columns = _columns_named(inherited[role], old)
+            if reassigned.intersection(columns):
+                inherited[role] = [column for column in columns if column not in reassigned] or None
+    return inherited | given
+
+
+def _columns_named(value: object, old: Model) -> list[str]:
+    return [name.strip() for name in split_names(as_texts(value), old.schema.table_columns)]
 
 
 def _options_to_remember(options: Mapping[str, object]) -> dict[str, OptionValue]:
