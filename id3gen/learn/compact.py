@@ -23,10 +23,8 @@ def build_compact(grower: Grower, root: TrainingNode, max_rules: int | None) -> 
             return exact
         pruner.prune(root)
     if max_rules and count_leaves(root) > max_rules:
-        pruner.price_leaves(root, max_rules)
+        # A tree of few rules can start best with a cut that ranks low.
         search(grower, pruner, root, greedy_work)
-        pruner.leaf_price = 0.0
-        pruner.prune(root)
         fit_within(root, max_rules)
     return pruner
 

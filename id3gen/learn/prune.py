@@ -18,7 +18,6 @@ class Pruner:
 
     objective: Objective
     columns: int
-    leaf_price: float = 0.0
 
     def leaf_costs(self, stats: Array) -> Array:
         return self.objective.errors(stats)
@@ -48,7 +47,7 @@ class Pruner:
         for node, measured in zip(nodes, measures, strict=True):
             node.effective_rows, node.classes, node.impurity, node.leaf_cost = measured
             node.chosen = None
-            node.cost = node.leaf_cost + self.leaf_price
+            node.cost = node.leaf_cost
             for cut in node.cuts:
                 cut.price = self.price(node, cut) + cut.surcharge
                 cost = sum(child.cost for child in cut.children) + cut.price
@@ -61,19 +60,6 @@ class Pruner:
         self.prune(root)
         for node in grown_nodes(root):
             node.chosen = node.cuts[0] if node.cuts else None
-
-    def price_leaves(self, root: TrainingNode, most: int) -> None:
-        """Raise the price of a leaf to just under that at which there are at most so many."""
-        too_low, high_enough = 0.0, root.leaf_cost
-        for _ in range(tuning.PRICE_STEPS):
-            self.leaf_price = math.sqrt(max(too_low, tuning.LOWEST_LEAF_PRICE) * high_enough)
-            self.prune(root)
-            if count_leaves(root) > most:
-                too_low = self.leaf_price
-            else:
-                high_enough = self.leaf_price
-        self.leaf_price = too_low
-        self.prune(root)
 
 
 @dataclass

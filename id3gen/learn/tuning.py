@@ -56,10 +56,6 @@ EXACT_CUT_BITS = 4.0
 EXACT_ALLOWANCE_BITS = 220.0
 """An exact tree may take this many more bits than the pruned one, divided by the table's rows. The fewer its
 rows, the likelier that a table was written as a specification."""
-PRICE_STEPS = 12
-LOWEST_LEAF_PRICE = 0.05
-"""Under a limit on rules, the price of a leaf is bisected this often, from this floor. The price only steers
-the search, and the final choice is exact, so it need not be precise."""
 
 # Searching rival cuts
 
