@@ -15,7 +15,7 @@ from id3gen.api.training import learn
 from id3gen.arrays import Array
 from id3gen.data.sources.frames import cell_text
 from id3gen.errors import import_extra
-from id3gen.learn.estimates import CLASS_TIE
+from id3gen.learn.shrinkage import CLASS_TIE
 from id3gen.limits import MAX_COUNTED_ROWS
 from id3gen.model.probabilities import class_probability
 from id3gen.model.schema import unused_name

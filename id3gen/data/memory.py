@@ -6,7 +6,7 @@ import numpy as np
 
 from id3gen.arrays import Array, look_up, narrow
 from id3gen.cores import on_two_cores
-from id3gen.data.infer.holdout import has_group
+from id3gen.data.infer.groups_and_times import has_group
 from id3gen.data.raw import RawTable
 from id3gen.data.table import Profiled, Sums
 from id3gen.data.tally import Tally

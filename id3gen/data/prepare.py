@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from id3gen.cores import on_two_cores
-from id3gen.data.infer.holdout import check_groups, likeliest_group, profile_times, says_id
+from id3gen.data.infer.groups_and_times import check_groups, likeliest_group, profile_times, says_id
 from id3gen.data.infer.inputs import InputRequirements, InputRules, case_notes, left_out_note
 from id3gen.data.infer.kinds import Profile
 from id3gen.data.infer.numbers import DecimalMarks

@@ -48,6 +48,7 @@ class TrainingRows:
         """Equal rows have one hash, so they are merged and their count is shared out."""
         alike, folds = ", ".join(["label", "w", "g", "at_time", *self.inputs]), fold.folds
         total = f"CAST(SUM(n) AS {self.relation.double})"
+        # As in memory, a count's rows go to the folds in turn. Its hash says which fold gets the first.
         start = f"(MIN(row_hash) % {folds} + {folds - fold.number - 1}) % {folds}"
         inside = f"FLOOR(({total} + {start}) / {folds})"
 

@@ -5,11 +5,12 @@ from dataclasses import dataclass, replace
 
 from id3gen.learn.budget import fit_within
 from id3gen.learn.candidates import INFORMATION_GAIN, NET_GAIN, Criterion
-from id3gen.learn.compact import build_compact, build_specification
+from id3gen.learn.compact import build_compact
 from id3gen.learn.graph import TrainingNode, count_leaves
 from id3gen.learn.grow import Grower
 from id3gen.learn.prune import Pruner
 from id3gen.learn.ranked import grow_table
+from id3gen.learn.specification import build_specification
 from id3gen.options import LearnOptions
 
 

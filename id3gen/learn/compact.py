@@ -1,9 +1,7 @@
 """The default algorithm: grow greedily, prune, then try rival cuts by the trees that they lead to."""
 
-import math
-
 from id3gen.learn.budget import fit_within
-from id3gen.learn.exact import fit_exactly, fit_exactly_if_short, mixed_leaves
+from id3gen.learn.exact import fit_exactly_if_short
 from id3gen.learn.graph import TrainingNode, count_leaves
 from id3gen.learn.grow import Grower
 from id3gen.learn.prune import InformationPruner, Pruner
@@ -18,22 +16,10 @@ def build_compact(grower: Grower, root: TrainingNode, max_rules: int | None) -> 
     search(grower, pruner, root, greedy_work)
     if grower.work > greedy_work:
         pruner.prune_for_noise(root)
-    if mixed_leaves(root, grower.objective):
-        if exact := fit_exactly_if_short(grower, root, max_rules):
-            return exact
-        pruner.prune(root)
+    if exact := fit_exactly_if_short(grower, root, pruner, max_rules):
+        return exact
     if max_rules and count_leaves(root) > max_rules:
         # A tree of few rules can start best with a cut that ranks low.
         search(grower, pruner, root, greedy_work)
         fit_within(root, max_rules)
     return pruner
-
-
-def build_specification(grower: Grower, root: TrainingNode, max_rules: int | None) -> Pruner:
-    """An exact tree or, where the limits allow none, the usual one."""
-    exact = fit_exactly(grower, root)
-    is_as_exact_as_can_be = grower.is_unlimited or not mixed_leaves(root, grower.objective)
-    if is_as_exact_as_can_be and count_leaves(root) <= (max_rules or math.inf):
-        return exact
-    root.cuts = []
-    return build_compact(grower, root, max_rules)

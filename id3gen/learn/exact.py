@@ -60,24 +60,26 @@ def _description_length(root: TrainingNode, pruner: Pruner) -> float:
     return root.impurity + sum(pruner.naming_bits(cut) + tuning.EXACT_CUT_BITS for cut in cuts)
 
 
-def fit_exactly_if_short(grower: Grower, root: TrainingNode, max_rules: int | None) -> ExactPruner | None:
-    """Choose an exact tree if one is about as short to describe as the pruned tree, which in noise none is.
-
-    If there is none, the tree is left in need of pruning again.
-    """
-    pruner, objective = ExactPruner(grower.objective, grower.columns), grower.objective
-    pruned_bits = _description_length(root, pruner)
+def fit_exactly_if_short(
+    grower: Grower, root: TrainingNode, usual: Pruner, max_rules: int | None
+) -> ExactPruner | None:
+    """Swap the `usual` pruner's tree for an exact one that is about as short, which in noise none is."""
+    exact, objective = ExactPruner(grower.objective, grower.columns), grower.objective
+    if not mixed_leaves(root, objective):
+        return None
+    usual_bits = _description_length(root, usual)
     allowance = tuning.EXACT_ALLOWANCE_BITS / grower.table_rows
 
     def is_exact_within(extra_bits: float) -> bool:
         return (
-            not mixed_leaves(root, objective)
-            and _description_length(root, pruner) <= pruned_bits + extra_bits
+            not mixed_leaves(root, objective) and _description_length(root, exact) <= usual_bits + extra_bits
         )
 
-    pruner.prune(root)
+    exact.prune(root)
     # A search can only shorten the tree so far, and would be wasted on most tables.
-    if not is_exact_within(2 * allowance):
-        return None
-    fit_exactly(grower, root)
-    return pruner if is_exact_within(allowance) and count_leaves(root) <= (max_rules or math.inf) else None
+    if is_exact_within(2 * allowance):
+        fit_exactly(grower, root)
+        if is_exact_within(allowance) and count_leaves(root) <= (max_rules or math.inf):
+            return exact
+    usual.prune(root)
+    return None

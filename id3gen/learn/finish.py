@@ -9,13 +9,13 @@ from msgspec.structs import replace
 from id3gen.arrays import Array
 from id3gen.data.prepare import TrainingSchema
 from id3gen.learn.algorithms import Algorithm
-from id3gen.learn.estimates import leading_classes, rounded, shares, shrunk_shares
 from id3gen.learn.exact import mixed_leaves
 from id3gen.learn.graph import Cut, TrainingNode, stats_of
 from id3gen.learn.histogram import RowCounter
 from id3gen.learn.monotone import in_order
 from id3gen.learn.objective import Objective
 from id3gen.learn.priorities import Priorities
+from id3gen.learn.shrinkage import leading_classes, rounded, shares, shrunk_shares
 from id3gen.learn.splits import to_split
 from id3gen.learn.thresholds import survives_float
 from id3gen.model.bare import BareModel

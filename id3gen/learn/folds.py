@@ -87,6 +87,7 @@ class Dealer:
             self._places[fold.together] = self._deal(fold.together)
         places = self._places[fold.together]
         if fold.together is Together.NOTHING:
+            # A count's rows take consecutive places, and every so many of those falls to this fold.
             inside: Array = (counts + (places - fold.number - 1) % fold.folds) // fold.folds
             return inside
         return np.where(places % fold.folds == fold.number, counts, 0)

@@ -53,7 +53,8 @@ class _Results:
                 self.correct += weights[labels.index(label)]
             if positive is not None:
                 # As in `evaluate`, a row without an answer has the risk of any row.
-                value, positives = model.tree.nodes[index or 0].value, float(weights[labels.index(positive)])
+                value = model.tree.nodes[0 if index is None else index].value
+                positives = float(weights[labels.index(positive)])
                 negatives = float(weights.sum()) - positives
                 segments.append(Segment(risk(model.schema, value), label == positive, positives, negatives))
         if segments:

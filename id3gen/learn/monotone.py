@@ -21,7 +21,8 @@ from id3gen.model.tree import ABOVE, AT_MOST, Split
 def _side(split: Split, column: Column, boundary: float, is_high: bool) -> str:
     """What a split calls the value at a boundary or, if `is_high`, the next one. False comes before true."""
     if not column.kind.ordered:
-        return column.categories[is_high]
+        false, true = column.categories
+        return true if is_high else false
     is_above = split.limit <= boundary if is_high else split.limit < boundary
     return ABOVE if is_above else AT_MOST
 
@@ -61,8 +62,9 @@ def _safer_leaves(model: BareModel, directions: Mapping[str, int]) -> dict[int, 
         if node.split and node.split.column in directions:
             if node.split.threshold is None and model.schema.column[node.split.column].kind.ordered:
                 continue
-            for pair in _neighbours(model, index):
-                safer, riskier = pair[:: directions[node.split.column]]
+            is_increasing = directions[node.split.column] > 0
+            for low, high in _neighbours(model, index):
+                safer, riskier = (low, high) if is_increasing else (high, low)
                 result[riskier].add(safer)
     return result
 

@@ -46,14 +46,13 @@ def priorities_for(
     schema: TrainingSchema, options: LearnOptions, totals: Array, earlier_positive: Label | None
 ) -> Priorities:
     positive = _positive(schema, options.positive, totals, earlier_positive)
-    if positive is None:
-        for name in sorted(options.changed().keys() & {"cost", "increasing", "decreasing"}):
-            raise InputError(
-                f"{option(name)} is about the positive class, and {quoted(schema.target)} has "
-                f"{counted(len(schema.labels), 'label')}. "
-                f"Name one of {listed(map(label_text, schema.labels))} "
-                f"in {option('positive')}."
-            )
+    needing_it = sorted(options.changed().keys() & {"cost", "increasing", "decreasing"})
+    if positive is None and needing_it:
+        raise InputError(
+            f"{option(needing_it[0])} is about the positive class, and {quoted(schema.target)} has "
+            f"{counted(len(schema.labels), 'label')}. "
+            f"Name one of {listed(map(label_text, schema.labels))} in {option('positive')}."
+        )
     weights = np.ones(len(schema.labels))
     if positive is not None:
         weights[positive] = options.cost

@@ -1,12 +1,29 @@
-"""Saying why a table that was to be reproduced exactly is not."""
+"""Tables that are to be reproduced exactly: building their tree, and saying why there is none."""
+
+import math
 
 from id3gen.errors import InputError, counted, listed
 from id3gen.interface import option
+from id3gen.learn.compact import build_compact
+from id3gen.learn.exact import fit_exactly, mixed_leaves
+from id3gen.learn.graph import TrainingNode, count_leaves
+from id3gen.learn.grow import Grower
+from id3gen.learn.prune import Pruner
 from id3gen.model.bare import BareModel
 from id3gen.model.rules import rules
 from id3gen.options import LearnOptions
 
 _LIMITS = ("max_rules", "max_depth", "min_rows", "increasing", "decreasing")
+
+
+def build_specification(grower: Grower, root: TrainingNode, max_rules: int | None) -> Pruner:
+    """An exact tree or, where the limits allow none, the usual one."""
+    exact = fit_exactly(grower, root)
+    is_as_exact_as_can_be = grower.is_unlimited or not mixed_leaves(root, grower.objective)
+    if is_as_exact_as_can_be and count_leaves(root) <= (max_rules or math.inf):
+        return exact
+    root.cuts = []
+    return build_compact(grower, root, max_rules)
 
 
 def refuse_inexact(model: BareModel, options: LearnOptions) -> None:
@@ -16,7 +33,7 @@ def refuse_inexact(model: BareModel, options: LearnOptions) -> None:
     if limits := [option(name) for name in _LIMITS if name in options.changed()]:
         raise InputError(
             f"No tree was found that reproduces every row within {' and '.join(limits)}. "
-            f"Relax that, or drop {option('exact')}."
+            f"Try without that, which also shows any rows that contradict each other, or drop {option('exact')}."
         )
     leaf, rule = next(iter(wrong.items()))
     evidence = model.tree.nodes[leaf].evidence

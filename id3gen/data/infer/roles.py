@@ -55,7 +55,8 @@ def _directions(
     rising, falling = find_columns(increasing, names), find_columns(decreasing, names)
     if both := rising & falling:
         raise _named_twice(names[min(both)], "increasing", "decreasing")
-    for position in sorted((rising | falling).difference(inputs)):
+    if strays := (rising | falling).difference(inputs):
+        position = min(strays)
         given = option("increasing" if position in rising else "decreasing")
         raise InputError(f"Column {quoted(names[position])} is named in {given}, but is not an input.")
     return dict.fromkeys(rising, 1) | dict.fromkeys(falling, -1)
