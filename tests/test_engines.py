@@ -174,6 +174,14 @@ def test_rows_are_held_out_together(engine, together, tmp_path):
 
 
 @pytest.mark.parametrize("engine", ["duckdb", "postgres", "spark"])
+def test_few_groups_get_a_fold_each(engine, tmp_path):
+    frame = pl.DataFrame({"site": list("abc") * 40} | random_table(0, 120))
+    with stored(engine, frame, tmp_path) as source:
+        held_out = id3gen.train(**source, group="site").held_out
+    assert held_out == id3gen.train(frame, group="site").held_out and held_out.folds == 3
+
+
+@pytest.mark.parametrize("engine", ["duckdb", "postgres", "spark"])
 def test_a_truth_table_is_exact(engine, tmp_path):
     frame = pl.DataFrame([(*row, all(row)) for row in product([False, True], repeat=6)], orient="row")
     with stored(engine, frame, tmp_path) as source:

@@ -38,7 +38,7 @@ def test_a_complete_truth_table_gets_its_smallest_exact_tree_by_default(inputs, 
 @pytest.mark.parametrize("seed", range(5))
 def test_any_complete_truth_table_is_exact_by_default(seed):
     rng = np.random.default_rng(seed)
-    rows = list(product("abc", [True, False], range(4), "uv"))
+    rows = list(product("abc", [True, False], range(12), "uv"))
     table = dict(zip("pqrs", zip(*rows, strict=True), strict=True)) | {
         "y": rng.choice(list("xyz"), len(rows))
     }

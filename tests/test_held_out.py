@@ -36,6 +36,19 @@ def test_copies_of_a_row_are_held_out_together():
     assert 0.4 < held_out.accuracy < 0.6 and "repeated rows kept together" in str(held_out)
 
 
+def test_a_multiplied_table_is_seen_through_although_rows_repeat_by_chance_too():
+    rng = np.random.default_rng(0)
+    table = {name: rng.choice(list("abc"), 200) for name in "pqrstu"} | {"y": rng.choice(["v", "w"], 200)}
+    held_out = id3gen.train(rows_of(table, np.repeat(range(200), 6))).held_out
+    assert held_out.accuracy < 0.6 and held_out.has_copies
+
+
+def test_an_id_that_seldom_repeats_does_not_hide_copies():
+    table = rows_of(noise_table(0, 200), np.repeat(range(200), 5))
+    held_out = id3gen.train({"order_id": [f"o{each % 980}" for each in range(1000)]} | table).held_out
+    assert held_out.accuracy < 0.6 and held_out.has_copies
+
+
 def test_rows_that_are_alike_by_chance_are_a_fair_test():
     rng = np.random.default_rng(0)
     shop = rng.integers(0, 20, 2000)
@@ -52,12 +65,27 @@ def test_the_estimate_is_for_new_customers(options):
     )
 
 
+def test_the_customer_is_preferred_to_a_coarser_id():
+    table = {"agent_id": np.random.default_rng(0).integers(0, 20, 600)} | customers(0, 100)
+    assert id3gen.train(table, ignore="agent_id").held_out.group == "customer_id"
+
+
+def test_an_ignored_column_that_names_someone_is_an_id():
+    table = customers(0, 100)
+    table = {"customer": [int(each[1:]) for each in table.pop("customer_id")]} | table
+    assert id3gen.train(table, ignore="customer").held_out.group == "customer"
+
+
+def test_holding_out_by_time_points_to_a_repeated_id():
+    assert "add group='customer_id'" in id3gen.train(customers(0, 100), time="calls").summary()
+
+
 def test_any_column_can_be_the_group():
     table = customers(0)
     table = {"site": [int(each[1:]) % 3 for each in table.pop("customer_id")]} | table
     model = id3gen.train(table, group="site")
     assert model.held_out.accuracy < 0.75 < id3gen.train(table, ignore="site").held_out.accuracy
-    assert model.held_out.rows == 1800
+    assert (model.held_out.rows, model.held_out.folds) == (1800, 3)
 
 
 def test_the_latest_rows_are_held_out():

@@ -4,7 +4,13 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from id3gen.cores import on_two_cores
-from id3gen.data.infer.groups_and_times import check_groups, likeliest_group, profile_times, says_id
+from id3gen.data.infer.groups_and_times import (
+    Grouping,
+    likeliest_grouping,
+    may_be_id,
+    named_grouping,
+    profile_times,
+)
 from id3gen.data.infer.inputs import InputRequirements, InputRules, case_notes, left_out_note
 from id3gen.data.infer.kinds import Profile
 from id3gen.data.infer.numbers import DecimalMarks
@@ -35,8 +41,7 @@ class TrainingSchema:
     notes: list[str]
     has_counts: bool
     weights: WeightUnits | None
-    group: str | None
-    """The column whose groups are held out whole."""
+    grouping: Grouping | None
     time: Profile | None
     directions: dict[str, int]
     """1 for an input in which the risk may only rise, and -1 where it may only fall."""
@@ -70,7 +75,7 @@ def prepare(
     if roles.time is not None:
         (tally,) = table.tallies([roles.time])
         time = Profiled(roles.time, tally, profile_times(tally, file, marks))
-    group = _take_group(table, roles, file, ids)
+    grouping = _take_grouping(table, roles, file, ids, notes)
     schema = TrainingSchema(
         name=table.origin.name,
         target=target.tally.name,
@@ -81,11 +86,11 @@ def prepare(
         notes=notes,
         has_counts=roles.count is not None,
         weights=weights,
-        group=None if group is None else table.names[group],
+        grouping=grouping,
         time=time.profile if time else None,
         directions=_directions(table.names, roles, inputs),
     )
-    return Prepared(schema, inputs, group, time)
+    return Prepared(schema, inputs, table.names.index(grouping.column) if grouping else None, time)
 
 
 def _take_target(table: Table, roles: Roles, file: FileOptions, notes: list[str]) -> Profiled:
@@ -102,12 +107,12 @@ def _take_target(table: Table, roles: Roles, file: FileOptions, notes: list[str]
 
 def _take_inputs(
     rules: InputRules, tallies: list[Tally], notes: list[str]
-) -> tuple[list[Profiled], dict[int, Tally]]:
+) -> tuple[list[Profiled], list[Tally]]:
     """The inputs, and the columns that were left out because they tell whom a row is about."""
     columns = list(zip(rules.roles.inputs, tallies, strict=True))
     is_large = sum(len(tally.counts) for tally in tallies) > _FEWEST_TEXTS_FOR_THREADS
     verdicts = list(on_two_cores(lambda column: rules.judge(*column), columns, is_large))
-    inputs, ids = [], {}
+    inputs, ids = [], []
     for (position, tally), verdict in zip(columns, verdicts, strict=True):
         if tally.whole_column and isinstance(verdict, Profile):
             tally, verdict = rules.judge_whole(position, tally, verdict)
@@ -117,7 +122,7 @@ def _take_inputs(
             continue
         notes.append(left_out_note(tally.name, verdict))
         if verdict.identifies:
-            ids[position] = tally
+            ids.append(tally)
     return inputs, ids
 
 
@@ -142,12 +147,18 @@ def _with_counts(table: Table, column: Profiled) -> Profiled:
     return column._replace(profile=replace(column.profile, counts=table.counts_by_code(column)))
 
 
-def _take_group(table: Table, roles: Roles, file: FileOptions, ids: dict[int, Tally]) -> int | None:
+def _take_grouping(
+    table: Table, roles: Roles, file: FileOptions, ids: list[Tally], notes: list[str]
+) -> Grouping | None:
     """With no word on what to hold out, an id that repeats and is no input stands in for the group."""
     if roles.group is not None:
-        check_groups(table.tallies([roles.group])[0], file)
-        return roles.group
-    if roles.time is not None:
+        return named_grouping(table.tallies([roles.group])[0], file)
+    ignored = [position for position in sorted(roles.ignored) if may_be_id(table.names[position])]
+    grouping = likeliest_grouping([*ids, *table.tallies(ignored)], file)
+    if grouping and roles.time is not None:
+        notes.append(
+            f"Values of {quoted(grouping.column)} repeat, so training has seen some of the latest. "
+            f"To hold out only new ones, add {option('group', grouping.column)}."
+        )
         return None
-    ignored_ids = [position for position in sorted(roles.ignored) if says_id(table.names[position])]
-    return likeliest_group(ids | dict(zip(ignored_ids, table.tallies(ignored_ids), strict=True)), file)
+    return grouping

@@ -174,7 +174,7 @@ class EngineCounter:
             labels=labels,
             counts=counts if self._has_counts else None,
             weights=weights if self.schema.weights else None,
-            groups=None if self.schema.group is None else _numbered(groups),
+            groups=None if self.schema.grouping is None else _numbered(groups),
             times=times if self.schema.time else None,
         )
         self._local = MemoryCounter(rows, self.features, self.objective)

@@ -1,5 +1,6 @@
 """The training rows in an engine, as a query, and the queries for their folds."""
 
+import math
 from dataclasses import dataclass, replace
 
 from id3gen.engines.relation import Relation
@@ -33,16 +34,26 @@ class TrainingRows:
             return self._dealt(fold)
         training, held = [], []
         if fold.folds > 1:
-            key = "row_hash"
+            is_inside = f"row_hash % {fold.folds} = {fold.number}"
             if fold.together is Together.GROUPS:
-                key = f"CASE WHEN g = '' THEN row_hash ELSE {self.relation.counting.hash.format('g')} END"
-            training.append(f"{key} % {fold.folds} <> {fold.number}")
-            held.append(f"{key} % {fold.folds} = {fold.number}")
+                is_inside = f"CASE WHEN g = '' THEN {is_inside} ELSE {self._group_is_inside(fold)} END"
+            training.append(f"NOT ({is_inside})")
+            held.append(is_inside)
         if fold.after is not None:
             is_late = f"at_time > CAST('{fold.after!r}' AS {self.relation.double})"
             training.append(f"(at_time IS NULL OR NOT {is_late})")
             held.append(is_late)
         return self._where(training), self._where(held)
+
+    def _group_is_inside(self, fold: Fold) -> str:
+        """Each fold gets an equal run of the groups' hashes. Remainders could leave a fold empty."""
+        key = self.relation.counting.hash.format("g")
+        hashes = f"SELECT DISTINCT {key} AS h FROM {self.source} WHERE g <> ''"
+        tiled = f"SELECT h, NTILE({fold.folds}) OVER (ORDER BY h) AS tile FROM ({hashes}) AS a"
+        ((low, high),) = self.relation.database.rows(
+            f"SELECT MIN(h), MAX(h) FROM ({tiled}) AS b WHERE tile = {fold.number + 1}"
+        )
+        return "FALSE" if low is None else f"{key} BETWEEN {low} AND {high}"
 
     def _dealt(self, fold: Fold) -> tuple["TrainingRows", "TrainingRows"]:
         """Equal rows have one hash, so they are merged and their count is shared out."""
@@ -74,7 +85,12 @@ class TrainingRows:
             f"SELECT SUM(n) AS n, COUNT(DISTINCT label) AS labels FROM {self.source} "
             f"WHERE row_hash % {one_in} = 0 GROUP BY {keys}"
         )
-        (counts,) = self.relation.database.rows(
-            f"SELECT SUM(n), COUNT(*), SUM(labels) FROM ({by_inputs}) AS a"
+        by_size = self.relation.database.rows(
+            f"SELECT n, COUNT(*), SUM(labels) FROM ({by_inputs}) AS a GROUP BY n"
         )
-        return Repeats(*(int(count or 0) for count in counts))
+        return Repeats(
+            rows=sum(int(size) * int(inputs) for size, inputs, _ in by_size),
+            distinct_inputs=sum(int(inputs) for _, inputs, _ in by_size),
+            distinct_rows=sum(int(rows) for _, _, rows in by_size),
+            common_divisor=math.gcd(*(int(size) for size, _, _ in by_size)),
+        )

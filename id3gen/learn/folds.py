@@ -41,10 +41,16 @@ class Dealer:
 
     def repeats(self) -> Repeats:
         labels, counts = self._rows.labels, self._rows.counts
+        if counts is None:
+            _, sizes = np.unique(self._input_hashes, return_counts=True)
+        else:
+            _, inputs = np.unique(self._input_hashes, return_inverse=True)
+            sizes = np.bincount(inputs, counts).astype(np.int64)
         return Repeats(
-            rows=len(labels) if counts is None else int(counts.sum()),
-            distinct_inputs=_count_distinct(self._input_hashes),
+            rows=int(sizes.sum()),
+            distinct_inputs=len(sizes),
             distinct_rows=_count_distinct(_hashes([self._input_hashes, labels], len(labels))),
+            common_divisor=int(np.gcd.reduce(sizes)),
         )
 
     def _places_of_rows(self) -> Array:
@@ -74,7 +80,7 @@ class Dealer:
     def _deal(self, together: Together) -> Array:
         if together is Together.NOTHING:
             return self._places_of_rows()
-        if together is Together.COPIES:
+        if together is Together.SAME_INPUTS:
             return self._places_of_bundles(self._input_hashes)
         groups = self._rows.groups
         assert groups is not None

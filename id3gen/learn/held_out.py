@@ -11,13 +11,16 @@ from id3gen.learn import tuning
 from id3gen.learn.graph import TrainingNode
 from id3gen.learn.histogram import Fold, RowCounter, Together
 from id3gen.learn.objective import Objective
-from id3gen.learn.repeats import repeats_if_copies
+from id3gen.learn.repeats import are_copies
 from id3gen.learn.retrain import replay
 from id3gen.model.bare import BareModel
 from id3gen.model.measures import Segment, measure_risks
 from id3gen.model.probabilities import risk
 from id3gen.model.provenance import HeldOut
 from id3gen.options import LearnOptions
+
+_NEGLIGIBLE_SHARE = 0.01
+"""So few repeated rows cannot move an estimate, and keeping them together is quicker in an engine."""
 
 Fit = Callable[[RowCounter, TrainingNode, str], BareModel]
 """Learns a model from a counter and its root. The text names the stage, for progress."""
@@ -68,6 +71,24 @@ class _Results:
         self.rows += float(self.objective.weight(unweighted))
 
 
+def _what_goes_together(schema: TrainingSchema, counter: RowCounter) -> tuple[Together, bool]:
+    """Which rows are held out together, and whether that is because they are copies."""
+    grouping = schema.grouping
+    # The sizes of a grouping are in lines, so under counts they cannot be compared with repeated rows.
+    if grouping and (grouping.is_named or schema.has_counts):
+        return Together.GROUPS, False
+    if schema.time or not schema.inputs:
+        return Together.NOTHING, False
+    repeats = counter.repeats(may_sample=True)
+    share_repeated = repeats.repeated_rows / max(repeats.rows, 1)
+    has_copies = share_repeated > _NEGLIGIBLE_SHARE and are_copies(repeats, schema)
+    if grouping and not (has_copies and share_repeated > (grouping.rows - grouping.groups) / schema.rows):
+        return Together.GROUPS, False
+    if has_copies or share_repeated <= _NEGLIGIBLE_SHARE:
+        return Together.SAME_INPUTS, has_copies
+    return Together.NOTHING, False
+
+
 def estimate(
     schema: TrainingSchema, counter: RowCounter, objective: Objective, options: LearnOptions, fit: Fit
 ) -> HeldOut | None:
@@ -75,17 +96,15 @@ def estimate(
     if folds < 2:
         return None
     after = _last_training_time(schema.time, folds) if schema.time else None
-    together, has_copies = Together.NOTHING, False
-    if schema.group is not None:
-        together = Together.GROUPS
+    together, has_copies = _what_goes_together(schema, counter)
+    grouping = schema.grouping if together is Together.GROUPS else None
+    if grouping:
+        folds = min(folds, grouping.groups)
     elif schema.time:
+        # The latest rows are the only fold.
         folds = 1
-    elif copies := repeats_if_copies(schema, counter):
-        together, has_copies = Together.COPIES, copies.distinct_inputs < copies.rows
     # Groups can be few and unlike each other, however many rows they have.
-    is_one_enough = (
-        options.folds is None and schema.rows >= tuning.FEWEST_ONE_FOLD_ROWS and schema.group is None
-    )
+    is_one_enough = options.folds is None and schema.rows >= tuning.FEWEST_ONE_FOLD_ROWS and not grouping
     folds_run = 1 if is_one_enough else folds
     results = _Results(schema, objective)
     for number in range(folds_run):
@@ -104,7 +123,7 @@ def estimate(
         folds=folds,
         folds_run=folds_run,
         risk=measure_risks(results.segments, options.cost) if results.segments else None,
-        group=schema.group,
+        group=grouping.column if grouping else None,
         time=schema.time.column.name if schema.time else None,
         has_copies=has_copies,
     )

@@ -96,7 +96,7 @@ class Together(Enum):
 
     NOTHING = auto()
     """Even the rows that one count stands for are shared out."""
-    COPIES = auto()
+    SAME_INPUTS = auto()
     GROUPS = auto()
 
 
@@ -114,6 +114,13 @@ class Repeats(NamedTuple):
     distinct_inputs: int
     distinct_rows: int
     """Distinct combinations of inputs and label."""
+    common_divisor: int
+    """The greatest number that divides the rows of each distinct combination of inputs."""
+
+    @property
+    def repeated_rows(self) -> int:
+        """Those that have the inputs of an earlier row."""
+        return self.rows - self.distinct_inputs
 
 
 class RowCounter(Protocol):

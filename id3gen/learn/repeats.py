@@ -2,24 +2,31 @@
 
 import math
 
+import numpy as np
+
 from id3gen.data.infer.kinds import MOST_CODES, Profile
 from id3gen.data.prepare import TrainingSchema
 from id3gen.learn.histogram import Repeats, RowCounter
 
-_NEGLIGIBLE_SHARE = 0.01
-"""So few repeats cannot move an estimate, and keeping them together is quicker in an engine."""
+_MOST_CONSECUTIVE_NUMBERS = 32
+"""Months, hours and five-bit codes are listed in full. Longer runs are more likely to be measurements."""
 
 
 def _distinct_values(profile: Profile) -> int:
     return int((profile.counts > 0).sum())
 
 
-def is_truth_table(schema: TrainingSchema, counter: RowCounter) -> bool:
-    """Whether every combination of the inputs' values occurs, and each with only one label.
+def _lists_every_value(profile: Profile) -> bool:
+    """A column of many numbers has values between those that occur, unless they are consecutive."""
+    values = profile.values
+    if len(values) <= MOST_CODES:
+        return True
+    return len(values) <= _MOST_CONSECUTIVE_NUMBERS and bool((np.diff(values) == 1).all())
 
-    A column of many numbers has values between those that occur, so no table lists all of them.
-    """
-    if not schema.inputs or any(len(profile.values) > MOST_CODES for profile in schema.inputs):
+
+def is_truth_table(schema: TrainingSchema, counter: RowCounter) -> bool:
+    """Whether every combination of the inputs' values occurs, and each with only one label."""
+    if not schema.inputs or not all(map(_lists_every_value, schema.inputs)):
         return False
     combinations = math.prod(map(_distinct_values, schema.inputs))
     if combinations > schema.rows:
@@ -41,16 +48,14 @@ def _share_repeated_by_chance(schema: TrainingSchema) -> float:
     return 1 + math.expm1(-twins) / twins if twins else 0.0
 
 
-def repeats_if_copies(schema: TrainingSchema, counter: RowCounter) -> Repeats | None:
-    """Copies are at least twice as many as chance explains, and mostly agree on their label.
+def are_copies(repeats: Repeats, schema: TrainingSchema) -> bool:
+    """Copies repeat in a way that chance does not explain, and mostly agree on their label.
 
     A held-out row with a copy in training has been seen already. One that only happens to have the same
     inputs as another is a fair test, since new rows will repeat old ones just as often.
     """
-    least_share = 2 * _share_repeated_by_chance(schema) - _NEGLIGIBLE_SHARE
-    if least_share >= 1 or not schema.inputs:
-        return None
-    repeats = counter.repeats(may_sample=True)
+    are_many = repeats.repeated_rows > 2 * _share_repeated_by_chance(schema) * repeats.rows
+    # A join, or a file that was appended to itself, multiplies every row alike.
+    are_multiplied = repeats.common_divisor > 1
     contradictions = repeats.distinct_rows - repeats.distinct_inputs
-    are_many = repeats.rows - repeats.distinct_inputs >= least_share * repeats.rows
-    return repeats if are_many and 2 * contradictions <= repeats.distinct_inputs else None
+    return (are_many or are_multiplied) and 2 * contradictions <= repeats.distinct_inputs

@@ -33,7 +33,7 @@ def refuse_inexact(model: BareModel, options: LearnOptions) -> None:
     if limits := [option(name) for name in _LIMITS if name in options.changed()]:
         raise InputError(
             f"No tree was found that reproduces every row within {' and '.join(limits)}. "
-            f"Try without that, which also shows any rows that contradict each other, or drop {option('exact')}."
+            f"Try without that, which also shows rows that contradict each other, or drop {option('exact')}."
         )
     leaf, rule = next(iter(wrong.items()))
     evidence = model.tree.nodes[leaf].evidence

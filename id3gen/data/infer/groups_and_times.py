@@ -1,6 +1,10 @@
 """The columns by which rows are held out: their groups, and their times."""
 
+from collections.abc import Iterable
+from typing import NamedTuple
+
 import numpy as np
+import polars as pl
 
 from id3gen.arrays import Array
 from id3gen.data.infer.categories import markers
@@ -20,7 +24,18 @@ from id3gen.interface import option
 from id3gen.options import FileOptions
 
 _FEWEST_GROUPS = 10
-"""With fewer, a left-out column is more likely a kind of row than the id of someone."""
+"""With fewer values that repeat, a left-out column is more likely a kind of row than the id of someone."""
+
+
+class Grouping(NamedTuple):
+    """A column whose groups are held out whole."""
+
+    column: str
+    groups: int
+    rows: int
+    """The rows that are in a group."""
+    is_named: bool
+    """Whether the user chose it."""
 
 
 def has_group(tally: Tally, options: FileOptions) -> Array:
@@ -28,33 +43,38 @@ def has_group(tally: Tally, options: FileOptions) -> Array:
     return ~tally.unpadded.is_in(markers(options.missing)).to_numpy()
 
 
-def count_groups(tally: Tally, options: FileOptions) -> tuple[int, int]:
-    """The groups, and the rows that are in one."""
+def group_sizes(tally: Tally, options: FileOptions) -> Array:
     present = has_group(tally, options)
-    return tally.unpadded.filter(present).n_unique(), int(tally.counts[present].sum())
+    texts = pl.DataFrame({"group": tally.unpadded, "rows": tally.counts}).filter(present)
+    return texts.group_by("group").sum()["rows"].to_numpy()
 
 
-def check_groups(tally: Tally, options: FileOptions) -> None:
-    groups, _ = count_groups(tally, options)
-    if groups < 2:
+def named_grouping(tally: Tally, options: FileOptions) -> Grouping:
+    sizes = group_sizes(tally, options)
+    if len(sizes) < 2:
         raise InputError(
-            f"{option('group')} needs two groups or more, but {quoted(tally.name)} has {groups}."
+            f"{option('group')} needs two groups or more, but {quoted(tally.name)} has {len(sizes)}."
         )
+    return Grouping(tally.name, len(sizes), int(sizes.sum()), is_named=True)
 
 
-def says_id(name: str) -> bool:
+def may_be_id(name: str) -> bool:
+    """For a column that was ignored, whose values have not been judged."""
     heading = Heading(name)
-    return heading.says_id or heading.says_person_id or heading.says_person_name
+    return heading.says_id or heading.says_person_id or heading.says_person_name or heading.says_entity
 
 
-def likeliest_group(candidates: dict[int, Tally], options: FileOptions) -> int | None:
-    """Among columns that tell whom a row is about, that whose values repeat most. Ids go before names."""
+def likeliest_grouping(candidates: Iterable[Tally], options: FileOptions) -> Grouping | None:
+    """Among columns that tell whom a row is about, that with the most values that repeat.
+
+    A tree can recognise a customer more easily than an agent who has many. Ids go before names.
+    """
     ranks = {}
-    for position, tally in candidates.items():
-        groups, rows = count_groups(tally, options)
-        if _FEWEST_GROUPS <= groups < rows:
-            heading = Heading(tally.name)
-            ranks[position] = heading.says_id or heading.says_person_id, rows - groups
+    for tally in candidates:
+        sizes, heading = group_sizes(tally, options), Heading(tally.name)
+        if (repeated := np.count_nonzero(sizes > 1)) >= _FEWEST_GROUPS:
+            grouping = Grouping(tally.name, len(sizes), int(sizes.sum()), is_named=False)
+            ranks[grouping] = heading.says_id or heading.says_person_id, repeated
     return max(ranks, key=ranks.__getitem__, default=None)
 
 

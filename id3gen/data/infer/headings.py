@@ -110,6 +110,11 @@ class Heading:
         return self._words[0] == "id" or self._has_pair(terms.RECORDS | terms.ANYONE, terms.NUMBER_WORDS)
 
     @property
+    def says_entity(self) -> bool:
+        """`customer`, `household`: its values may name one each."""
+        return self._whole in terms.RECORDS | terms.ANYONE
+
+    @property
     def says_numbered(self) -> bool:
         """`visit_no`, `medicare_number`: an id or a count, as the values show."""
         return self._last in terms.NUMBER_WORDS and not self.says_quantity
