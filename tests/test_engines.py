@@ -168,17 +168,19 @@ def test_rows_are_held_out_together(engine, together, tmp_path):
     if together == "copies":
         frame = frame.drop("customer_id")
     with stored(engine, frame, tmp_path) as source:
-        held_out = id3gen.train(**source, algorithm="id3", folds=2).held_out
+        model = id3gen.train(**source, algorithm="id3", folds=2)
+    held_out, expected = model.held_out, id3gen.train(frame, algorithm="id3", folds=2)
     assert held_out.rows == 750 and held_out.accuracy < 0.65
-    assert held_out.method == id3gen.train(frame, algorithm="id3", folds=2).held_out.method
+    assert (model.tree, held_out.method) == (expected.tree, expected.held_out.method)
 
 
 @pytest.mark.parametrize("engine", ["duckdb", "postgres", "spark"])
 def test_few_groups_get_a_fold_each(engine, tmp_path):
     frame = pl.DataFrame({"site": list("abc") * 40} | random_table(0, 120))
     with stored(engine, frame, tmp_path) as source:
-        held_out = id3gen.train(**source, group="site").held_out
-    assert held_out == id3gen.train(frame, group="site").held_out and held_out.folds == 3
+        model = id3gen.train(**source, group="site")
+    expected = id3gen.train(frame, group="site")
+    assert (model.tree, model.held_out.rows, model.held_out.folds) == (expected.tree, 120, 3)
 
 
 @pytest.mark.parametrize("engine", ["duckdb", "postgres", "spark"])

@@ -4,7 +4,7 @@ from datetime import date, timedelta
 
 import numpy as np
 import pytest
-from samples import accuracy, noise_table, risky_table, rows_of
+from samples import accuracy, ids, noise_table, risky_table, rows_of
 
 import id3gen
 from id3gen.model import file as model_file
@@ -63,6 +63,20 @@ def test_the_estimate_is_for_new_customers(options):
     assert (
         "for new values of 'customer_id'" in model.summary() and "customer_id" not in model.provenance.gains
     )
+
+
+def test_customers_are_not_memorised():
+    model = id3gen.train(customers(0), folds=0)
+    assert (
+        list(model.schema.column) == ["plan"] and "as much evidence as 300 separate rows" in model.summary()
+    )
+    assert sum(rule.rows for rule in model.rules()) == 1800
+
+
+def test_groups_that_say_little_of_the_label_change_no_rule():
+    table = risky_table(0)
+    grouped = id3gen.train({"shop": np.arange(4000) % 12} | table, group="shop", folds=0)
+    assert ids(grouped) == ids(id3gen.train(table, folds=0))
 
 
 def test_the_customer_is_preferred_to_a_coarser_id():

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager
+from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -10,14 +11,14 @@ from id3gen.data.infer.inputs import InputRequirements
 from id3gen.data.memory import MemoryTable
 from id3gen.data.prepare import Prepared, TrainingSchema, prepare
 from id3gen.data.sources.reader import read_raw
-from id3gen.errors import InputError
+from id3gen.errors import InputError, counted, quoted
 from id3gen.interface import option
 from id3gen.learn.algorithms import COMPACT, SPECIFICATION, algorithm_for
 from id3gen.learn.features import Features
 from id3gen.learn.histogram import RowCounter
 from id3gen.learn.memory import MemoryCounter
 from id3gen.learn.objective import Objective
-from id3gen.learn.repeats import is_truth_table
+from id3gen.learn.repeats import independent_rows, is_truth_table
 from id3gen.learn.rows import CodedRows
 from id3gen.learn.train import Learner
 from id3gen.options import ColumnOptions, EngineOptions, FileOptions, LearnOptions, options_from
@@ -97,6 +98,12 @@ def _learner(
             counter = new_counter(
                 Features(schema.inputs, schema.directions, may_merge_values=False), objective
             )
+    if schema.grouping and (independent := independent_rows(counter, objective)) < schema.rows:
+        objective = replace(objective, unit=objective.unit * schema.rows / independent)
+        schema.notes.append(
+            f"Rows with the same {quoted(schema.grouping.column)} tend to share a label, "
+            f"and leave as much evidence as {counted(independent, 'separate row')}."
+        )
     return Learner(schema, counter, algorithm, objective, options, progress)
 
 

@@ -15,7 +15,16 @@ from id3gen.engines.rows import TrainingRows
 from id3gen.engines.table import EngineTable, codes_of
 from id3gen.learn.features import MISSING_BIN, Feature, Features
 from id3gen.learn.graph import TrainingNode, stats_of
-from id3gen.learn.histogram import Fold, Histograms, Repeats, RowCounter, Window, WindowValues, batches
+from id3gen.learn.histogram import (
+    Fold,
+    GroupSums,
+    Histograms,
+    Repeats,
+    RowCounter,
+    Window,
+    WindowValues,
+    batches,
+)
 from id3gen.learn.memory import MemoryCounter
 from id3gen.learn.objective import Objective
 from id3gen.learn.rows import CodedRows
@@ -104,6 +113,9 @@ class EngineCounter:
 
     def repeats(self, *, may_sample: bool) -> Repeats:
         return self.rows.repeats(one_in=math.ceil(self.schema.rows / _SAMPLED_ROWS) if may_sample else 1)
+
+    def group_sums(self) -> GroupSums:
+        return self.rows.group_sums()
 
     def root(self) -> TrainingNode:
         node = TrainingNode(np.empty(0))

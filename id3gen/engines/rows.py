@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass, replace
 
 from id3gen.engines.relation import Relation
-from id3gen.learn.histogram import Fold, Repeats, Together
+from id3gen.learn.histogram import Fold, GroupSums, Repeats, Together
 
 
 @dataclass(frozen=True)
@@ -94,3 +94,14 @@ class TrainingRows:
             distinct_rows=sum(int(rows) for _, _, rows in by_size),
             common_divisor=math.gcd(*(int(size) for size, _, _ in by_size)),
         )
+
+    def group_sums(self) -> GroupSums:
+        by_class = (
+            f"SELECT g, CAST(SUM(n) AS {self.relation.double}) AS n FROM {self.source} "
+            "WHERE g <> '' GROUP BY g, label"
+        )
+        by_group = f"SELECT SUM(n) AS n, SUM(n * n) AS squares FROM ({by_class}) AS a GROUP BY g"
+        (sums,) = self.relation.database.rows(
+            f"SELECT SUM(n), COUNT(*), SUM(n * n), SUM(squares) FROM ({by_group}) AS b"
+        )
+        return GroupSums(*(float(each or 0) for each in sums))

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from id3gen.arrays import Array
-from id3gen.learn.histogram import Fold, Repeats, Together
+from id3gen.learn.histogram import Fold, GroupSums, Repeats, Together
 from id3gen.learn.rows import CodedRows
 
 
@@ -51,6 +51,20 @@ class Dealer:
             distinct_inputs=len(sizes),
             distinct_rows=_count_distinct(_hashes([self._input_hashes, labels], len(labels))),
             common_divisor=int(np.gcd.reduce(sizes)),
+        )
+
+    def group_sums(self) -> GroupSums:
+        groups, labels, counts = self._rows.groups, self._rows.labels, self._rows.counts
+        assert groups is not None
+        amounts = (groups > 0) * (1.0 if counts is None else counts)
+        sizes = np.bincount(groups, amounts)
+        _, group_and_class = np.unique(_hashes([groups, labels], len(labels)), return_inverse=True)
+        class_sizes = np.bincount(group_and_class, amounts)
+        return GroupSums(
+            rows=float(sizes.sum()),
+            groups=int(np.count_nonzero(sizes)),
+            squared_sizes=float(sizes @ sizes),
+            squared_class_sizes=float(class_sizes @ class_sizes),
         )
 
     def _places_of_rows(self) -> Array:

@@ -123,6 +123,16 @@ class Repeats(NamedTuple):
         return self.rows - self.distinct_inputs
 
 
+class GroupSums(NamedTuple):
+    """Of the rows that are in a group."""
+
+    rows: float
+    groups: float
+    squared_sizes: float
+    squared_class_sizes: float
+    """The same, where a group's rows of each class are counted apart."""
+
+
 class RowCounter(Protocol):
     features: Features
 
@@ -134,6 +144,8 @@ class RowCounter(Protocol):
 
     def repeats(self, *, may_sample: bool) -> Repeats:
         """A sample holds all or none of the rows that have the same inputs."""
+
+    def group_sums(self) -> GroupSums: ...
 
     def count(self, nodes: Sequence[TrainingNode]) -> Iterator[Histograms]:
         """The nodes' histograms, in any order, in one pass over the data."""

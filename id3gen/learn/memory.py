@@ -11,7 +11,16 @@ from id3gen.cores import on_two_cores
 from id3gen.learn.features import Features
 from id3gen.learn.folds import Dealer
 from id3gen.learn.graph import Cut, Histogram, TrainingNode
-from id3gen.learn.histogram import BATCH_CELLS, Fold, Histograms, Repeats, Window, WindowValues, batches
+from id3gen.learn.histogram import (
+    BATCH_CELLS,
+    Fold,
+    GroupSums,
+    Histograms,
+    Repeats,
+    Window,
+    WindowValues,
+    batches,
+)
 from id3gen.learn.objective import Objective
 from id3gen.learn.rows import CodedRows
 
@@ -97,6 +106,9 @@ class MemoryCounter:
 
     def repeats(self, *, may_sample: bool) -> Repeats:
         return self._dealer.repeats()
+
+    def group_sums(self) -> GroupSums:
+        return self._dealer.group_sums()
 
     def root(self) -> TrainingNode:
         node = TrainingNode(np.empty(0), rows=self.all_rows)

@@ -1,4 +1,4 @@
-"""What it means that rows have the same inputs: copies, chance, or a table of every combination."""
+"""What it means that rows repeat: copies, chance, a table of every combination, or groups that are alike."""
 
 import math
 
@@ -7,6 +7,7 @@ import numpy as np
 from id3gen.data.infer.kinds import MOST_CODES, Profile
 from id3gen.data.prepare import TrainingSchema
 from id3gen.learn.histogram import Repeats, RowCounter
+from id3gen.learn.objective import Objective
 
 _MOST_CONSECUTIVE_NUMBERS = 32
 """Months, hours and five-bit codes are listed in full. Longer runs are more likely to be measurements."""
@@ -59,3 +60,20 @@ def are_copies(repeats: Repeats, schema: TrainingSchema) -> bool:
     are_multiplied = repeats.common_divisor > 1
     contradictions = repeats.distinct_rows - repeats.distinct_inputs
     return (are_many or are_multiplied) and 2 * contradictions <= repeats.distinct_inputs
+
+
+def independent_rows(counter: RowCounter, objective: Objective) -> int:
+    """How many separate rows give as much evidence as the table's, of which those in a group are alike.
+
+    As far as a group decides its rows' labels, the group counts once. For the rest, each row counts.
+    """
+    class_rows = objective.class_weights(counter.totals([counter.root()], weighted=False)[0])
+    rows, sums = float(class_rows.sum()), counter.group_sums()
+    chance = float(class_rows @ class_rows) / rows**2
+    if chance == 1 or sums.rows == sums.groups:
+        return int(rows)
+    # How often two rows of a group have the same label, and how far that is beyond chance (Fleiss's kappa).
+    agreement = (sums.squared_class_sizes - sums.rows) / (sums.squared_sizes - sums.rows)
+    likeness = max((agreement - chance) / (1 - chance), 0)
+    # Moulton's factor multiplies the likeness of the labels by that of an input, here taken to be equal.
+    return round(rows - likeness**2 * (sums.rows - sums.groups))
