@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 
+from id3gen.text import plain_number
+
 _is_command_line = ContextVar("is_command_line", default=False)
 
 
@@ -23,7 +25,7 @@ def flag(name: str) -> str:
     return "--from" if name == "previous" else "--" + name.replace("_", "-")
 
 
-def option(name: str, *values: str | int) -> str:
+def option(name: str, *values: str | int | float) -> str:
     """`--decimal comma` or `decimal='comma'`. Several values repeat the flag, and True is a bare flag."""
     if _is_command_line.get():
         texts = [str(value) for value in values if value is not True]
@@ -31,3 +33,12 @@ def option(name: str, *values: str | int) -> str:
     if not values:
         return f"`{name}`"
     return f"{name}={values[0] if len(values) == 1 else list(values)!r}"
+
+
+def option_with(name: str, value: str | int | float | tuple[str, ...]) -> str:
+    """An option with a value of any of the types that options have."""
+    if isinstance(value, tuple):
+        return option(name, *value)
+    if isinstance(value, float):
+        return option(name, plain_number(value) if _is_command_line.get() else value)
+    return option(name, value)

@@ -4,7 +4,7 @@ import random
 
 import numpy as np
 import pytest
-from samples import accuracy, ids, random_table, risky_table, rows_of
+from samples import accuracy, as_csv, ids, random_table, risky_table, rows_of
 
 import id3gen
 from id3gen.model import file as model_file
@@ -82,8 +82,16 @@ def test_the_risk_stays_about_the_same_class_when_it_becomes_the_commoner():
     assert new.positive == "bad"
 
 
-def test_a_column_can_be_given_another_role():
-    table = risky_table(0, 500) | {"n": [2] * 500}
-    old = id3gen.train(table, target="outcome", weight="n", increasing="debt,age", folds=0)
-    new = id3gen.train(table, previous=old, count="n", decreasing="age", folds=0)
-    assert new.provenance.options == {"count": "n", "increasing": ("debt",), "decreasing": ("age",)}
+def test_inherited_options_are_named_and_can_be_dropped(run, write):
+    table = write(as_csv({"n": [2] * 300} | risky_table(0, 300)))
+    run("train", table, "--weight", "n", "--max-rules", 3, "--increasing", "debt", "-o", "old.json")
+    again = ["train", table, "--from", "old.json", "--count", "n", "-o", "new.json"]
+    assert "options apply: --weight n, --max-rules 3, --increasing debt" in run(*again, status=2).err
+    assert "options apply: --increasing debt." in run(*again, "--without", "weight,max-rules").err
+    assert id3gen.load("new.json").provenance.options == {"count": "n", "increasing": ("debt",)}
+    assert "no option 'cost' to drop" in run(*again, "--without", "cost", status=2).err
+
+
+def test_a_new_cost_replaces_the_old_balance():
+    old = id3gen.train(risky_table(0, 300), balance=True, folds=0)
+    assert id3gen.train(risky_table(1, 300), previous=old, cost=5, folds=0).provenance.options == {"cost": 5}

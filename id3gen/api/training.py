@@ -6,14 +6,13 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, TypedDict, Unpack
 
-from id3gen.api.keywords import Data, Progress, TableKeywords, TrainKeywords, with_keywords
+from id3gen.api.inheriting import inheritance_note, inherited_options, options_to_remember
+from id3gen.api.keywords import Data, Progress, TableKeywords, Texts, TrainKeywords, with_keywords
 from id3gen.api.model import AnyModel, Model, as_model
-from id3gen.data.names import split_names
 from id3gen.engines.urls import database_files
-from id3gen.errors import counted
+from id3gen.errors import InputError, counted
 from id3gen.files import STANDARD_STREAM
-from id3gen.model.provenance import OptionValue, Provenance
-from id3gen.options import ColumnOptions, FileOptions, LearnOptions, as_texts, options_from
+from id3gen.model.provenance import Provenance
 from id3gen.review.warnings import warnings
 
 if TYPE_CHECKING:
@@ -21,11 +20,6 @@ if TYPE_CHECKING:
     from id3gen.learn.train import Learned, Learner
 
 _GAIN_PLACES = 6
-_EXCLUSIVE_ROLES = (
-    {"weight", "count", "group", "time"},
-    {"increasing", "decreasing"},
-    {"categorical", "numeric"},
-)
 
 
 class ColumnGain(TypedDict):
@@ -47,23 +41,33 @@ def train(
     db: str | None = None,
     table: str | None = None,
     previous: AnyModel | None = None,
+    without: Texts = None,
     progress: Progress | None = None,
     **options: Unpack[TrainKeywords],
 ) -> Model:
     """Learn from a file, a pandas, Polars or Spark frame, or a database table.
 
     With `previous`, its splits are kept where they still serve, and its options apply unless they are
-    given again.
+    given again or named in `without`.
     """
     from id3gen.api.learner import open_learner
 
     old = None if previous is None else as_model(previous)
-    all_options = _with_old_options(options, old) if old else options
-    with open_learner(data, all_options, db=db, table=table, progress=progress) as learner:
-        model, learned = learn(learner, all_options, old)
+    given: dict[str, object] = {name: value for name, value in options.items() if value is not None}
+    inherited = inherited_options(old, given, without)
+    all_options = {"target": old.target if old else None, **inherited, **given}
+    try:
+        with open_learner(data, all_options, db=db, table=table, progress=progress) as learner:
+            model, learned = learn(learner, all_options, old)
+    except InputError as error:
+        if not inherited:
+            raise
+        raise InputError(f"{error} {inheritance_note(inherited)}") from None
     notes = [*learner.schema.notes, *warnings(model, learned.entropy, learner.algorithm.is_specification)]
     if old:
         notes += _retraining_notes(old, model)
+    if inherited:
+        notes.append(inheritance_note(inherited))
     return replace(model, notes=tuple(notes), sources=_files_read(data, db, table))
 
 
@@ -77,36 +81,11 @@ def learn(
     learned = learner.learn(old, class_weights)
     provenance = Provenance(
         algorithm=learner.options.algorithm,
-        options=_options_to_remember(options),
+        options=options_to_remember(options),
         gains={name: round(gain, _GAIN_PLACES) for name, gain in learned.gains.items()},
         held_out=learned.held_out,
     )
     return Model(learned.model.schema, learned.model.tree, provenance), learned
-
-
-def _with_old_options(options: Mapping[str, object], old: Model) -> dict[str, object]:
-    """An old option applies unless it is given again, or its column is given a role that excludes it."""
-    given = {name: value for name, value in options.items() if value is not None}
-    inherited: dict[str, object] = {**old.provenance.options, "target": old.target}
-    for roles in _EXCLUSIVE_ROLES:
-        reassigned = {column for role in roles for column in _columns_named(given.get(role), old)}
-        for role in roles & inherited.keys():
-            columns = _columns_named(inherited[role], old)
-            if reassigned.intersection(columns):
-                inherited[role] = [column for column in columns if column not in reassigned] or None
-    return inherited | given
-
-
-def _columns_named(value: object, old: Model) -> list[str]:
-    return [name.strip() for name in split_names(as_texts(value), old.schema.table_columns)]
-
-
-def _options_to_remember(options: Mapping[str, object]) -> dict[str, OptionValue]:
-    """Those that say what to learn. How one file was saved says nothing about the next."""
-    changed = options_from(ColumnOptions, options).changed() | options_from(LearnOptions, options).changed()
-    if missing := options_from(FileOptions, options).missing:
-        changed["missing"] = missing
-    return {name: value for name, value in changed.items() if name not in ("target", "folds")}
 
 
 def _retraining_notes(old: Model, new: Model) -> list[str]:

@@ -25,6 +25,10 @@ def train(
             "--from", help="Keep this model's splits and options where they still serve.", metavar="OLD.json"
         ),
     ] = None,
+    without: Annotated[
+        list[str] | None,
+        typer.Option(help="Options of that model to drop, such as balance. Repeatable.", metavar="OPTIONS"),
+    ] = None,
     db: UrlOption = None,
     table: TableOption = None,
     **options: Any,
@@ -35,7 +39,7 @@ def train(
     if is_stream(output):
         inputs.append(previous)
     check_output(output, inputs)
-    model = trained(data, options, db, table, previous)
+    model = trained(data, options, db, table, previous, without)
     put(model.to_json(), output)
     tell(model.summary())
 

@@ -7,10 +7,9 @@ from pathlib import Path
 import id3gen
 from id3gen.cli.console import progress, tell
 from id3gen.errors import InputError
-from id3gen.interface import flag, option
+from id3gen.interface import flag, option, option_with
 from id3gen.model.file import FORMAT
 from id3gen.options import TRAINING_OPTIONS, CodeOptions, FileOptions, keywords_for, options_from
-from id3gen.text import plain_number
 
 
 def is_model_file(path: Path | None) -> bool:
@@ -33,6 +32,7 @@ def trained(
     db: str | None = None,
     table: str | None = None,
     previous: Path | None = None,
+    without: list[str] | None = None,
 ) -> id3gen.Model:
     if is_model_file(data):
         raise InputError(f"{data} is JSON. Training reads CSV, TSV, Parquet or Excel.")
@@ -42,6 +42,7 @@ def trained(
             db=db,
             table=table,
             previous=previous,
+            without=without,
             progress=report,
             **keywords_for(options, *TRAINING_OPTIONS),
         )
@@ -70,11 +71,7 @@ def regenerating_command(source: Path | None, lang: str, options: Mapping[str, o
         for name, value in options_from(group, options).changed().items():
             if name == "outputs":
                 words.append(option(name, ",".join(value)))
-            elif isinstance(value, tuple):
-                words.append(option(name, *value))
-            elif isinstance(value, float):
-                words.append(option(name, plain_number(value)))
             # The held-out estimate does not change the code.
             elif name != "folds":
-                words.append(option(name, value if value is True else str(value)))
+                words.append(option_with(name, value))
     return " ".join(words)

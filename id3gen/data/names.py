@@ -35,13 +35,10 @@ def find_column(wanted: str, names: Sequence[str]) -> int:
     return alike[0]
 
 
-def split_names(wanted: Sequence[str], names: Sequence[str]) -> list[str]:
-    """Each text is a name or, failing that, a comma-separated list of names."""
-    parts = []
-    for text in wanted:
-        parts += [text] if tidy(text) in names else text.split(",")
-    return parts
-
-
 def find_columns(wanted: Sequence[str], names: Sequence[str]) -> set[int]:
-    return {find_column(name, names) for name in split_names(wanted, names)}
+    """Each text is a name or, failing that, a comma-separated list of names."""
+    found = set()
+    for text in wanted:
+        parts = [text] if tidy(text) in names else text.split(",")
+        found |= {find_column(part, names) for part in parts}
+    return found

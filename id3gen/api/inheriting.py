@@ -1,0 +1,42 @@
+"""The options that a model remembers, and hands on when it is retrained."""
+
+from collections.abc import Mapping
+
+from id3gen.api.model import Model
+from id3gen.errors import InputError, listed, quoted
+from id3gen.interface import option, option_with
+from id3gen.model.provenance import OptionValue
+from id3gen.options import ColumnOptions, FileOptions, LearnOptions, as_texts, options_from
+
+_LABEL_MOVERS = {"balance", "cost"}
+"""Both together would flag far more rows than either was meant to."""
+
+
+def options_to_remember(options: Mapping[str, object]) -> dict[str, OptionValue]:
+    """Those that say what to learn. How one file was saved says nothing about the next."""
+    changed = options_from(ColumnOptions, options).changed() | options_from(LearnOptions, options).changed()
+    if missing := options_from(FileOptions, options).missing:
+        changed["missing"] = missing
+    return {name: value for name, value in changed.items() if name not in ("target", "folds")}
+
+
+def inherited_options(
+    old: Model | None, given: Mapping[str, object], without: object
+) -> dict[str, OptionValue]:
+    """The old model's options that are neither given again nor named in `without`."""
+    remembered = old.provenance.options if old else {}
+    dropped = {name.strip(" -").replace("-", "_") for text in as_texts(without) for name in text.split(",")}
+    if dropped and not old:
+        raise InputError(f"{option('without')} needs {option('previous')}.")
+    if strays := sorted(dropped.difference(remembered)):
+        raise InputError(
+            f"The old model has no option {quoted(strays[0])} to drop. It has {listed(remembered) or 'none'}."
+        )
+    if given.keys() & _LABEL_MOVERS:
+        dropped |= _LABEL_MOVERS
+    return {name: value for name, value in remembered.items() if name not in dropped and name not in given}
+
+
+def inheritance_note(inherited: Mapping[str, OptionValue]) -> str:
+    spelled = ", ".join(option_with(name, value) for name, value in inherited.items())
+    return f"The old model's options apply: {spelled}. To drop one, name it in {option('without')}."
