@@ -60,6 +60,16 @@ def test_counts_give_the_estimate_of_the_repeated_rows():
     assert counted.held_out.accuracy == pytest.approx(repeated.held_out.accuracy, abs=0.005)
 
 
+def test_evaluation_follows_the_counts_and_says_that_it_leaves_weights_out():
+    table = {"n": [90, 10, 0, 50], "x": list("uuvv"), "y": list("abab")}
+    model = id3gen.train(table, count="n", folds=0)
+    evaluation = id3gen.evaluate(model, table)
+    assert (evaluation.rows, evaluation.accuracy, evaluation.worse_rules) == (150, 140 / 150, [])
+    assert id3gen.diff(model, model, table).accuracy_after == 140 / 150
+    assert id3gen.evaluate(model, {"x": table["x"], "y": table["y"]}).rows == 4
+    assert "not weighted by 'n'" in id3gen.evaluate(id3gen.train(table, weight="n"), table).notes[-1]
+
+
 @pytest.mark.parametrize("algorithm", ["compact", "id3", "ranked"])
 def test_min_rows_counts_real_rows(algorithm):
     weights = np.random.default_rng(0).lognormal(0, 1, 1500)

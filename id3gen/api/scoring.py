@@ -8,7 +8,7 @@ from id3gen.api.model import AnyModel, as_model, open_for
 from id3gen.model.values import Label
 from id3gen.options import CodeOptions, options_from
 from id3gen.review.diff import Diff
-from id3gen.review.evaluation import Evaluation
+from id3gen.review.evaluation import Evaluation, evaluation_of
 from id3gen.review.risks import stakes_for
 
 if TYPE_CHECKING:
@@ -44,13 +44,10 @@ def evaluate(
 
     `positive` and `cost` replace the model's own in the measures of risk. They change no label.
     """
-    from id3gen.score.counts import count_by_leaf_and_label
-
     model = as_model(model)
     stakes = stakes_for(model, positive, cost)
     table = open_for([model], data, options)
-    leaf_label_counts = count_by_leaf_and_label(table.leaves(model.router), table.labels(model.schema))
-    return Evaluation(model, leaf_label_counts, table.rows, table.notes, stakes)
+    return evaluation_of(model, table.leaves(model.router), table, stakes)
 
 
 @with_keywords

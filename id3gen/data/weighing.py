@@ -58,5 +58,5 @@ def weigh(table: Table, roles: Roles, file: FileOptions, notes: list[str]) -> tu
         note += f", and leave as much evidence as {counted(round(rows / unevenness), 'equal row')}"
     if weights.profile.column.whole and not counts:
         note += f". If each says how many rows there were, name it in {option('count')} instead"
-    notes.append(f"{note}.")
+    notes.append(f"{note}. Probabilities and held-out figures are weighted, and counts of rows are not.")
     return int(rows), WeightUnits(mean, mean * unevenness)

@@ -22,7 +22,7 @@ from id3gen.review.blocks import (
 )
 from id3gen.review.changes import Change, ever_differ, find_changes
 from id3gen.review.comparing import Answer, answer_fields, answer_of_leaves, answer_texts, is_same_answer
-from id3gen.review.evaluation import Evaluation
+from id3gen.review.evaluation import evaluation_of
 from id3gen.review.shared_columns import shared_columns
 from id3gen.text import joined, percent
 
@@ -212,7 +212,5 @@ def _answers_of(model: BareModel, which: str, outputs: Sequence[str]) -> dict[in
 
 
 def _accuracy(model: BareModel, leaves: "Array", table: "ScoringTable") -> float | None:
-    from id3gen.score.counts import count_by_leaf_and_label
-
-    leaf_label_counts = count_by_leaf_and_label(leaves, table.labels(model.schema))
-    return Evaluation(model, leaf_label_counts, table.rows, notes=()).accuracy if leaf_label_counts else None
+    has_labels = not table.labels(model.schema).is_all_missing
+    return evaluation_of(model, leaves, table).accuracy if has_labels else None

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import msgspec
 
@@ -14,6 +14,10 @@ from id3gen.model.values import label_text
 from id3gen.review.blocks import LONGEST_SHOWN, MOST_SHOWN, Block, Findings, Grid, answer_text, shortened
 from id3gen.review.risks import Stakes, measure
 from id3gen.text import percent
+
+if TYPE_CHECKING:
+    from id3gen.arrays import Array
+    from id3gen.score.table import ScoringTable
 
 
 class WorseRule(NamedTuple):
@@ -184,6 +188,24 @@ class Evaluation(Findings):
             f"by extra errors ({len(shown)} of {len(self.worse_rules):,}):",
             Grid(("id", "rows", "correct", "in training", "rule"), shown),
         ]
+
+
+def evaluation_of(
+    model: BareModel, leaves: "Array", table: "ScoringTable", stakes: Stakes | None = None
+) -> Evaluation:
+    """The model's column of counts applies if the table has it."""
+    from id3gen.score.counts import count_by_leaf_and_label
+
+    labels, counts, notes = table.labels(model.schema), None, []
+    count, weight = (model.provenance.options.get(name) for name in ("count", "weight"))
+    if isinstance(count, str) and table.has(count):
+        counts = table.counts(count)
+        notes.append(f"Each line counts for as many rows as {quoted(count)} says, as in training.")
+    if isinstance(weight, str) and table.has(weight):
+        notes.append(f"Unlike the held-out figures, these are not weighted by {quoted(weight)}.")
+    all_rows = table.rows if counts is None else int(counts.sum())
+    leaf_label_counts = count_by_leaf_and_label(leaves, labels, counts)
+    return Evaluation(model, leaf_label_counts, all_rows, [*table.notes, *notes], stakes)
 
 
 def _worse_rules(model: BareModel, leaf_label_counts: Counter[tuple[int | None, str]]) -> list[WorseRule]:

@@ -24,12 +24,18 @@ def _pairs(first: Array, second: Array) -> tuple[list[tuple[int, int]], Array]:
     return [(key // width - 1, key % width - 1) for key in keys.tolist()], pair_of_row
 
 
-def count_by_leaf_and_label(leaves: Array, labels: TypedColumn) -> Counter[tuple[Leaf, str]]:
-    """Rows without a label are left out."""
+def count_by_leaf_and_label(
+    leaves: Array, labels: TypedColumn, row_counts: Array | None
+) -> Counter[tuple[Leaf, str]]:
+    """Rows without a label are left out. `row_counts` say how many rows each stands for."""
     pairs, pair_of_row = _pairs(leaves, np.nan_to_num(labels.numbers, nan=-1).astype(int))
-    counts = zip(pairs, np.bincount(pair_of_row).tolist(), strict=True)
+    counts = zip(pairs, np.bincount(pair_of_row, row_counts).astype(int).tolist(), strict=True)
     return Counter(
-        {(_leaf(leaf), labels.categories[label]): rows for (leaf, label), rows in counts if label >= 0}
+        {
+            (_leaf(leaf), labels.categories[label]): rows
+            for (leaf, label), rows in counts
+            if label >= 0 and rows
+        }
     )
 
 

@@ -31,6 +31,10 @@ class TypedColumn(NamedTuple):
     """Numbers, day numbers, or places in `categories`. NaN is missing."""
     categories: Sequence[str] = ()
 
+    @property
+    def is_all_missing(self) -> bool:
+        return bool(np.isnan(self.numbers).all())
+
 
 class Router:
     """A model's nodes as arrays. One more node, the last, stands for abstaining.

@@ -10,6 +10,7 @@ import numpy as np
 from id3gen.arrays import Array, look_up
 from id3gen.data.infer.categories import boolean_words, markers
 from id3gen.data.infer.numbers import DecimalMarks
+from id3gen.data.infer.weights import check_counts, profile_weights
 from id3gen.data.names import find_column
 from id3gen.data.raw import RawColumn, RawTable
 from id3gen.data.sources.frames import Frame
@@ -87,6 +88,16 @@ class ScoringTable:
         )
         return self._values_of_texts(column, is_input=False)
 
+    def counts(self, name: str) -> Array:
+        """How many rows each row stands for, by the named column."""
+        raw = self._raw(Column(name, Kind.NUMBER))
+        profile = profile_weights(self._tally(raw), self._options, self._marks, "count")
+        check_counts(profile)
+        return look_up(profile.values[profile.code_of_text - 1], raw.codes)
+
+    def _tally(self, raw: RawColumn) -> Tally:
+        return raw.tally(None if isinstance(self._source, Frame) else self._source.lines)
+
     def _position(self, name: str) -> int:
         try:
             return find_column(name, self.names)
@@ -116,7 +127,7 @@ class ScoringTable:
 
     def _values_of_texts(self, column: Column, is_input: bool = True) -> TypedColumn:
         raw = self._raw(column)
-        tally = raw.tally(None if isinstance(self._source, Frame) else self._source.lines)
+        tally = self._tally(raw)
         if column.kind.ordered:
             values, is_misread = read_ordered(column, tally, self._options, self._marks)
         else:
