@@ -50,6 +50,19 @@ def test_a_small_table_with_a_short_rule_is_exact_by_default():
     assert len(model.rules()) == 3 and "reproduce every training row exactly" in model.summary()
 
 
+@pytest.mark.parametrize("exact", [False, True])
+def test_a_truth_table_is_not_judged_by_rows_that_were_held_out(exact):
+    summary = id3gen.train(truth_table(4, lambda row: sum(row) % 2), exact=exact).summary()
+    assert "taken for a specification" in summary and "do not bear them out" not in summary
+
+
+def test_the_advice_for_a_complete_table_of_noisy_labels_works():
+    rng = np.random.default_rng(0)
+    table = truth_table(6, lambda row: rng.integers(2))
+    assert "add min_rows=2" in id3gen.train(table).summary()
+    assert len(id3gen.train(table, min_rows=2).rules()) == 1
+
+
 def test_a_limit_on_rules_still_holds_for_a_truth_table():
     assert len(id3gen.train(truth_table(6, multiplexer), max_rules=5).rules()) <= 5
 

@@ -32,8 +32,9 @@ def drifting(rows=1000):
 
 
 def test_copies_of_a_row_are_held_out_together():
-    held_out = id3gen.train(rows_of(noise_table(0, 200), np.repeat(range(200), 5))).held_out
-    assert 0.4 < held_out.accuracy < 0.6 and "repeated rows kept together" in str(held_out)
+    model = id3gen.train(rows_of(noise_table(0, 200), np.repeat(range(200), 5)))
+    assert 0.4 < model.held_out.accuracy < 0.6 and "repeated rows kept together" in str(model.held_out)
+    assert "memorised repeated rows" in model.summary()
 
 
 def test_a_multiplied_table_is_seen_through_although_rows_repeat_by_chance_too():

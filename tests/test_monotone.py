@@ -73,7 +73,9 @@ def test_a_true_direction_costs_nothing_and_a_false_one_drops_the_column():
     free, rising = (id3gen.train(table, increasing=names, folds=0) for names in (None, "debt"))
     losses = [id3gen.evaluate(model, test).risk.log_loss for model in (free, rising)]
     assert math.isclose(*losses, abs_tol=0.002)
-    assert "debt" not in id3gen.train(table, decreasing="debt", folds=0).schema.column
+    falling = id3gen.train(table, decreasing="debt", folds=0)
+    assert "debt" not in falling.schema.column
+    assert "risk of 'bad' may only fall with 'debt'. The tree does not use that column" in falling.summary()
 
 
 @pytest.mark.parametrize(

@@ -92,7 +92,8 @@ def _learner(
     algorithm, objective = algorithm_for(options), Objective.for_table(schema, options.min_rows)
     features = Features(schema.inputs, schema.directions, may_merge_values=algorithm.merges_values)
     counter = new_counter(features, objective)
-    if algorithm is COMPACT and is_truth_table(schema, counter):
+    is_complete = algorithm in (COMPACT, SPECIFICATION) and is_truth_table(schema, counter)
+    if is_complete:
         algorithm = SPECIFICATION
         if any(feature.pool for feature in features):
             counter = new_counter(
@@ -104,7 +105,7 @@ def _learner(
             f"Rows with the same {quoted(schema.grouping.column)} tend to share a label, "
             f"and leave as much evidence as {counted(independent, 'separate row')}."
         )
-    return Learner(schema, counter, algorithm, objective, options, progress)
+    return Learner(schema, counter, algorithm, objective, options, progress, is_complete)
 
 
 def _in_engine(

@@ -13,7 +13,7 @@ from id3gen.engines.urls import database_files
 from id3gen.errors import InputError, counted
 from id3gen.files import STANDARD_STREAM
 from id3gen.model.provenance import Provenance
-from id3gen.review.warnings import warnings
+from id3gen.review.warnings import direction_notes, warnings
 
 if TYPE_CHECKING:
     from id3gen.arrays import Array
@@ -63,7 +63,8 @@ def train(
         if not inherited:
             raise
         raise InputError(f"{error} {inheritance_note(inherited)}") from None
-    notes = [*learner.schema.notes, *warnings(model, learned.entropy, learner.algorithm.is_specification)]
+    notes = [*learner.schema.notes, *direction_notes(model, learner.schema.directions).values()]
+    notes += warnings(model, learned.entropy, learner.is_truth_table)
     if old:
         notes += _retraining_notes(old, model)
     if inherited:

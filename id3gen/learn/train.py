@@ -41,6 +41,7 @@ class Learner:
     objective: Objective
     options: LearnOptions
     progress: Callable[[str], None]
+    is_truth_table: bool
 
     def ranking(self) -> Ranking:
         root = self.counter.root()

@@ -1,6 +1,7 @@
 """What a user should know of a freshly learned tree: how well it fits, and where it may mislead."""
 
 import math
+from collections.abc import Mapping
 
 from id3gen.errors import counted, listed, quoted
 from id3gen.interface import option
@@ -17,6 +18,8 @@ from id3gen.text import percent
 _CHANCE_AUC = 0.55
 _GIVEAWAY_SHARE = 0.99
 _FEWEST_ROWS = 10
+_MEMORISED_GAP = 0.1
+_NO_BETTER = "The tree is no better than guessing the commonest class."
 
 
 def _giveaways(model: BareModel, entropy: float) -> list[str]:
@@ -35,11 +38,6 @@ def _giveaways(model: BareModel, entropy: float) -> list[str]:
     return names if schema.column.keys() & names else []
 
 
-def _is_exact(model: BareModel) -> bool:
-    evidence = model.tree.evidence_of(model.tree.leaves)
-    return evidence is not None and evidence.correct == evidence.rows
-
-
 def _loses_to_guessing(held_out: HeldOut | None, has_priorities: bool) -> bool:
     """A tree that ranks well is of use, even if the commonest class is the best guess for every row."""
     if held_out is None:
@@ -49,17 +47,49 @@ def _loses_to_guessing(held_out: HeldOut | None, has_priorities: bool) -> bool:
     return not has_priorities and held_out.accuracy <= held_out.baseline
 
 
-def _fit_notes(model: BareModel, has_priorities: bool, is_specification: bool) -> list[str]:
-    loses = _loses_to_guessing(model.provenance.held_out, has_priorities)
-    if not _is_exact(model):
-        is_useless = loses or len(model.tree.leaves) == 1
-        return ["The tree is no better than guessing the commonest class."] if is_useless else []
+def _exact_note(loses_to_guessing: bool, is_truth_table: bool) -> str:
     note = "The rules reproduce every training row exactly."
-    if is_specification and not model.provenance.options.get("exact"):
-        note += " The table has every combination of its inputs, so no new row can surprise them."
-    elif loses:
+    if is_truth_table:
+        return (
+            f"{note} The table has every combination of its inputs, so it is taken for a specification, "
+            f"which needs no held-out figure. If its labels are noisy, add {option('min_rows', 2)}."
+        )
+    if loses_to_guessing:
         note += " Held-out rows do not bear them out, so rely on them only if the table is a specification."
-    return [note]
+    return note
+
+
+def _fit_notes(model: BareModel, is_truth_table: bool) -> list[str]:
+    held_out, evidence = model.provenance.held_out, model.tree.evidence_of(model.tree.leaves)
+    assert evidence
+    loses = _loses_to_guessing(held_out, bool(model.provenance.options.keys() & {"balance", "cost"}))
+    notes = []
+    if evidence.correct == evidence.rows:
+        notes.append(_exact_note(loses, is_truth_table))
+    elif len(model.tree.leaves) == 1:
+        notes.append(f"{_NO_BETTER} If the table is a specification, add {option('exact')}.")
+    elif loses:
+        notes.append(_NO_BETTER)
+    fitted = evidence.correct / evidence.rows
+    if held_out and held_out.has_copies and fitted - held_out.accuracy > _MEMORISED_GAP:
+        notes.append(
+            f"The tree has memorised repeated rows: it is right on {percent(fitted)} of its own. "
+            f"Unless new rows will repeat them, drop the copies or set {option('max_rules')}."
+        )
+    return notes
+
+
+def direction_notes(model: BareModel, directions: Mapping[str, int]) -> dict[str, str]:
+    """For each column that has a direction. Users easily have the other class in mind."""
+    notes = {}
+    for name, direction in directions.items():
+        assert model.schema.positive is not None
+        positive, way = label_text(model.schema.positive), "rise" if direction > 0 else "fall"
+        notes[name] = f"The risk of {quoted(positive)} may only {way} with {quoted(name)}."
+        if name not in model.schema.column:
+            advice = f"If you meant another class, name it in {option('positive')}."
+            notes[name] += f" The tree does not use that column. {advice}"
+    return notes
 
 
 def _riskiest_rule(model: BareModel) -> str:
@@ -109,7 +139,7 @@ def _past_dates(model: BareModel) -> list[str]:
     ]
 
 
-def warnings(model: BareModel, entropy: float, is_specification: bool) -> list[str]:
+def warnings(model: BareModel, entropy: float, is_truth_table: bool) -> list[str]:
     labels, options = model.schema.labels, model.provenance.options
     if len(labels) == 1:
         return [f"Every row has the label {quoted(label_text(labels[0]))}, so there is nothing to learn."]
@@ -119,5 +149,5 @@ def warnings(model: BareModel, entropy: float, is_specification: bool) -> list[s
             f"Column {listed(giveaways)} alone gives the label away. "
             f"If that is not known at prediction time, name it in {option('ignore')}."
         )
-    notes += _fit_notes(model, bool(options.keys() & {"balance", "cost"}), is_specification)
+    notes += _fit_notes(model, is_truth_table)
     return [*notes, *_never_predicted(model, "balance" in options), *_past_dates(model)]
