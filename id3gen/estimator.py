@@ -1,5 +1,6 @@
 """A scikit-learn classifier."""
 
+import warnings
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any, Literal, Self
@@ -11,18 +12,18 @@ from numpy.typing import ArrayLike
 from id3gen.api.keywords import FrameLike, Texts
 from id3gen.api.learner import open_learner
 from id3gen.api.model import Model, open_for
+from id3gen.api.stand_ins import labels_of, relabelled, stand_ins_for, with_real_names
 from id3gen.api.training import learn
 from id3gen.arrays import Array
-from id3gen.data.sources.frames import cell_text
 from id3gen.errors import import_extra
 from id3gen.learn.shrinkage import CLASS_TIE
 from id3gen.limits import MAX_COUNTED_ROWS
 from id3gen.model.probabilities import class_probability
 from id3gen.model.schema import unused_name
-from id3gen.model.tree import Classification, Evidence, Node, Tree
-from id3gen.model.values import Label, label_text
-from id3gen.options import ColumnOptions, options_from
+from id3gen.model.values import Label
+from id3gen.options import ColumnOptions, LearnOptions, options_from
 from id3gen.review.importance import gains_in_tree
+from id3gen.review.warnings import direction_notes
 
 import_extra("sklearn", "sklearn")
 from sklearn.base import BaseEstimator, ClassifierMixin  # noqa: E402
@@ -103,22 +104,30 @@ class ID3Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         check_consistent_length(X, truths, sample_weight)
         check_classification_targets(check_array(truths, dtype=None, ensure_2d=False, input_name="y"))
         self.classes_, codes = np.unique(truths, return_inverse=True)
-        # Classes go in under stand-in names, so that none is tidied or taken for a marker.
-        stand_ins = [f"class {code:04}" for code in range(len(self.classes_))]
+        stand_ins = stand_ins_for(self.classes_)
         table[target] = np.array(stand_ins, object)[codes]
-        labels = _labels(self.classes_)
+        labels = labels_of(self.classes_)
         options = self._options(target, stand_ins)
         weighting = {}
         if sample_weight is not None:
             weights = column_or_1d(np.asarray(sample_weight, float))
-            role, name = _role_of(weights), unused_name("weight", list(table))
+            role, name = _role_of(weights, codes), unused_name("weight", list(table))
             weighting[role], table[name] = name, weights
-        with open_learner(table, options | weighting, keep_numbers=True) as learner:
+        class_weights, label_of = self._class_weights(truths), dict(zip(stand_ins, labels, strict=True))
+        with (
+            with_real_names(label_of),
+            open_learner(table, options | weighting, keep_numbers=True) as learner,
+        ):
             # A class whose rows all weigh 0 may be unknown to the learner.
             known = [stand_ins.index(str(name)) for name in learner.schema.labels]
-            model, learned = learn(learner, options, class_weights=self._class_weights(truths)[known])
-        model = _relabelled(model, dict(zip(stand_ins, labels, strict=True)))
-        self.model_ = replace(model, notes=tuple(learner.schema.notes))
+            model, learned = learn(learner, options, class_weights=class_weights[known])
+        model = _with_cost_recorded(
+            relabelled(model, label_of), dict(zip(labels, class_weights, strict=True))
+        )
+        directions = direction_notes(model, learner.schema.directions)
+        for column in sorted(directions.keys() - model.schema.column.keys()):
+            warnings.warn(directions[column], stacklevel=2)
+        self.model_ = replace(model, notes=(*learner.schema.notes, *directions.values()))
         self._names_in_model = learner.schema.table_columns[: self.n_features_in_]
         factors = np.zeros(len(labels))
         factors[known] = learned.class_factors
@@ -186,51 +195,32 @@ class ID3Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         return self._shares_of_node.take(leaves, axis=0)
 
 
-def _role_of(weights: Array) -> str:
-    """In scikit-learn, a whole weight is that many rows. Others, such as those of boosting, are relative."""
+def _role_of(weights: Array, codes: Array) -> str:
+    """In scikit-learn, a whole weight is that many rows. Others, such as those of boosting, are relative.
+
+    So are weights that depend only on the class. As counts, they would make every row many times surer.
+    """
     if not weights.any():
         raise ValueError("Sample weights must not all be zero.")
+    weight_of_class = np.empty(codes.max() + 1)
+    weight_of_class[codes] = weights
+    if (weights == weight_of_class[codes]).all():
+        return "weight"
     are_counts = (weights == np.floor(weights)).all() and weights.sum() <= MAX_COUNTED_ROWS
     return "count" if are_counts else "weight"
 
 
-def _labels(classes: Array) -> list[Label]:
-    values = classes.tolist()
-    if all(isinstance(each, bool) for each in values):
-        return list(values)
-    # scikit-learn takes numbers for classes only if they are whole.
-    if all(isinstance(each, int | float) for each in values):
-        return list(map(int, values))
-    return [cell_text(each) or "(empty)" for each in classes]
-
-
-def _relabelled(model: Model, label_of: dict[str, Label]) -> Model:
-    def renamed(by_class: dict[str, float]) -> dict[str, float]:
-        return {label_text(label_of[name]): number for name, number in by_class.items()}
-
-    def relabelled(node: Node) -> Node:
-        value, evidence = node.value, node.evidence
-        assert evidence and evidence.weights
-        others = None if value.others is None else renamed(value.others)
-        return Node(
-            split=node.split,
-            value=Classification(label_of[str(value.label)], value.probability, others),
-            evidence=Evidence(evidence.rows, evidence.correct, renamed(evidence.weights)),
-        )
-
-    positive = model.schema.positive
-    schema = structs.replace(
-        model.schema,
-        labels=tuple(sorted(label_of.values(), key=label_text)),
-        positive=None if positive is None else label_of[str(positive)],
-    )
-    options = dict(model.provenance.options)
-    if "positive" in options and schema.positive is not None:
-        options["positive"] = label_text(schema.positive)
-    provenance = structs.replace(model.provenance, options=options)
-    return replace(
-        model, schema=schema, provenance=provenance, tree=Tree(nodes=tuple(map(relabelled, model.tree.nodes)))
-    )
+def _with_cost_recorded(model: Model, class_weights: Mapping[Label, float]) -> Model:
+    """Weights of two classes are a cost, which evaluating and retraining can then follow."""
+    if model.positive is None or len(class_weights) != 2 or not all(class_weights.values()):
+        return model
+    (other,) = class_weights.keys() - {model.positive}
+    ratio = float(class_weights[model.positive] / class_weights[other])
+    if ratio == 1:
+        return model
+    options = model.provenance.options
+    cost = ratio * options_from(LearnOptions, options).cost
+    return replace(model, provenance=structs.replace(model.provenance, options=options | {"cost": cost}))
 
 
 def _node_answers(model: Model, labels: list[Label], factors: Array) -> tuple[Array, Array]:

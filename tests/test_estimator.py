@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 from conftest import module
-from samples import random_table
+from samples import random_table, risky_table
 
 import id3gen
 
@@ -99,3 +99,26 @@ def test_a_fitted_model_can_be_retrained_without_its_sample_weights(classifier):
     frame = module("pandas").DataFrame(random_table(0, 400))
     fitted = classifier().fit(frame.drop(columns="label"), frame["label"], sample_weight=[2] * 400)
     assert sum(rule.rows for rule in id3gen.train(frame, previous=fitted, folds=0).rules()) == 400
+
+
+def test_whole_weights_that_only_reweigh_classes_do_not_overfit(classifier):
+    frame = module("pandas").DataFrame(risky_table(0))
+    labels = frame.pop("outcome")
+    fitted = classifier().fit(frame, labels, sample_weight=np.where(labels == "bad", 12, 1))
+    assert fitted.get_n_leaves() <= 6 and "bad" in fitted.predict(frame)
+
+
+def test_the_model_remembers_class_weights_as_a_cost(classifier):
+    frame = module("pandas").DataFrame(risky_table(0))
+    inputs = frame.drop(columns="outcome")
+    fitted = classifier(class_weight={"bad": 10, "good": 2}).fit(inputs, frame["outcome"])
+    assert id3gen.evaluate(fitted, frame).risk.miss_cost == 5
+    assert id3gen.train(frame, previous=fitted, folds=0).predict_table(frame) == list(fitted.predict(inputs))
+
+
+def test_messages_name_the_real_classes(classifier):
+    with pytest.raises(ValueError, match="one of 'u', 'v', 'w'"):
+        classifier(cost=3).fit([[0], [1], [2]], ["u", "v", "w"])
+    x = np.arange(100.0)[:, None]
+    with pytest.warns(UserWarning, match="risk of '0' may only rise with 'x0'"):
+        classifier(increasing="x0").fit(x, (x[:, 0] > 30).astype(int))
