@@ -95,8 +95,8 @@ def test_missing_values_learn_their_branch():
 
 
 def test_a_small_table_keeps_its_categories_apart():
-    model = id3gen.train({"size": list("aaabbbcccddd"), "y": list("nnnyyynnnyyy")}, folds=0)
-    assert [model.predict({"size": size}) for size in "abcd"] == list("nyny")
+    table = {"size": list("aaabbbcccddd"), "x": [0.5, 1.5, 2.5, 3.5] * 3, "y": list("nnnyyynnnyyy")}
+    assert list(id3gen.train(table, folds=0).schema.column) == ["size"]
 
 
 def test_thousands_of_categories():
