@@ -1,17 +1,19 @@
 """Accuracy and rules of the default learner on fixed folds: accuracy.py DATA [PLOT.svg]
 
-DATA has tables/NAME.csv, folds/NAME.txt (each row's fold, 0 to 4) and peers.csv (dataset, peer,
-accuracy, leaves). Accuracy is correct held-out rows over all rows, averaged over tables. Rules are the
+DATA has tables/NAME.csv, folds/NAME.txt (each row's fold, 0 to 4) and perhaps peers.csv (dataset,
+peer, accuracy, leaves). Accuracy is correct held-out rows over all rows, averaged over tables. Rules are the
 mean over the five trees, and the geometric mean over tables.
 """
 
 import sys
 from pathlib import Path
 from statistics import geometric_mean, mean
+from typing import NamedTuple
 
 import polars as pl
 
 import id3gen
+from id3gen.model.simplify import simplify
 
 
 def folds_of(folder, name):
@@ -24,14 +26,28 @@ def correct(model, test):
     return int((pl.Series(model.predict_table(test)) == test[:, -1]).sum())
 
 
+class Result(NamedTuple):
+    accuracy: float
+    rules: float
+    label_rules: float | None = None
+    """What is left of the rules in code that returns only the label."""
+
+
+def count_label_rules(model):
+    return sum(not decision.arms for decision in simplify(model, model.tree.label))
+
+
 def measure(folder, name, **options):
     pairs = [(id3gen.train(train, folds=0, **options), test) for train, test in folds_of(folder, name)]
-    accuracy = sum(correct(*pair) for pair in pairs) / sum(len(test) for _, test in pairs)
-    return accuracy, mean(len(model.rules()) for model, _ in pairs)
+    return Result(
+        accuracy=sum(correct(*pair) for pair in pairs) / sum(len(test) for _, test in pairs),
+        rules=mean(len(model.rules()) for model, _ in pairs),
+        label_rules=mean(count_label_rules(model) for model, _ in pairs),
+    )
 
 
 def overall(results):
-    return 100 * mean(accuracy for accuracy, _ in results), geometric_mean([rules for _, rules in results])
+    return 100 * mean(each.accuracy for each in results), geometric_mean([each.rules for each in results])
 
 
 def plot(path, points, curve):
@@ -55,27 +71,32 @@ def plot(path, points, curve):
     figure.savefig(path, metadata={"Date": None, "Creator": None})
 
 
-if __name__ == "__main__":
-    data = Path(sys.argv[1])
-    ours = {}
-    for name in sorted(path.stem for path in (data / "tables").glob("*.csv")):
-        ours[name] = measure(data, name)
-        print(f"{name:20} {100 * ours[name][0]:6.2f}% {ours[name][1]:7.1f} rules", flush=True)
-    points = {"id3gen": overall(ours.values())}
-    for (peer,), rows in (
-        pl.read_csv(data / "peers.csv")
-        .filter(pl.col("dataset").is_in(list(ours)))
-        .group_by("peer", maintain_order=True)
-    ):
-        points[peer] = overall(rows.select("accuracy", "leaves").rows())
-    curve = {
-        most: overall([measure(data, name, max_rules=most) for name in ours])
-        for most in (6, 12, 24)
-        if sys.argv[2:]
+def peers(data, names):
+    """Each peer's stored results on the named tables."""
+    if not (data / "peers.csv").exists():
+        return {}
+    stored = pl.read_csv(data / "peers.csv").filter(pl.col("dataset").is_in(names))
+    groups = stored.group_by("peer", maintain_order=True)
+    return {
+        peer: overall([Result(*row) for row in rows["accuracy", "leaves"].rows()]) for (peer,), rows in groups
     }
-    for name, (accuracy, rules) in (
-        points | {f"--max-rules {most}": each for most, each in curve.items()}
-    ).items():
+
+
+def main(data, plot_path=None):
+    names, ours = sorted(path.stem for path in (data / "tables").glob("*.csv")), []
+    for name in names:
+        ours.append(measure(data, name))
+        print(f"{name:20} {ours[-1].accuracy:7.2%} {ours[-1].rules:7.1f} rules", flush=True)
+    points = {"id3gen": overall(ours)} | peers(data, names)
+    limits = (6, 12, 24) if plot_path else ()
+    curve = {most: overall([measure(data, name, max_rules=most) for name in names]) for most in limits}
+    limited = {f"--max-rules {most}": point for most, point in curve.items()}
+    for name, (accuracy, rules) in (points | limited).items():
         print(f"ALL {name:16} {accuracy:6.2f}% {rules:7.1f} rules")
-    if curve:
-        plot(sys.argv[2], points, curve)
+    print(f"ALL id3gen's label-only code has {geometric_mean([each.label_rules for each in ours]):.1f} rules")
+    if plot_path:
+        plot(plot_path, points, curve)
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]), *sys.argv[2:])
