@@ -15,7 +15,7 @@ from id3gen.learn.repeats import are_copies
 from id3gen.learn.retrain import replay
 from id3gen.model.bare import BareModel
 from id3gen.model.measures import Segment, measure_risks
-from id3gen.model.probabilities import risk
+from id3gen.model.probabilities import segment_at
 from id3gen.model.provenance import HeldOut
 from id3gen.options import LearnOptions
 
@@ -55,11 +55,10 @@ class _Results:
             if label is not None:
                 self.correct += weights[labels.index(label)]
             if positive is not None:
-                # As in `evaluate`, a row without an answer has the risk of any row.
-                value = model.tree.nodes[0 if index is None else index].value
                 positives = float(weights[labels.index(positive)])
-                negatives = float(weights.sum()) - positives
-                segments.append(Segment(risk(model.schema, value), label == positive, positives, negatives))
+                segments.append(
+                    segment_at(model, index, positive, positives, float(weights.sum()) - positives)
+                )
         if segments:
             self.segments.append(segments)
         root = next(iter(places))

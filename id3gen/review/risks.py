@@ -6,8 +6,8 @@ from typing import NamedTuple
 from id3gen.errors import InputError
 from id3gen.interface import option
 from id3gen.model.bare import BareModel
-from id3gen.model.measures import RiskMeasures, Segment, measure_risks
-from id3gen.model.probabilities import class_probability, find_label, model_knows_every_class
+from id3gen.model.measures import RiskMeasures, measure_risks
+from id3gen.model.probabilities import find_label, model_knows_every_class, segment_at
 from id3gen.model.values import Label, label_text
 from id3gen.options import above_zero
 
@@ -37,17 +37,8 @@ def stakes_for(model: BareModel, positive: Label | None, cost: float | None) -> 
 def measure(
     model: BareModel, leaf_label_counts: Counter[tuple[int | None, str]], stakes: Stakes
 ) -> RiskMeasures:
-    """A row without an answer is not flagged, and has the root's risk, which is that of any row."""
     segments = []
     for (leaf, truth), rows in leaf_label_counts.items():
-        value = model.tree.nodes[0 if leaf is None else leaf].value
         positives = rows if truth == label_text(stakes.positive) else 0
-        segments.append(
-            Segment(
-                risk=class_probability(model.schema, value, stakes.positive),
-                is_flagged=model.tree.label(leaf) == stakes.positive,
-                positives=positives,
-                negatives=rows - positives,
-            )
-        )
+        segments.append(segment_at(model, leaf, stakes.positive, positives, rows - positives))
     return measure_risks([segments], stakes.miss_cost)
