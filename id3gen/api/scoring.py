@@ -47,7 +47,7 @@ def evaluate(
     model = as_model(model)
     stakes = stakes_for(model, positive, cost)
     table = open_for([model], data, options)
-    return evaluation_of(model, table.leaves(model.router), table, stakes)
+    return evaluation_of(model, table.leaves(model.router), table.labels(model.schema), table, stakes)
 
 
 @with_keywords

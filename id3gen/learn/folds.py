@@ -39,6 +39,7 @@ class Dealer:
     def _input_hashes(self) -> Array:
         return _hashes(self._rows.codes, len(self._rows.labels))
 
+    @cached_property
     def repeats(self) -> Repeats:
         labels, counts = self._rows.labels, self._rows.counts
         if counts is None:

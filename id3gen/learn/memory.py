@@ -105,7 +105,7 @@ class MemoryCounter:
         return self._only(training), self._only(held)
 
     def repeats(self, *, may_sample: bool) -> Repeats:
-        return self._dealer.repeats()
+        return self._dealer.repeats
 
     def group_sums(self) -> GroupSums:
         return self._dealer.group_sums()

@@ -212,5 +212,5 @@ def _answers_of(model: BareModel, which: str, outputs: Sequence[str]) -> dict[in
 
 
 def _accuracy(model: BareModel, leaves: "Array", table: "ScoringTable") -> float | None:
-    has_labels = not table.labels(model.schema).is_all_missing
-    return evaluation_of(model, leaves, table).accuracy if has_labels else None
+    labels = table.labels(model.schema)
+    return None if labels.is_all_missing else evaluation_of(model, leaves, labels, table).accuracy

@@ -17,6 +17,7 @@ from id3gen.text import percent
 
 if TYPE_CHECKING:
     from id3gen.arrays import Array
+    from id3gen.score.router import TypedColumn
     from id3gen.score.table import ScoringTable
 
 
@@ -191,12 +192,16 @@ class Evaluation(Findings):
 
 
 def evaluation_of(
-    model: BareModel, leaves: "Array", table: "ScoringTable", stakes: Stakes | None = None
+    model: BareModel,
+    leaves: "Array",
+    labels: "TypedColumn",
+    table: "ScoringTable",
+    stakes: Stakes | None = None,
 ) -> Evaluation:
     """The model's column of counts applies if the table has it."""
     from id3gen.score.counts import count_by_leaf_and_label
 
-    labels, counts, notes = table.labels(model.schema), None, []
+    counts, notes = None, []
     count, weight = (model.provenance.options.get(name) for name in ("count", "weight"))
     if isinstance(count, str) and table.has(count):
         counts = table.counts(count)
