@@ -11,6 +11,8 @@ from id3gen.interface import option
 
 ALGORITHMS = ("compact", "id3", "ranked")
 OUTPUTS = ("label", "probability", "rule", "risk", "probabilities")
+LABEL_MOVERS = frozenset({"balance", "cost"})
+"""The options that choose labels otherwise than by the highest probability."""
 
 
 class Declaration(NamedTuple):

@@ -6,10 +6,7 @@ from id3gen.api.model import Model
 from id3gen.errors import InputError, listed, quoted
 from id3gen.interface import option, option_with
 from id3gen.model.provenance import OptionValue
-from id3gen.options import ColumnOptions, FileOptions, LearnOptions, as_texts, options_from
-
-_LABEL_MOVERS = {"balance", "cost"}
-"""Both together would flag far more rows than either was meant to."""
+from id3gen.options import LABEL_MOVERS, ColumnOptions, FileOptions, LearnOptions, as_texts, options_from
 
 
 def options_to_remember(options: Mapping[str, object]) -> dict[str, OptionValue]:
@@ -32,8 +29,9 @@ def inherited_options(
         raise InputError(
             f"The old model has no option {quoted(strays[0])} to drop. It has {listed(remembered) or 'none'}."
         )
-    if given.keys() & _LABEL_MOVERS:
-        dropped |= _LABEL_MOVERS
+    # Two together would flag far more rows than either was meant to.
+    if given.keys() & LABEL_MOVERS:
+        dropped |= LABEL_MOVERS
     return {name: value for name, value in remembered.items() if name not in dropped and name not in given}
 
 

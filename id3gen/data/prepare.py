@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from id3gen.cores import on_two_cores
 from id3gen.data.infer.groups_and_times import (
-    Grouping,
+    GroupColumn,
     likeliest_grouping,
     may_be_id,
     named_grouping,
@@ -41,7 +41,7 @@ class TrainingSchema:
     notes: list[str]
     has_counts: bool
     weights: WeightUnits | None
-    grouping: Grouping | None
+    grouping: GroupColumn | None
     time: Profile | None
     directions: dict[str, int]
     """1 for an input in which the risk may only rise, and -1 where it may only fall."""
@@ -149,7 +149,7 @@ def _with_counts(table: Table, column: Profiled) -> Profiled:
 
 def _take_grouping(
     table: Table, roles: Roles, file: FileOptions, ids: list[Tally], notes: list[str]
-) -> Grouping | None:
+) -> GroupColumn | None:
     """With no word on what to hold out, an id that repeats and is no input stands in for the group."""
     if roles.group is not None:
         return named_grouping(table.tallies([roles.group])[0], file)

@@ -6,11 +6,9 @@ import numpy as np
 
 from id3gen.data.infer.kinds import MOST_CODES, Profile
 from id3gen.data.prepare import TrainingSchema
+from id3gen.learn import tuning
 from id3gen.learn.histogram import Repeats, RowCounter
 from id3gen.learn.objective import Objective
-
-_MOST_CONSECUTIVE_NUMBERS = 32
-"""Months, hours and five-bit codes are listed in full. Longer runs are more likely to be measurements."""
 
 
 def _distinct_values(profile: Profile) -> int:
@@ -22,7 +20,7 @@ def _lists_every_value(profile: Profile) -> bool:
     values = profile.values
     if len(values) <= MOST_CODES:
         return True
-    return len(values) <= _MOST_CONSECUTIVE_NUMBERS and bool((np.diff(values) == 1).all())
+    return len(values) <= tuning.MOST_CONSECUTIVE_NUMBERS and bool((np.diff(values) == 1).all())
 
 
 def is_truth_table(schema: TrainingSchema, counter: RowCounter) -> bool:

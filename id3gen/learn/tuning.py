@@ -56,6 +56,8 @@ EXACT_CUT_BITS = 4.0
 EXACT_ALLOWANCE_BITS = 220.0
 """An exact tree may take this many more bits than the pruned one, divided by the table's rows. The fewer its
 rows, the likelier that a table was written as a specification."""
+MOST_CONSECUTIVE_NUMBERS = 32
+"""A truth table may list this many, as with months or hours. Longer runs are more likely measurements."""
 
 # Searching rival cuts
 

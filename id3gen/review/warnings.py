@@ -12,6 +12,7 @@ from id3gen.model.probabilities import risk
 from id3gen.model.provenance import HeldOut
 from id3gen.model.rules import rules
 from id3gen.model.values import Threshold, label_text
+from id3gen.options import LABEL_MOVERS
 from id3gen.review.blocks import LONGEST_SHOWN, shortened
 from id3gen.text import percent
 
@@ -62,7 +63,7 @@ def _exact_note(loses_to_guessing: bool, is_truth_table: bool) -> str:
 def _fit_notes(model: BareModel, is_truth_table: bool) -> list[str]:
     held_out, evidence = model.provenance.held_out, model.tree.evidence_of(model.tree.leaves)
     assert evidence
-    loses = _loses_to_guessing(held_out, bool(model.provenance.options.keys() & {"balance", "cost"}))
+    loses = _loses_to_guessing(held_out, bool(model.provenance.options.keys() & LABEL_MOVERS))
     notes = []
     if evidence.correct == evidence.rows:
         notes.append(_exact_note(loses, is_truth_table))
@@ -116,7 +117,7 @@ def _never_predicted(model: BareModel, balanced: bool) -> list[str]:
         never.remove(model.schema.positive)
         notes.append(_riskiest_rule(model))
     if never:
-        could_help = len(model.tree.leaves) > 1 and not model.provenance.options.keys() & {"balance", "cost"}
+        could_help = len(model.tree.leaves) > 1 and not model.provenance.options.keys() & LABEL_MOVERS
         advice = f" If rare classes matter, try {option('balance', True)}." if could_help else ""
         notes.append(f"The tree never predicts {listed(map(label_text, never))}.{advice}")
     return notes

@@ -27,7 +27,7 @@ _FEWEST_GROUPS = 10
 """With fewer values that repeat, a left-out column is more likely a kind of row than the id of someone."""
 
 
-class Grouping(NamedTuple):
+class GroupColumn(NamedTuple):
     """A column whose groups are held out whole."""
 
     column: str
@@ -49,13 +49,13 @@ def group_sizes(tally: Tally, options: FileOptions) -> Array:
     return texts.group_by("group").sum()["rows"].to_numpy()
 
 
-def named_grouping(tally: Tally, options: FileOptions) -> Grouping:
+def named_grouping(tally: Tally, options: FileOptions) -> GroupColumn:
     sizes = group_sizes(tally, options)
     if len(sizes) < 2:
         raise InputError(
             f"{option('group')} needs two groups or more, but {quoted(tally.name)} has {len(sizes)}."
         )
-    return Grouping(tally.name, len(sizes), int(sizes.sum()), is_named=True)
+    return GroupColumn(tally.name, len(sizes), int(sizes.sum()), is_named=True)
 
 
 def may_be_id(name: str) -> bool:
@@ -64,7 +64,7 @@ def may_be_id(name: str) -> bool:
     return heading.says_id or heading.says_person_id or heading.says_person_name or heading.says_entity
 
 
-def likeliest_grouping(candidates: Iterable[Tally], options: FileOptions) -> Grouping | None:
+def likeliest_grouping(candidates: Iterable[Tally], options: FileOptions) -> GroupColumn | None:
     """Among columns that tell whom a row is about, that with the most values that repeat.
 
     A tree can recognise a customer more easily than an agent who has many. Ids go before names.
@@ -73,7 +73,7 @@ def likeliest_grouping(candidates: Iterable[Tally], options: FileOptions) -> Gro
     for tally in candidates:
         sizes, heading = group_sizes(tally, options), Heading(tally.name)
         if (repeated := np.count_nonzero(sizes > 1)) >= _FEWEST_GROUPS:
-            grouping = Grouping(tally.name, len(sizes), int(sizes.sum()), is_named=False)
+            grouping = GroupColumn(tally.name, len(sizes), int(sizes.sum()), is_named=False)
             ranks[grouping] = heading.says_id or heading.says_person_id, repeated
     return max(ranks, key=ranks.__getitem__, default=None)
 
