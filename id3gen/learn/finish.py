@@ -43,10 +43,13 @@ class Finisher:
             if not self.schema.directions:
                 return model
             probabilities = in_order(model, probabilities, nodes, self.objective, self.schema.directions)
-            if not (
-                self.algorithm.prunes and _drop_pooled_cuts(nodes, probabilities[self.objective.positive])
-            ):
+            risks = probabilities[self.objective.positive]
+            needless = _nodes_with_one_risk_below(nodes, risks) if self.algorithm.prunes else []
+            if not needless:
                 return self._assembled(splits, columns, probabilities)
+            # Their leaves' risks change once they are merged, so the smaller tree is put in order afresh.
+            for node in needless:
+                node.chosen = None
 
     def _probabilities(self, nodes: list[TrainingNode]) -> Array:
         if self.algorithm.is_specification and not mixed_leaves(nodes[0], self.objective):
@@ -105,18 +108,17 @@ class Finisher:
         return map(Evidence, rows.tolist(), correct.tolist(), weights)
 
 
-def _drop_pooled_cuts(nodes: list[TrainingNode], risks: Array) -> bool:
-    """Make a leaf of each node whose children are leaves with one risk. Returns whether there was any."""
+def _nodes_with_one_risk_below(nodes: list[TrainingNode], risks: Array) -> list[TrainingNode]:
+    """Those whose children are all leaves, and have the same risk."""
     risk_of_leaf = {node: risk for node, risk in zip(nodes, risks.tolist(), strict=True) if not node.chosen}
-    is_changed = False
+    found = []
     for node in nodes:
-        children = [child for child in node.chosen.children if child.has_rows] if node.chosen else []
-        if (
-            all(child in risk_of_leaf for child in children)
-            and len(set(map(risk_of_leaf.get, children))) == 1
-        ):
-            node.chosen, is_changed = None, True
-    return is_changed
+        if not node.chosen:
+            continue
+        risks_below = {risk_of_leaf.get(child) for child in node.chosen.children if child.has_rows}
+        if len(risks_below) == 1 and None not in risks_below:
+            found.append(node)
+    return found
 
 
 def _splits_and_columns(
