@@ -9,6 +9,7 @@ import numpy as np
 import polars as pl
 import pytest
 from conftest import database, module, url_of
+from msgspec.structs import replace
 from samples import as_csv, noise_table, random_table, texts
 
 import id3gen
@@ -77,7 +78,11 @@ def test_a_table_of_text_is_read_as_its_file_is(engine, write, tmp_path):
     with stored(engine, pl.read_csv(path, infer_schema=False), tmp_path) as source:
         model = id3gen.train(**source, folds=0)
     expected = id3gen.train(path, folds=0)
-    assert (model.schema.columns, model.tree) == (expected.schema.columns, expected.tree)
+    as_in_a_file = [
+        replace(each, source=replace(each.source, declared_text=False)) for each in model.schema.columns
+    ]
+    assert (as_in_a_file, model.tree) == (list(expected.schema.columns), expected.tree)
+    assert all(column.source.declared_text == column.kind.ordered for column in model.schema.columns)
     assert any(column.kind == "number" for column in model.schema.columns)
 
 

@@ -65,7 +65,16 @@ def test_nodes_hold_class_weights_before_balancing():
 @pytest.mark.parametrize(
     ("cells", "source"),
     [
-        (["1.5", " 2.5", "NA", "-"], {"type": "text", "gaps": ["-", "NA"], "padded": True}),
+        (
+            ["1.5", " 2.5", "NA", "-"],
+            {"type": "text", "gaps": ["-", "NA"], "padded": True, "declared_text": True},
+        ),
+        (["1.5", "2.5", "3.5", "inf"], {"type": "text", "declared_text": True, "irregular": True}),
+        (["no", "yes", "Yes", "yes"], {"type": "text", "irregular": True}),
+        (
+            ["2024-01-01", *["2024-01-02 9:30"] * 3],
+            {"type": "text", "declared_text": True, "irregular": True},
+        ),
         (
             pl.Series([1.5, 2.5, None, float("nan")], dtype=pl.Float32),
             {"type": "float32", "gaps": ["", "NaN"]},
@@ -80,6 +89,12 @@ def test_nodes_hold_class_weights_before_balancing():
 def test_a_column_says_what_its_source_held(cells, source):
     model = id3gen.train({"x": cells, "y": list("abbb")}, algorithm="id3")
     assert json.loads(model.to_json())["schema"]["columns"][0]["source"] == source
+
+
+@pytest.mark.parametrize(("extreme", "bits"), [(127, 8), (-127, 8), (-128, 16), (32768, 32), (2**31, 64)])
+def test_a_column_says_how_wide_its_whole_numbers_are(extreme, bits):
+    model = id3gen.train({"x": [1, extreme], "y": list("ab")}, numeric="x")
+    assert model.schema.columns[0].source.bits == bits
 
 
 @pytest.mark.parametrize("stripped", ["all", "one"])

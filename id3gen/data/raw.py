@@ -26,6 +26,7 @@ class RawColumn:
     """Each row's place among the texts."""
     type: SourceType = SourceType.TEXT
     is_enum: bool = False
+    has_declared_type: bool = False
 
     def cell(self, row: int) -> str:
         return str(self.texts[int(self.codes[row])])
@@ -44,7 +45,9 @@ class RawColumn:
         def place(text: int) -> str:
             return row_place(lines, int(np.argmax(self.codes == text)))
 
-        return Tally(self.name, self.header, self.texts, counts, self.type, self.is_enum, place)
+        tally = Tally(self.name, self.header, self.texts, counts, self.type, self.is_enum, place)
+        tally.has_declared_type = self.has_declared_type
+        return tally
 
     def check_lengths(self, lines: Array | None) -> None:
         lengths = self.texts.str.len_chars().to_numpy()

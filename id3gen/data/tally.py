@@ -51,6 +51,8 @@ class Tally:
     place: Callable[[int], str] = _unknown_place
     """Where a text first stands, such as `line 12`, or empty if that is unknown."""
     whole_column: WholeColumn | None = None
+    has_declared_type: bool = False
+    """The source gave the type, as a frame or a table does and a text file does not."""
 
     @cached_property
     def unpadded(self) -> pl.Series:

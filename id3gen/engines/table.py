@@ -44,6 +44,8 @@ class EngineTable:
         tally = Tally(self.names[position], header, texts, counts, kind, is_enum=kind is SourceType.ENUM)
         if place := self._place:
             tally.place = lambda index: place(position, texts[index])
+        else:
+            tally.has_declared_type = True
         return tally
 
     def tally(self, position: int, limit: int | None) -> Tally:

@@ -68,6 +68,13 @@ class Source(Stored, frozen=True):
     """The markers that occurred. The empty text also stands for NULL."""
     padded: bool = False
     """Whether any cell had spaces around it."""
+    declared_text: bool = False
+    """Whether a source that has types, such as a table or a frame, held numbers or dates as text."""
+    irregular: bool = False
+    """Whether any cell had a spelling that no format lists: `inf`, an unusual time of day, or a second
+    letter case of a boolean."""
+    bits: int | None = None
+    """For whole numbers, the width of the narrowest signed integer whose smallest value lies below them."""
 
 
 class Column(Stored, frozen=True):
@@ -87,6 +94,11 @@ class Column(Stored, frozen=True):
     fits_float: bool = True
     """Whether training values stay on their side of each threshold when rounded to 32 bits."""
     source: Source | None = None
+
+    @property
+    def had_gaps(self) -> bool:
+        """Whether training had missing values in it, or may have had."""
+        return self.source is None or bool(self.source.gaps)
 
     @cached_property
     def sentinels(self) -> tuple[float, ...]:

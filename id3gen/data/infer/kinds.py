@@ -12,10 +12,11 @@ from id3gen.data.infer.categories import infer_categories, markers
 from id3gen.data.infer.dates import may_be_dates, read_dates
 from id3gen.data.infer.identifiers import Span
 from id3gen.data.infer.numbers import DecimalMarks, ParsedColumn, read_numbers
+from id3gen.data.infer.source import integer_bits, source_of
 from id3gen.data.tally import Quantiles, Tally, WholeColumn
 from id3gen.errors import InputError, counted, quoted
 from id3gen.interface import option
-from id3gen.model.columns import Column, Kind, Source, SourceType
+from id3gen.model.columns import Column, Kind
 from id3gen.options import FileOptions
 
 MOST_CODES = 10
@@ -80,11 +81,7 @@ def _texts_where(tally: Tally, wanted: Array) -> set[str]:
 
 def _profile(tally: Tally, column: Column, codes: Array, values: Array) -> Profile:
     """Adds the header, and what the source held."""
-    source = Source(
-        type=SourceType.ENUM if tally.is_enum else tally.type,
-        gaps=tuple(sorted(_texts_where(tally, codes == 0))),
-        padded=not tally.unpadded.equals(tally.texts),
-    )
+    source = source_of(tally, column, codes != 0, values)
     column = replace(column, header="" if tally.header == tally.name else tally.header, source=source)
     counts = np.bincount(codes, tally.counts, 1 + len(values) + len(column.categories))
     return Profile(column, codes, counts, values)
@@ -118,11 +115,13 @@ def ordered_profile(tally: Tally, reading: ParsedColumn, present: Array, given: 
 def in_quantiles(sampled: Profile, whole_column: WholeColumn) -> Profile:
     """The profile of a whole number or date column, from that of a sample."""
     column, quantiles = sampled.column, whole_column.quantiles(sampled.column)
-    assert column.source
-    if quantiles.counts[0] and not column.source.gaps:
+    source, whole = column.source, column.kind is Kind.NUMBER and quantiles.whole
+    assert source
+    if quantiles.counts[0] and not source.gaps:
         # The sample missed the gaps, so their spelling is unknown.
-        column = replace(column, source=replace(column.source, gaps=column.missing))
-    column = replace(column, whole=column.kind is Kind.NUMBER and quantiles.whole)
+        source = replace(source, gaps=column.missing)
+    bits = integer_bits(quantiles.lowest, quantiles.edges[-1]) if whole else None
+    column = replace(column, whole=whole, source=replace(source, bits=bits))
     return Profile(column, np.empty(0), quantiles.counts, quantiles.edges, quantiles)
 
 

@@ -157,7 +157,12 @@ class Frame:
         # Days are dates, however a frame stores them.
         is_enum = is_enum and not source_type.is_date
         column = RawColumn(
-            self.names[position], self._headers[position], *encode(texts), source_type, is_enum
+            self.names[position],
+            self._headers[position],
+            *encode(texts),
+            source_type,
+            is_enum,
+            has_declared_type=True,
         )
         column.check_lengths(None)
         return column
