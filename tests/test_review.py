@@ -58,6 +58,14 @@ def test_bounds_are_merged_and_missing_values_placed():
     ]
 
 
+def test_rules_mention_missing_values_only_where_training_had_gaps(run, write):
+    rows = ["1.5,u,a"] * 3 + ["3.5,u,b"] * 5 + ["3.5,v,c"] * 2 + ["3.5,w,c"]
+    shown = run("rules", write("x,c,y / " + " / ".join(rows))).out
+    assert "(or" not in shown and shown.count("the branch with the most training rows") == 1
+    shown = run("rules", write("x,c,y / " + " / ".join([*rows, ",u,a"]))).out
+    assert "x <= 2.5 (or missing)" in shown and shown.count("(or") == 1
+
+
 @pytest.mark.parametrize("seed", range(10))
 def test_each_row_meets_the_rule_of_its_leaf_and_no_other(seed):
     tree = random_tree(seed)
@@ -158,7 +166,8 @@ def test_evaluate(run, write):
 
 def test_text_stays_text_in_markdown(run, awkward):
     parser = module("markdown_it").MarkdownIt("commonmark").enable(["table", "strikethrough"])
-    page = ElementTree.fromstring(parser.render(run("rules", awkward, "--format", "markdown").out))
+    table, _ = run("rules", awkward, "--format", "markdown").out.split("\n\n")
+    page = ElementTree.fromstring(parser.render(table))
     assert {element.tag for element in page.iter()} <= {"table", "thead", "tbody", "tr", "th", "td", "code"}
     assert ["".join(row[3].itertext()) for row in page.find("tbody")] == list(
         map(str, id3gen.load(awkward).rules())

@@ -20,7 +20,7 @@ from id3gen.cli.sources import is_model_file, model_from, regenerating_command, 
 from id3gen.files import STANDARD_STREAM
 from id3gen.options import OUTPUTS, FileOptions, keywords_for
 from id3gen.overwriting import check_output
-from id3gen.review.listings import rules_grid
+from id3gen.review.listings import rules_blocks
 
 _OutputsOption = Annotated[
     str, typer.Option(help=f"Any of {', '.join(OUTPUTS)}, comma-separated.", metavar="LIST")
@@ -99,7 +99,7 @@ def rules(
         put(model.to_dot(), output)
     else:
         listed = model.rules()
-        show(style, lambda: [rules_grid(listed)], lambda: [rule.fields() for rule in listed], output)
+        show(style, lambda: rules_blocks(model, listed), lambda: [rule.fields() for rule in listed], output)
     summarise(model, source)
 
 

@@ -8,6 +8,7 @@ from datetime import date
 
 from id3gen.model.columns import Column
 from id3gen.model.conditions import Among, Condition, Range, is_empty, is_everything
+from id3gen.model.detours import Detours
 from id3gen.model.values import Label, Threshold, label_text
 from id3gen.text import joined, plain_number, visible
 
@@ -23,11 +24,14 @@ def spoken(value: Label) -> str:
     return visible(json.dumps(text, ensure_ascii=False))
 
 
-def describe_all(conditions: Iterable[Condition], columns: Mapping[str, Column]) -> str:
-    return " and ".join(describe(each, columns[each.column]) for each in conditions) or "always"
+def describe_all(
+    conditions: Iterable[Condition], columns: Mapping[str, Column], detours: Detours | None = None
+) -> str:
+    return " and ".join(describe(each, columns[each.column], detours) for each in conditions) or "always"
 
 
-def describe(condition: Condition, column: Column) -> str:
+def describe(condition: Condition, column: Column, detours: Detours | None = None) -> str:
+    """With `detours`, missing and unseen values are mentioned only in those columns."""
     name = spoken(column.name)
     if is_everything(condition):
         return f"{name} is anything"
@@ -37,10 +41,18 @@ def describe(condition: Condition, column: Column) -> str:
         return f"{name} is missing"
     if condition.any_value:
         return f"{name} is not missing"
-    if isinstance(condition, Among):
-        return _among(condition, name, column)
-    bounds = _bounds(condition, name)
-    return f"{bounds} (or missing)" if condition.missing else bounds
+    also = []
+    if condition.missing and (detours is None or column.name in detours.missing):
+        also.append("missing")
+    if isinstance(condition, Range):
+        sentence = _bounds(condition, name)
+    elif _is_shorter_as_the_rest(condition, column):
+        sentence = f"{name} is {_any_of(set(column.categories) - condition.values)}"
+        if detours is None or column.name in detours.unseen:
+            also.append("other")
+    else:
+        sentence = f"{name} {'is not' if condition.negated else 'is'} {_any_of(condition.values)}"
+    return f"{sentence} (or {', '.join(also)})" if also else sentence
 
 
 def _bound(threshold: Threshold | None) -> str:
@@ -59,15 +71,10 @@ def _bounds(condition: Range, name: str) -> str:
     return f"{_bound(above)} < {name} <= {_bound(at_most)}"
 
 
-def _among(condition: Among, name: str, column: Column) -> str:
-    verb, values = "is", sorted(condition.values)
-    also = ["missing"] if condition.missing else []
-    if condition.negated:
-        if 0 < len(column.categories) - len(values) <= len(values):
-            # Naming the rest is shorter.
-            values = sorted(set(column.categories) - condition.values)
-            also.append("other")
-        else:
-            verb = "is not"
-    sentence = f"{name} {verb} {joined(list(map(spoken, values)), 'or')}"
-    return f"{sentence} (or {', '.join(also)})" if also else sentence
+def _is_shorter_as_the_rest(condition: Among, column: Column) -> bool:
+    excluded = len(condition.values)
+    return condition.negated and 0 < len(column.categories) - excluded <= excluded
+
+
+def _any_of(categories: Iterable[str]) -> str:
+    return joined(list(map(spoken, sorted(categories))), "or")

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from id3gen.model.bare import BareModel
 from id3gen.model.conditions import branches
+from id3gen.model.detours import detours
 from id3gen.model.sentences import describe, spoken
 from id3gen.model.values import label_text
 from id3gen.review.blocks import shortened
@@ -26,14 +27,14 @@ class Branch:
 
 
 def outline(model: BareModel) -> Iterator[Branch]:
-    stack = [Branch(0, None, 0, "")]
+    stack, mentioned = [Branch(0, None, 0, "")], detours(model)
     while stack:
         here = stack.pop()
         yield here
         if model.tree.nodes[here.index].split:
             for condition, child in reversed(branches(model, here.index)):
                 if child is not None:
-                    text = describe(condition, model.schema.column[condition.column])
+                    text = describe(condition, model.schema.column[condition.column], mentioned)
                     stack.append(Branch(child, here.index, here.depth + 1, text))
 
 

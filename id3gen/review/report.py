@@ -4,6 +4,7 @@ import html
 from collections.abc import Mapping, Sequence
 
 from id3gen.model.bare import BareModel
+from id3gen.model.detours import general_rule
 from id3gen.model.provenance import HeldOut
 from id3gen.model.rules import Rule, rules
 from id3gen.model.values import label_text
@@ -68,6 +69,7 @@ def page(model: BareModel, code: Mapping[str, str], notes: Sequence[str], evalua
         overview=overview(model),
         drawing=tree_svg(model, linked=True),
         rules=[_rule(leaf, rule, colour_of[rule.label]) for leaf, rule in rules(model).items()],
+        general_rule=text(general_rule(model)),
         gains=[
             (text(name), text(f"{gain:.3f}"), text(f"{100 * gain / largest_gain:.1f}"))
             for name, gain in provenance.gains.items()

@@ -1,0 +1,48 @@
+"""The columns in which a reader has to be told where missing or unseen values go."""
+
+from typing import NamedTuple
+
+from id3gen.model.bare import BareModel
+from id3gen.model.tree import Node
+
+
+class Detours(NamedTuple):
+    """In every other column, such values take the branch with the most training rows."""
+
+    missing: frozenset[str]
+    unseen: frozenset[str]
+
+
+def _size(node: Node) -> float | None:
+    if node.evidence is None:
+        return None
+    return sum(node.evidence.weights.values()) if node.evidence.weights else node.evidence.rows
+
+
+def detours(model: BareModel) -> Detours:
+    tree = model.tree
+    missing = {column.name for column in model.schema.columns if column.had_gaps}
+    unseen = set()
+    for node, children in zip(tree.nodes, tree.children, strict=True):
+        if not (split := node.split):
+            continue
+        sizes = [_size(tree.nodes[child]) for child in children]
+        largest = max(size or 0 for size in sizes)
+        if sizes[split.missing] != largest:
+            missing.add(split.column)
+        if sizes[split.fallback] != largest:
+            unseen.add(split.column)
+    return Detours(frozenset(missing), frozenset(unseen))
+
+
+def general_rule(model: BareModel) -> str:
+    """The sentence that goes with rules which mention only the detours."""
+    if model.tree.abstains:
+        return (
+            "Where no rule mentions it, a missing value takes the branch with the most training rows. "
+            "A category that a test never saw gets no answer."
+        )
+    return (
+        "Where no rule mentions it, a missing value or an unseen category takes the branch with the most "
+        "training rows."
+    )
