@@ -174,6 +174,12 @@ def test_text_stays_text_in_markdown(run, awkward):
     )
 
 
+@pytest.mark.parametrize("leaves", [200, 300])
+def test_a_diagram_that_mermaid_would_refuse_gets_a_note(run, leaves):
+    save(balanced(leaves), "m.json")
+    assert ("--format dot" in run("rules", "m.json", "--format", "mermaid").err) == (leaves == 300)
+
+
 def test_text_stays_text_in_dot(run, awkward):
     drawn = subprocess.check_output(
         [program("dot"), "-Tsvg"], input=run("rules", awkward, "--format", "dot").out.encode()

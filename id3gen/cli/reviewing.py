@@ -20,6 +20,7 @@ from id3gen.cli.sources import is_model_file, model_from, regenerating_command, 
 from id3gen.files import STANDARD_STREAM
 from id3gen.options import OUTPUTS, FileOptions, keywords_for
 from id3gen.overwriting import check_output
+from id3gen.review.diagrams import mermaid_note
 from id3gen.review.listings import rules_blocks
 
 _OutputsOption = Annotated[
@@ -94,7 +95,9 @@ def rules(
     check_output(output, [source])
     model = model_from(source, options)
     if style == "mermaid":
-        put(model.to_mermaid(), output)
+        diagram = model.to_mermaid()
+        put(diagram, output)
+        tell(mermaid_note(diagram))
     elif style == "dot":
         put(model.to_dot(), output)
     else:

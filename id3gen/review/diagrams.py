@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from id3gen.interface import option
 from id3gen.model.bare import BareModel
 from id3gen.model.conditions import branches
 from id3gen.model.detours import detours
@@ -12,6 +13,7 @@ from id3gen.model.values import label_text
 from id3gen.review.blocks import shortened
 from id3gen.text import visible
 
+_MERMAID_CHARACTERS, _MERMAID_ARROWS = 50_000, 500
 _LONGEST_TEXT = 200
 _MERMAID_MARKUP = re.compile(r"[^\w ,.()=+-]|(?<!\w)_|_(?!\w)|^[-+]|(?<=\d)[.)](?= )")
 
@@ -74,6 +76,16 @@ def mermaid(model: BareModel) -> str:
             box = f"n{branch.parent} -->|{_mermaid_text([_arrow_text(model, branch)])}| {box}"
         result.append(f"    {box}")
     return "\n".join(result) + "\n"
+
+
+def mermaid_note(diagram: str) -> str:
+    """Says so if Mermaid, with its usual settings, would refuse to draw it."""
+    if len(diagram) <= _MERMAID_CHARACTERS and diagram.count(" -->|") <= _MERMAID_ARROWS:
+        return ""
+    return (
+        f"Mermaid draws at most {_MERMAID_CHARACTERS:,} characters and {_MERMAID_ARROWS} arrows, and this "
+        f"tree has more. Use {option('format', 'dot')}, or train with {option('max_rules')}."
+    )
 
 
 def _dot_text(lines: list[str]) -> str:
