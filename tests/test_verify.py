@@ -17,7 +17,7 @@ from id3gen.verification.check import check
 from id3gen.verification.job import Job
 from id3gen.verification.probes import probe_rows
 
-TABLE = "x,y / " + " / ".join(["1.5,a"] * 2 + ["3.5,b"] * 5 + [",a"] * 2)
+TABLE = "x,z,y / " + " / ".join(["1.5,u,a", "1.5,v,a", ",u,a", ",v,a", "3.5,u,b", "3.5,v,c"] * 3)
 FAULTS = {
     "flipped comparison": {
         "py": ("x <= 2.5", "x >= 2.5"),
@@ -46,7 +46,7 @@ FAULTS = {
 @pytest.mark.parametrize("suffix", ["py", "sql", "c"])
 @pytest.mark.parametrize("fault", FAULTS)
 def test_a_planted_fault_is_caught_and_its_row_shown(run, write, fault, suffix):
-    run("train", write(TABLE + " / 3.5,b / 9.5,c / 9.5,c / 9.5,c / 7.5,c"), "-o", "m.json")
+    run("train", write(TABLE), "-o", "m.json")
     code = Path(f"model.{suffix}")
     run("compile", "m.json", "-o", code)
     assert "passed" in run("verify", "m.json", "--code", code).out

@@ -7,14 +7,27 @@ logarithm of the leaves, whatever the depth, and stays far below any compiler's 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import accumulate
 from typing import NamedTuple
 
 from id3gen.lower.evidence import Comments
-from id3gen.lower.predicates import Missing, all_of, lower_condition
-from id3gen.lower.program import Compare, In, Input, IsMissing, Program, Step, simple_tests
+from id3gen.lower.predicates import Lowered, Missing, all_of, lower_condition
+from id3gen.lower.program import (
+    Between,
+    Compare,
+    In,
+    Input,
+    IsMissing,
+    OrMissing,
+    Predicate,
+    Program,
+    Step,
+    simple_tests,
+)
+from id3gen.lower.shape import Shaper
 from id3gen.model.bare import BareModel
 from id3gen.model.columns import Column, Kind
-from id3gen.model.conditions import Among, Condition, Region, is_empty, narrowed
+from id3gen.model.conditions import Condition, Region, is_empty, narrowed
 from id3gen.model.outputs import Output, answers, answers_in_columns, output_columns
 from id3gen.model.simplify import Arm, Decision, simplify
 
@@ -28,12 +41,16 @@ class Semantics:
     missing: Mapping[Kind, Missing]
     max_nesting: int = 60
     """Blocks that would lie deeper become rules that test several conditions at once."""
+    shows_guards: bool = True
+    """Whether the code for an OrMissing always says "missing" in some way, and so needs no comment."""
 
 
 class _Pending(NamedTuple):
     decision: Decision
     depth: int
-    region: Region
+    known: Region
+    """What holds of every row that gets this far in the code."""
+    untested: Region
     """The conditions above it that have no block of their own."""
 
 
@@ -78,23 +95,6 @@ def _input(column: Column, tests: list[Compare | In | IsMissing], tells_missing:
     )
 
 
-def _put_deepest_arms_last(decisions: list[Decision]) -> None:
-    nesting: dict[Decision, int] = {}
-
-    def claim_to_be_last(arm: Arm) -> tuple[int, bool, bool]:
-        """Among arms that are equally deep, the one that takes whatever is left reads best there."""
-        takes_unseen = isinstance(arm.condition, Among) and arm.condition.negated
-        return nesting[arm.decision], takes_unseen, arm.condition.missing
-
-    for decision in reversed(decisions):
-        nesting[decision] = 0
-        if decision.arms:
-            last = max(reversed(decision.arms), key=claim_to_be_last)
-            others = [arm for arm in decision.arms if arm is not last]
-            decision.arms = [*others, last]
-            nesting[decision] = max(nesting[last.decision], *(nesting[arm.decision] + 1 for arm in others))
-
-
 class _Layout:
     def __init__(
         self,
@@ -106,12 +106,13 @@ class _Layout:
     ) -> None:
         self._model, self._outputs, self._semantics = model, outputs, semantics
         self._answers, self._comments = by_leaf, comments
+        self._shaper = Shaper(by_leaf.__getitem__)
         self.columns_telling_missing: set[str] = set()
 
     def steps(self) -> Iterator[Step]:
-        decisions = simplify(self._model, self._answers.__getitem__)
-        _put_deepest_arms_last(decisions)
-        stack: list[Step | _Pending] = [_Pending(decisions[0], 0, {})]
+        root = simplify(self._model, self._answers.__getitem__)[0]
+        self._shaper.reshape(root)
+        stack: list[Step | _Pending] = [_Pending(root, 0, {}, {})]
         while stack:
             item = stack.pop()
             if isinstance(item, Step):
@@ -121,32 +122,78 @@ class _Layout:
             else:
                 yield self._answer(*item)
 
-    def _arms(self, decision: Decision, depth: int, region: Region) -> Iterator[Step | _Pending]:
+    def _arms(
+        self, decision: Decision, depth: int, known: Region, untested: Region
+    ) -> Iterator[Step | _Pending]:
         *tested, last = decision.arms
-        for condition, child in tested:
-            inside = narrowed(region, condition)
+        for (condition, child), still_open in zip(tested, _still_open(decision.arms), strict=False):
+            # Rows that fail the untested conditions also get here, and this decision says nothing of them.
+            known_here = known if untested else narrowed(known, still_open)
+            test = narrowed(untested, condition)
+            if child is tested[-1].decision:
+                test, child = self._joined(test, child, last.decision)
             if child.arms and depth < self._semantics.max_nesting:
-                yield self._under_test(Step("open", depth), [condition])
-                yield _Pending(child, depth + 1, {})
+                yield self._under_test(Step("open", depth), test, known_here)
+                yield _Pending(child, depth + 1, known_here | test, {})
                 yield Step("close", depth)
-            elif not is_empty(inside[condition.column]):
-                yield _Pending(child, depth, inside)
-        yield _Pending(last.decision, depth, region)
+            else:
+                yield _Pending(child, depth, known_here, test)
+        yield _Pending(last.decision, depth, known if untested else narrowed(known, last.condition), untested)
 
-    def _answer(self, decision: Decision, depth: int, region: Region) -> Step:
+    def _joined(self, test: Region, decision: Decision, otherwise: Decision) -> tuple[Region, Decision]:
+        """`if a: (if b: X, else Y), else Y` becomes `if a and b: X, else Y`."""
+        while len(decision.arms) == 2:
+            first, last = decision.arms
+            # The last arm's condition may span the first's, and then cannot serve as a test.
+            are_apart = is_empty(first.condition & last.condition)
+            if self._shaper.answer_alike(last.decision, otherwise):
+                kept, dropped = first, last
+            elif are_apart and self._shaper.answer_alike(first.decision, otherwise):
+                kept, dropped = last, first
+            else:
+                break
+            otherwise.leaves += dropped.decision.leaves
+            test, decision = narrowed(test, kept.condition), kept.decision
+        return test, decision
+
+    def _answer(self, decision: Decision, depth: int, known: Region, untested: Region) -> Step:
         if decision.leaves:
             answer = dict(zip(self._outputs, self._answers[decision.leaf], strict=True))
             step = Step("otherwise", depth, answer=answer, comment=self._comments.beside(decision.leaves))
         else:
             step = Step("otherwise", depth, comment="not seen in training")
-        return self._under_test(replace(step, kind="rule"), list(region.values())) if region else step
+        return self._under_test(replace(step, kind="rule"), untested, known) if untested else step
 
-    def _under_test(self, step: Step, conditions: list[Condition]) -> Step:
-        lowered = []
-        for condition in conditions:
-            kind = self._model.schema.column[condition.column].kind
-            lowered.append(lower_condition(condition, self._semantics.missing[kind]))
-            if isinstance(condition, Among) and condition.tells_missing_from_unseen:
-                self.columns_telling_missing.add(condition.column)
-        comment = "or missing" if any(each.hides_missing for each in lowered) else ""
-        return replace(step, test=all_of([each.predicate for each in lowered]), test_comment=comment)
+    def _under_test(self, step: Step, test: Region, known: Region) -> Step:
+        predicates, remarks = [], set()
+        for name, condition in test.items():
+            column = self._model.schema.column[name]
+            lowered = lower_condition(condition, known.get(name), self._semantics.missing[column.kind])
+            predicates.append(lowered.predicate)
+            if name not in known or known[name].missing:
+                remarks.add(self._remark(column, condition, lowered))
+                if not column.kind.ordered and _tells_missing_from_unseen(lowered.predicate):
+                    self.columns_telling_missing.add(name)
+        remarks.discard("")
+        return replace(step, test=all_of(predicates), test_comment=remarks.pop() if len(remarks) == 1 else "")
+
+    def _remark(self, column: Column, condition: Condition, lowered: Lowered) -> str:
+        """Where the training rows with gaps went, unless the test shows it."""
+        if not column.had_gaps:
+            return ""
+        is_guarded = isinstance(lowered.predicate, OrMissing)
+        if lowered.hides_missing or (is_guarded and column.kind.ordered and not self._semantics.shows_guards):
+            return "or missing"
+        is_bare_comparison = isinstance(lowered.predicate, Compare | Between)
+        return "not if missing" if is_bare_comparison and not condition.missing and column.source else ""
+
+
+def _tells_missing_from_unseen(predicate: Predicate) -> bool:
+    test = predicate.operand if isinstance(predicate, OrMissing) else predicate
+    return not isinstance(test, In) or test.tells_missing_from_unseen
+
+
+def _still_open(arms: Sequence[Arm]) -> list[Condition]:
+    """For each arm, a condition that holds all the values which the arms before it have not taken."""
+    conditions = [arm.condition for arm in reversed(arms)]
+    return list(accumulate(conditions, lambda later, each: later.hull(each)))[::-1]

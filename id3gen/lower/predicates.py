@@ -1,11 +1,12 @@
 """A condition as a predicate, with the guards that a target's missing value needs and no others."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from enum import Enum, auto
 from typing import NamedTuple
 
-from id3gen.lower.program import And, Compare, In, IsMissing, Not, Or, Predicate
-from id3gen.model.conditions import Among, Condition, Range
+from id3gen.lower.program import And, Between, Compare, In, IsMissing, Not, OrMissing, Predicate
+from id3gen.model.conditions import Among, Condition, Range, everything
 
 
 class Missing(Enum):
@@ -36,41 +37,48 @@ def all_of(predicates: Sequence[Predicate]) -> Predicate:
     return operands[0] if len(operands) == 1 else And(tuple(operands))
 
 
-def lower_condition(condition: Condition, missing: Missing) -> Lowered:
-    """The condition must let some inputs through, and stop some."""
-    if condition.no_value or condition.any_value:
-        return Lowered(IsMissing(condition.column, negated=condition.any_value))
+def lower_condition(condition: Condition, known: Condition | None, missing: Missing) -> Lowered:
+    """Earlier tests have left only the `known` values. The condition holds some of those, but not all."""
+    known = known or everything(condition)
+    if condition.no_value:
+        return Lowered(IsMissing(condition.column))
+    if replace(condition, missing=known.missing) == known:
+        return Lowered(IsMissing(condition.column, negated=True))
     if isinstance(condition, Among):
-        return Lowered(_among(condition, missing))
-    return _range(condition, missing)
+        assert isinstance(known, Among)
+        return _among(condition, known, missing)
+    assert isinstance(known, Range)
+    return _range(condition, known, missing)
 
 
-def _among(condition: Among, missing: Missing) -> Predicate:
-    values: list[str | None] = [*sorted(condition.values)]
-    if missing is Missing.MEMBER and condition.tells_missing_from_unseen:
+def _among(condition: Among, known: Among, missing: Missing) -> Lowered:
+    others = known & ~condition
+    negated = condition.negated or (not others.negated and len(others.values) < len(condition.values))
+    values: list[str | None] = [*sorted(others.values if negated else condition.values)]
+    tells_apart = known.missing and condition.missing != negated
+    if missing is Missing.MEMBER and tells_apart:
         values.append(None)
-    test = In(condition.column, tuple(values), condition.negated)
+    test = In(condition.column, tuple(values), negated, tells_apart)
     if missing is not Missing.MEMBER and condition.missing:
-        return Or((IsMissing(condition.column), test))
-    return test
+        return Lowered(OrMissing(test))
+    return Lowered(test, hides_missing=condition.missing and negated)
 
 
-def _negated_opposite(test: Compare) -> Not:
-    return Not(Compare(test.column, ">" if test.operator == "<=" else "<=", test.bound))
-
-
-def _range(condition: Range, missing: Missing) -> Lowered:
+def _range(condition: Range, known: Range, missing: Missing) -> Lowered:
     column, bounds = condition.column, []
-    if condition.above is not None:
-        bounds.append(Compare(column, ">", condition.above))
-    if condition.at_most is not None:
-        bounds.append(Compare(column, "<=", condition.at_most))
-    passes_anyway = missing is Missing.SMALLEST and condition.above is None
+    if condition.above is not None and condition.above != known.above:
+        bounds.append(Compare(column, ">", condition.above, is_present=not known.missing))
+    if condition.at_most is not None and condition.at_most != known.at_most:
+        bounds.append(Compare(column, "<=", condition.at_most, is_present=not known.missing))
+    test = Between(*bounds) if len(bounds) == 2 else bounds[0]
+    if not known.missing:
+        return Lowered(test)
+    passes_anyway = missing is Missing.SMALLEST and bounds[0].operator == "<="
     if not condition.missing:
         needs_guard = passes_anyway or missing is Missing.RAISES
-        return Lowered(all_of([IsMissing(column, negated=True), *bounds] if needs_guard else bounds))
+        return Lowered(And((IsMissing(column, negated=True), test)) if needs_guard else test)
     if passes_anyway:
-        return Lowered(all_of(bounds), hides_missing=True)
+        return Lowered(test, hides_missing=True)
     if missing is Missing.NAN:
-        return Lowered(all_of([_negated_opposite(bound) for bound in bounds]), hides_missing=True)
-    return Lowered(Or((IsMissing(column), all_of(bounds))))
+        return Lowered(all_of([Not(bound.opposite) for bound in bounds]), hides_missing=True)
+    return Lowered(OrMissing(test))

@@ -1,7 +1,7 @@
 """A model as a flat list of steps. Everything is decided here, and a target only has to spell it."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from id3gen.model.columns import Column
@@ -15,6 +15,25 @@ class Compare:
     column: str
     operator: Literal["<=", ">"]
     bound: Threshold
+    is_present: bool = False
+    """Whether earlier tests have ruled out a missing value."""
+
+    @property
+    def opposite(self) -> "Compare":
+        """The test that every other value passes, unless it is missing."""
+        return replace(self, operator=">" if self.operator == "<=" else "<=")
+
+
+@dataclass(frozen=True)
+class Between:
+    """Both bounds of one column."""
+
+    above: Compare
+    at_most: Compare
+
+    @property
+    def column(self) -> str:
+        return self.above.column
 
 
 @dataclass(frozen=True)
@@ -23,6 +42,8 @@ class In:
     values: tuple[str | None, ...]
     """Never empty. None is the missing value, and is listed only for a target in which that is a MEMBER."""
     negated: bool = False
+    tells_missing_from_unseen: bool = False
+    """Where this is false, a marker such as `NA` need not be recognised: it goes as unseen texts do."""
 
 
 @dataclass(frozen=True)
@@ -44,11 +65,15 @@ class And:
 
 
 @dataclass(frozen=True)
-class Or:
-    operands: tuple["Predicate", ...]
+class OrMissing:
+    operand: Compare | Between | In
+
+    @property
+    def column(self) -> str:
+        return self.operand.column
 
 
-Predicate = Compare | In | IsMissing | Not | And | Or
+Predicate = Compare | Between | In | IsMissing | Not | And | OrMissing
 StepKind = Literal["open", "rule", "otherwise", "close"]
 
 
@@ -68,7 +93,7 @@ class Step:
     comment: str = ""
     """The evidence for the answer, where the model has any."""
     test_comment: str = ""
-    """Says so where missing values pass a test that does not mention them."""
+    """Says where missing values go, if training had some and the test does not show it."""
 
 
 @dataclass(frozen=True)
@@ -79,7 +104,7 @@ class Input:
     asks_if_missing: bool
     """Whether some step has an IsMissing for it."""
     tells_missing_from_unseen: bool
-    """Where this is false, a category's markers need not be recognised: they go as unseen texts do."""
+    """For a category: whether any of its tests does."""
 
 
 @dataclass(frozen=True)
@@ -104,10 +129,16 @@ def columns_tested(schema: Schema, programs: Sequence[Program]) -> list[Column]:
 
 
 def simple_tests(predicate: Predicate) -> Iterator[Compare | In | IsMissing]:
-    if isinstance(predicate, And | Or):
-        for operand in predicate.operands:
+    match predicate:
+        case And(operands):
+            for operand in operands:
+                yield from simple_tests(operand)
+        case OrMissing(operand):
+            yield IsMissing(operand.column)
             yield from simple_tests(operand)
-    elif isinstance(predicate, Not):
-        yield predicate.operand
-    else:
-        yield predicate
+        case Between(above, at_most):
+            yield from (above, at_most)
+        case Not(operand):
+            yield operand
+        case _:
+            yield predicate

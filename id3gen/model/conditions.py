@@ -41,6 +41,16 @@ class Range:
                 return Range(self.column, first.above, second.at_most, missing=missing)
         return None
 
+    def hull(self, other: "Condition") -> "Range":
+        """The union, with any gap filled."""
+        assert isinstance(other, Range)
+        missing = self.missing or other.missing
+        if not (self.present and other.present):
+            return replace(self if self.present else other, missing=missing)
+        above = None if self.above is None or other.above is None else min(self.above, other.above)
+        at_most = None if self.at_most is None or other.at_most is None else max(self.at_most, other.at_most)
+        return Range(self.column, above, at_most, missing=missing)
+
     def __contains__(self, value: Value) -> bool:
         if value is None:
             return self.missing
@@ -92,6 +102,8 @@ class Among:
         assert isinstance(other, Among)
         return ~(~self & ~other)
 
+    hull = union
+
     def __contains__(self, value: Value) -> bool:
         return self.missing if value is None else (value in self.values) != self.negated
 
@@ -103,10 +115,6 @@ class Among:
     def no_value(self) -> bool:
         return not self.negated and not self.values
 
-    @property
-    def tells_missing_from_unseen(self) -> bool:
-        return self.missing != self.negated
-
     def fields(self) -> dict[str, object]:
         key = "not_in" if self.negated else "in"
         return {"column": self.column, key: sorted(self.values), "missing": self.missing}
@@ -115,6 +123,13 @@ class Among:
 Condition = Range | Among
 Region = dict[str, Condition]
 """Inputs that meet one condition for each column named."""
+
+
+def everything(like: Condition) -> Condition:
+    """Every value of that condition's column."""
+    if isinstance(like, Range):
+        return Range(like.column, missing=True)
+    return Among(like.column, negated=True, missing=True)
 
 
 def is_empty(condition: Condition) -> bool:

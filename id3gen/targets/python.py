@@ -6,7 +6,7 @@ from datetime import date
 
 from id3gen.lower.layout import Semantics, lower
 from id3gen.lower.predicates import Missing
-from id3gen.lower.program import Compare, In, IsMissing, Program
+from id3gen.lower.program import Between, Compare, In, IsMissing, OrMissing, Predicate, Program
 from id3gen.model.columns import FALSE_WORDS, MARKERS, TRUE_WORDS, Column, Kind
 from id3gen.model.formats import FIRST_SHORT_YEAR, ISO_PATTERN, UTC_OFFSET, DateFormat
 from id3gen.model.outputs import Output, Probabilities
@@ -59,6 +59,12 @@ class _Python(Syntax):
 
     def compare(self, test: Compare) -> str:
         return f"{self.variables[test.column]} {test.operator} {_bound(test.bound)}"
+
+    def between(self, test: Between, depth: int) -> str:
+        return f"{_bound(test.above.bound)} < {self.compare(test.at_most)}"
+
+    def needs_brackets(self, operand: Predicate, is_in_or: bool) -> bool:
+        return isinstance(operand, OrMissing)
 
     def is_in(self, test: In, depth: int) -> str:
         name, items = self.variables[test.column], list(map(_literal, test.values))

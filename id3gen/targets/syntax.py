@@ -4,7 +4,18 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from id3gen.lower.program import And, Compare, In, IsMissing, Not, Or, Predicate, Program, StepKind
+from id3gen.lower.program import (
+    And,
+    Between,
+    Compare,
+    In,
+    IsMissing,
+    Not,
+    OrMissing,
+    Predicate,
+    Program,
+    StepKind,
+)
 from id3gen.model.outputs import Output
 from id3gen.targets.code import Code, indent
 
@@ -43,9 +54,16 @@ class Syntax(ABC):
     def answer(self, outputs: Mapping[str, Output] | None) -> str:
         """None abstains."""
 
-    def needs_brackets(self, operand: Predicate) -> bool:
-        """Inside an And or an Or. Add an In here if the language spells it as a chain of comparisons."""
-        return isinstance(operand, And | Or)
+    def between(self, test: Between, depth: int) -> str:
+        return self.conjunction([self.compare(test.above), self.compare(test.at_most)], depth)
+
+    def or_missing(self, test: OrMissing, depth: int) -> str:
+        is_missing = self.is_missing(IsMissing(test.column))
+        return f"{is_missing} {self.or_operator} {self._operand(test.operand, depth, is_in_or=True)}"
+
+    def needs_brackets(self, operand: Predicate, is_in_or: bool) -> bool:
+        """Inside an And or an OrMissing. Add an In if the language spells it as a chain of comparisons."""
+        return isinstance(operand, Between if is_in_or else OrMissing)
 
     def conjunction(self, operands: list[str], depth: int) -> str:
         return f" {self.and_operator} ".join(operands)
@@ -54,6 +72,8 @@ class Syntax(ABC):
         match predicate:
             case Compare():
                 return self.compare(predicate)
+            case Between():
+                return self.between(predicate, depth)
             case In():
                 return self.is_in(predicate, depth)
             case IsMissing():
@@ -61,13 +81,15 @@ class Syntax(ABC):
             case Not(operand):
                 return f"{self.not_operator}({self.compare(operand)})"
             case And(operands):
-                return self.conjunction([self._operand(each, depth) for each in operands], depth)
-            case Or(operands):
-                return f" {self.or_operator} ".join(self._operand(each, depth) for each in operands)
+                return self.conjunction(
+                    [self._operand(each, depth, is_in_or=False) for each in operands], depth
+                )
+            case OrMissing():
+                return self.or_missing(predicate, depth)
 
-    def _operand(self, predicate: Predicate, depth: int) -> str:
+    def _operand(self, predicate: Predicate, depth: int, *, is_in_or: bool) -> str:
         text = self.test(predicate, depth)
-        return f"({text})" if self.needs_brackets(predicate) else text
+        return f"({text})" if self.needs_brackets(predicate, is_in_or) else text
 
     def steps(self, program: Program, depth: int) -> list[SpelledStep]:
         """`depth` is the indentation of the outermost steps."""

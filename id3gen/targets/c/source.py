@@ -55,8 +55,9 @@ class _C(Syntax):
         operator, joiner = ("!=", "&&") if test.negated else ("==", "||")
         return chained((f"{field.value} {operator} {symbol}" for symbol in symbols), joiner, depth + 1)
 
-    def needs_brackets(self, operand: Predicate) -> bool:
-        return super().needs_brackets(operand) or (isinstance(operand, In) and len(operand.values) > 1)
+    def needs_brackets(self, operand: Predicate, is_in_or: bool) -> bool:
+        is_chain = isinstance(operand, In) and len(operand.values) > 1 and not operand.negated
+        return is_chain or super().needs_brackets(operand, is_in_or)
 
     def is_missing(self, test: IsMissing) -> str:
         field = self.fields[test.column]
