@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import Field, dataclass, field, fields
 from numbers import Integral, Real
+from pathlib import PurePath
 from typing import Any, NamedTuple, TypeVar
 
 from id3gen.errors import InputError, quoted, unknown
@@ -87,6 +88,13 @@ class Options:
         values = vars(self)
         return {each.name: values[each.name] for each in fields(self) if values[each.name] != each.default}
 
+    def for_a_header(self) -> dict[str, Any]:
+        """As `changed`, but a file is named without its folders, so that the text is the same everywhere."""
+        files = {each.name for each in fields(self) if declaration(each).metavar == "FILE"}
+        return {
+            name: PurePath(value).name if name in files else value for name, value in self.changed().items()
+        }
+
 
 @dataclass(frozen=True)
 class FileOptions(Options):
@@ -148,6 +156,7 @@ class EngineOptions(Options):
 class CodeOptions(Options):
     name: str | None = _option(None, "The prefix of symbols, or the name of the SQL view.", "NAME")
     outputs: Sequence[str] = _option(("label",), f"Any of {', '.join(OUTPUTS)}, comma-separated.", "LIST")
+    banner: str | None = _option(None, "A text file, such as a licence, to put first as a comment.", "FILE")
     dialect: str | None = _option(None, "SQL engine. Default: runs on SQLite, DuckDB and PostgreSQL.", "NAME")
     table: str | None = _option(None, "The SQL table. Default: the data file's stem.", "NAME")
     form: str = _option("select", "The SQL statement to write.", choices=("select", "case", "view"))

@@ -14,8 +14,22 @@ from id3gen.api.keywords import (
 from id3gen.api.model import AnyModel, as_model
 from id3gen.api.scoring import evaluate
 from id3gen.errors import InputError
+from id3gen.limits import MAX_BANNER_CHARACTERS
 from id3gen.options import CodeOptions, options_from
 from id3gen.targets import TARGETS, Request, check_options, generate, language_of
+
+
+def _read_banner(path: str) -> str:
+    try:
+        with open(path, encoding="utf-8-sig") as file:
+            text = file.read(MAX_BANNER_CHARACTERS + 1)
+    except OSError as error:
+        raise InputError(f"Cannot read the banner {path}: {error.strerror}.") from error
+    except UnicodeError:
+        raise InputError(f"The banner {path} is not UTF-8 text.") from None
+    if len(text) > MAX_BANNER_CHARACTERS:
+        raise InputError(f"The banner {path} is over the limit of {MAX_BANNER_CHARACTERS:,} characters.")
+    return text
 
 
 def _generate(
@@ -23,9 +37,10 @@ def _generate(
 ) -> dict[str, str]:
     check_options(lang, options)
     if command is None:
-        keywords = "".join(f", {name}={value!r}" for name, value in options.changed().items())
+        keywords = "".join(f", {name}={value!r}" for name, value in options.for_a_header().items())
         command = f"id3gen.compile(model, lang={lang!r}{keywords})"
-    return generate(lang, Request(as_model(model), options, command, file_name))
+    banner = _read_banner(options.banner) if options.banner else ""
+    return generate(lang, Request(as_model(model), options, command, file_name, banner))
 
 
 @with_keywords

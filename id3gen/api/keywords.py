@@ -67,6 +67,7 @@ class TrainKeywords(TableKeywords, total=False):
 class CodeKeywords(TypedDict, total=False):
     name: str | None
     outputs: Texts
+    banner: FilePath | None
     dialect: str | None
     table: str | None
     form: Literal["select", "case", "view"]

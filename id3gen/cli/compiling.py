@@ -54,6 +54,8 @@ def compile(
     # A stream gets all of the code as one text, with no companion beside it.
     to_file = not is_stream(output)
     inputs = [source, *database_files(db, table)]
+    if "banner" in options:
+        inputs.append(Path(options["banner"]))
     if not check:
         check_output(output, inputs, companions(language, output) if to_file else ())
     elif to_file:

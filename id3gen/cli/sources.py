@@ -68,7 +68,7 @@ def regenerating_command(source: Path | None, lang: str, options: Mapping[str, o
     """The command for a generated header: no folders and no URL, so that it is the same everywhere."""
     words = ["id3gen compile", shlex.quote(source.name) if source else "--db URL", option("lang", lang)]
     for group in (*TRAINING_OPTIONS, CodeOptions):
-        for name, value in options_from(group, options).changed().items():
+        for name, value in options_from(group, options).for_a_header().items():
             if name == "outputs":
                 words.append(option(name, ",".join(value)))
             # The held-out estimate does not change the code.

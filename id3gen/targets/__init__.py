@@ -19,6 +19,8 @@ class Request:
     """What regenerates the code, for its header."""
     file_name: str = ""
     """Without one, all of the code is one text, under the empty name."""
+    banner: str = ""
+    """The text of the banner's file."""
 
 
 class _Emitter(Protocol):

@@ -69,6 +69,12 @@ def _what_comments_count(programs: Sequence[Program]) -> str:
     return joined(meanings, "or")
 
 
+def banner_lines(request: Request) -> list[str]:
+    """Like those of the header, they have no control characters."""
+    text = request.banner.expandtabs().rstrip().lstrip("\n")
+    return [visible(line).rstrip() for line in text.splitlines()]
+
+
 def header(request: Request, usage: str, programs: Sequence[Program]) -> list[str]:
     """Lines without control characters. They may hold anything else, such as the end of a comment."""
     evidence = request.model.tree.nodes[0].evidence
@@ -93,9 +99,9 @@ def header(request: Request, usage: str, programs: Sequence[Program]) -> list[st
 
 
 def is_generated(c_header: str) -> bool:
-    """Whether a C header opens with the comment above, even after a formatter has wrapped it anew."""
+    """Whether a C header's first comment ends as the one above, even after a formatter has wrapped it anew."""
     comment = c_header.partition("*/")[0]
     words = " ".join(word for word in comment.split() if word != "*")
-    return words.startswith("/* Predicts ") and bool(
-        re.search(r"Learned by id3gen from .{,200} Do not edit; regenerate with:", words)
+    return words.startswith("/* ") and bool(
+        re.search(r"Predicts .* Learned by id3gen from .{,200} Do not edit; regenerate with:", words)
     )

@@ -1,6 +1,7 @@
 """A standalone Python module."""
 
 import keyword
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import date
 
@@ -13,7 +14,7 @@ from id3gen.model.outputs import Output, Probabilities
 from id3gen.model.values import Threshold
 from id3gen.targets import Request
 from id3gen.targets.code import LINE_WIDTH, Code, bracketed, render
-from id3gen.targets.header import header, outputs_in_words
+from id3gen.targets.header import banner_lines, header, outputs_in_words
 from id3gen.targets.names import Names
 from id3gen.targets.syntax import Syntax
 from id3gen.text import plain_number, visible
@@ -155,6 +156,11 @@ def _docstring(request: Request, program: Program) -> Code:
     return Code(text.replace("\\", "\\\\").replace('"""', '\\"\\"\\"'))
 
 
+def _comment(line: str) -> Code:
+    # In a first comment, `coding:` would set the file's encoding.
+    return Code(re.sub(r"(?<=coding)(?=[:=])", " ", f"# {line}".rstrip()))
+
+
 def emit(request: Request) -> dict[str, str]:
     options = request.options
     program = lower(request.model, options.outputs, SEMANTICS)
@@ -178,6 +184,7 @@ def emit(request: Request) -> dict[str, str]:
     patterns = [pattern for column in program.columns for pattern in column.date_format.patterns]
     text = render(
         "python.jinja",
+        banner=[_comment(line) for line in banner_lines(request)],
         header=_docstring(request, program),
         fields=fields if len(fields) > 1 else [],
         returns=Code(f"{returns} | None" if program.can_abstain else returns),

@@ -19,7 +19,7 @@ from id3gen.targets.c.reading import is_any, reading_of
 from id3gen.targets.c.results import Results
 from id3gen.targets.c.symbols import Symbols, prefix_for
 from id3gen.targets.code import Code, chained, render
-from id3gen.targets.header import header, outputs_in_words
+from id3gen.targets.header import banner_lines, header, outputs_in_words
 from id3gen.targets.syntax import Syntax
 
 _MOST_BYTES_IN_A_CHARACTER = 4
@@ -89,6 +89,7 @@ def _template_values(request: Request) -> dict[str, object]:
     results = syntax.results
     return {
         "header": _header_lines(request, program, own),
+        "banner": [c_text.comment(line) for line in banner_lines(request)],
         "own": own,
         "numbers": options.numbers,
         "main": options.main,
