@@ -1,59 +1,42 @@
 """Predicts approve: no or yes.
 
-predict(row) returns the label. The row maps these names to values or to raw CSV
-text. None, NaN and empty text are missing.
+predict(row) returns the label. The row is a mapping, or an object with
+attributes, that holds these as values or as raw CSV text:
     has_job     no or yes
     owns_house  no or yes
+Spaces around a value do not count. A missing or unseen category equals none of
+those named.
 
 Learned by id3gen from 15 rows. Beside each answer: how many of the
 training rows that end there had that label. Do not edit; regenerate with:
     id3gen compile loan.csv --lang python
 """
 
-from collections.abc import Mapping, Sized
 from enum import Enum
-from typing import Any
+from typing import Any, Literal
+
+Label = Literal["no", "yes"]
+COLUMNS = ("has_job", "owns_house")
 
 
-def predict(row: Mapping[str, Any]) -> str:
-    has_job = _boolean(row, "has_job", "yes", "no")
-    owns_house = _boolean(row, "owns_house", "yes", "no")
+def predict(row: Any) -> Label:
+    if hasattr(row, "_fields") or not hasattr(row, "__getitem__"):
+        row = {column: getattr(row, column) for column in COLUMNS}
+    has_job = _text(row, "has_job").lower()
+    owns_house = _text(row, "owns_house").lower()
 
-    if owns_house == "yes":
+    if owns_house in _YES:
         return "yes"  # 6 of 6 rows
-    if has_job == "yes":
+    if has_job in _YES:
         return "yes"  # 3 of 3 rows
     return "no"  # 6 of 6 rows
 
 
-_MISSING = {"", "?", "NA", "N/A", "n/a", "#N/A", "NULL", "null", "NaN", "nan"}
+_YES = {"true", "t", "yes", "1", "1.0"}
 
 
-def _cell(row: Mapping[str, Any], column: str) -> Any:
-    """Text without the spaces around it, or a typed value. A null is empty text."""
-    value = row[column]
-    if isinstance(value, Enum):
-        value = value.value
-    if isinstance(value, str):
-        return value.strip(" ")
-    if not isinstance(value, Sized):
-        try:
-            return "" if value is None or value != value else value  # noqa: PLR0124 (NaN)
-        except TypeError:  # pandas.NA
-            return ""
-    raise ValueError(f"Column {column!r} needs one value, not {value!r}.")
-
-
-def _category(row: Mapping[str, Any], column: str) -> str | None:
-    value = row[column]
-    text = value.strip(" ") if type(value) is str else str(_cell(row, column))
-    return None if text in _MISSING else text
-
-
-def _boolean(row: Mapping[str, Any], column: str, true: str, false: str) -> str | None:
-    text = _category(row, column)
-    if text and text.lower() in {"true", "t", "yes", "1", "1.0"}:
-        return true
-    if text and text.lower() in {"false", "f", "no", "0", "0.0"}:
-        return false
-    return text
+def _text(row: Any, column: str) -> str:
+    value = row[column].value if isinstance(row[column], Enum) else row[column]
+    if hasattr(value, "__len__") and not isinstance(value, str):
+        raise ValueError(f"Column {column!r} needs one value, not {value!r}.")
+    return str(value).strip(" ")

@@ -156,6 +156,7 @@ class EngineOptions(Options):
 class CodeOptions(Options):
     name: str | None = _option(None, "The prefix of symbols, or the name of the SQL view.", "NAME")
     outputs: Sequence[str] = _option(("label",), f"Any of {', '.join(OUTPUTS)}, comma-separated.", "LIST")
+    inputs: str = _option("auto", "How much cleaning the code does.", choices=("auto", "typed", "text"))
     banner: str | None = _option(None, "A text file, such as a licence, to put first as a comment.", "FILE")
     dialect: str | None = _option(None, "SQL engine. Default: runs on SQLite, DuckDB and PostgreSQL.", "NAME")
     table: str | None = _option(None, "The SQL table. Default: the data file's stem.", "NAME")

@@ -67,6 +67,7 @@ class TrainKeywords(TableKeywords, total=False):
 class CodeKeywords(TypedDict, total=False):
     name: str | None
     outputs: Texts
+    inputs: Literal["auto", "typed", "text"]
     banner: FilePath | None
     dialect: str | None
     table: str | None

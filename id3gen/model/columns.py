@@ -107,6 +107,14 @@ class Column(Stored, frozen=True):
         return tuple(sorted({number for number in numbers if math.isfinite(number)}))
 
     @cached_property
+    def holds_codes(self) -> bool:
+        """Whether its categories are different numbers, which a table may well store as numbers."""
+        if self.kind is not Kind.CATEGORY or not all(map(PLAIN_NUMBER.fullmatch, self.categories)):
+            return False
+        numbers = {number for number in map(float, self.categories) if math.isfinite(number)}
+        return len(numbers) == len(self.categories)
+
+    @cached_property
     def aliases(self) -> dict[str, str]:
         """Every other text that stands for a category: the spellings, and how typed values print."""
         typed = _typed_spellings(self.categories) if self.kind is Kind.CATEGORY else {}

@@ -7,7 +7,7 @@ from datetime import date
 from id3gen.errors import quoted
 from id3gen.limits import MAX_CLASSES, MAX_NODES
 from id3gen.model.bare import BareModel
-from id3gen.model.columns import Column, Kind
+from id3gen.model.columns import FALSE_WORDS, TRUE_WORDS, Column, Kind
 from id3gen.model.formats import MONTH_NUMBERS, DateFormat, NumberFormat
 from id3gen.model.tree import ABOVE, AT_MOST, Node, Split
 from id3gen.model.values import Label, label_text
@@ -65,6 +65,9 @@ def _validate_column(column: Column) -> None:
         set(column.spellings.values()) <= set(column.categories), f"{where} respells an unknown category"
     )
     _require(column.kind is not Kind.BOOLEAN or len(column.categories) == 2, f"{where} needs two words")
+    if column.kind is Kind.BOOLEAN:
+        false, true = map(str.lower, column.categories)
+        _require(false in FALSE_WORDS and true in TRUE_WORDS, f"{where} has unknown words for true and false")
     _require(not (column.kind.ordered and column.categories), f"{where} cannot have categories")
     _require(all(column.read(each) == each for each in column.categories), f"{where} misreads its categories")
     _require(column.kind is Kind.NUMBER or column.number_format.is_plain, f"{where} is not a number")

@@ -44,7 +44,7 @@ class Target:
 
 
 TARGETS = {
-    "python": Target(".py", "id3gen.targets.python", "id3gen.verification.runners.python"),
+    "python": Target(".py", "id3gen.targets.python.module", "id3gen.verification.runners.python"),
     "sql": Target(
         ".sql", "id3gen.targets.sql.query", "id3gen.verification.runners.sql", ("dialect", "table", "form")
     ),

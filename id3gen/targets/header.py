@@ -2,16 +2,19 @@
 
 import re
 import textwrap
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 from id3gen.errors import counted
 from id3gen.lower.program import Program, columns_tested
-from id3gen.model.columns import Column, Kind
+from id3gen.model.columns import MARKERS, Column, Kind
+from id3gen.model.formats import NumberFormat
 from id3gen.model.sentences import spoken
 from id3gen.model.values import Label
 from id3gen.targets import Request
-from id3gen.text import joined, visible
+from id3gen.text import joined, plain_number, visible
 
+USUAL_MARKERS = joined([text for text in MARKERS if text], "and")
 _WIDTH = 80
 _LONGEST_VALUE = 200
 _LONGEST_LINE = 1000
@@ -33,13 +36,57 @@ def _some(values: Sequence[Label], most: int) -> str:
     return joined(shown, "or")
 
 
-def _takes(column: Column) -> str:
+def _number_example(format: NumberFormat) -> str:
+    figure = f"1{format.thousands[0] if format.thousands else ''}234{format.decimal}5"
+    example = f"{format.currency}{figure}{format.unit}"
+    return f"{example} or ({example})" if format.brackets else example
+
+
+def as_typed(column: Column) -> str:
+    """What a column holds, for code that takes no text for a number or date."""
     if column.kind is Kind.DATE:
-        day = "day in UTC" if column.date_format.utc else "date"
-        return f"{day}, as " + " or ".join(["YYYY-MM-DD", *column.date_format.patterns])
+        return "day in UTC" if column.date_format.utc else "date"
     if column.kind is Kind.NUMBER:
-        return "number, with a decimal comma in text" if column.number_format.decimal == "," else "number"
+        return "number" + also_missing(list(map(plain_number, column.sentinels)))
     return _some(column.categories, 4)
+
+
+def as_text(column: Column) -> str:
+    """What a column holds, for code that reads it as the model does."""
+    if column.kind is Kind.DATE:
+        takes = f"{as_typed(column)}, as " + " or ".join(["YYYY-MM-DD", *column.date_format.patterns])
+    elif column.kind is Kind.NUMBER:
+        format = column.number_format
+        takes = "number" if format.is_plain else f"number, also as {_number_example(format)}"
+    else:
+        takes = as_typed(column)
+    if values := [text for text in MARKERS if text not in column.missing]:
+        takes += f"; {_some(values, len(values))} is not missing"
+    return takes + also_missing([text for text in column.missing if text not in MARKERS])
+
+
+def also_missing(texts: Sequence[str]) -> str:
+    return f"; {_some(texts, 6)} is missing" if texts else ""
+
+
+def where_missing_goes(columns: Sequence[Column]) -> str:
+    """True of any language whose missing number fails comparisons, and whose missing category is a value."""
+    parts = []
+    if any(column.kind.ordered for column in columns):
+        parts.append("a missing value fails every comparison")
+    if not all(column.kind.ordered for column in columns):
+        parts.append("a missing or unseen category equals none of those named")
+    return f"{', and '.join(parts).capitalize()}." if parts else ""
+
+
+class Contract(NamedTuple):
+    """What the code takes, in the words of its language."""
+
+    usage: str
+    """It leads up to the list of columns."""
+    takes: Callable[[Column], str]
+    terms: str
+    """It follows the list: what counts as missing, where that goes, and what junk does."""
 
 
 def _wrapped(text: str) -> list[str]:
@@ -75,15 +122,17 @@ def banner_lines(request: Request) -> list[str]:
     return [visible(line).rstrip() for line in text.splitlines()]
 
 
-def header(request: Request, usage: str, programs: Sequence[Program]) -> list[str]:
+def header(request: Request, contract: Contract, programs: Sequence[Program]) -> list[str]:
     """Lines without control characters. They may hold anything else, such as the end of a comment."""
     evidence = request.model.tree.nodes[0].evidence
-    lines = [*_wrapped(_purpose(request)), "", *_wrapped(usage)]
+    lines = [*_wrapped(_purpose(request)), "", *_wrapped(contract.usage)]
     columns = columns_tested(request.model.schema, programs)
     names = [spoken(column.name) for column in columns]
     width = min(max(map(len, names), default=0), _WIDEST_ALIGNED_NAME)
     for name, column in zip(names, columns, strict=True):
-        lines.append(f"    {name:{width}}  {_takes(column)}"[:_LONGEST_LINE])
+        lines.append(f"    {name:{width}}  {contract.takes(column)}"[:_LONGEST_LINE])
+    if columns:
+        lines += _wrapped(contract.terms)
     lines.append("")
     if evidence:
         lines.append(
@@ -99,7 +148,7 @@ def header(request: Request, usage: str, programs: Sequence[Program]) -> list[st
 
 
 def is_generated(c_header: str) -> bool:
-    """Whether a C header's first comment ends as the one above, even after a formatter has wrapped it anew."""
+    """Whether a C header's first comment holds the one above, even after a formatter has wrapped it."""
     comment = c_header.partition("*/")[0]
     words = " ".join(word for word in comment.split() if word != "*")
     return words.startswith("/* ") and bool(

@@ -19,7 +19,7 @@ from id3gen.targets.c.reading import is_any, reading_of
 from id3gen.targets.c.results import Results
 from id3gen.targets.c.symbols import Symbols, prefix_for
 from id3gen.targets.code import Code, chained, render
-from id3gen.targets.header import banner_lines, header, outputs_in_words
+from id3gen.targets.header import Contract, as_text, banner_lines, header, outputs_in_words
 from id3gen.targets.syntax import Syntax
 
 _MOST_BYTES_IN_A_CHARACTER = 4
@@ -78,7 +78,7 @@ def _header_lines(request: Request, program: Program, own: Mapping[str, Code]) -
     usage += " It uses no heap and no library."
     if program.inputs:
         usage += " It reads:"
-    return [c_text.comment(line) for line in header(request, usage, [program])]
+    return [c_text.comment(line) for line in header(request, Contract(usage, as_text, ""), [program])]
 
 
 def _template_values(request: Request) -> dict[str, object]:

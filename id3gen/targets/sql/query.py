@@ -13,7 +13,7 @@ from id3gen.model.schema import Schema, unused_name
 from id3gen.model.sentences import spoken
 from id3gen.targets import Request
 from id3gen.targets.code import Code, indent, render
-from id3gen.targets.header import banner_lines, header, outputs_in_words
+from id3gen.targets.header import Contract, as_text, banner_lines, header, outputs_in_words
 from id3gen.targets.names import Names
 from id3gen.targets.sql.dialects import Dialect, dialect_named
 from id3gen.targets.sql.reading import Reader
@@ -202,7 +202,7 @@ def emit(request: Request) -> dict[str, str]:
     usage = _usage(query, options.outputs, names)
     text = render(
         "sql.jinja",
-        header=[_comment(line) for line in header(request, usage, query.programs)],
+        header=[_comment(line) for line in header(request, Contract(usage, as_text, ""), query.programs)],
         banner=[_comment(line) for line in banner_lines(request)],
         form=options.form,
         binding=query.binding,

@@ -1,9 +1,10 @@
 """Generated Python, run on typed values and on text."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any
 
-from id3gen.verification.job import Broken, Job, Outcome
+from id3gen.errors import InputError
+from id3gen.verification.job import Broken, Job, Outcome, Row
 
 
 def run(job: Job) -> Iterator[Outcome]:
@@ -15,13 +16,22 @@ def run(job: Job) -> Iterator[Outcome]:
     except Exception as error:
         raise Broken(repr(error)) from error
     for row in job.rows:
-        for given in (row, job.as_text(row)):
+        for given in _ways_to_give(job, row):
             try:
                 answer = predict(given)
             except Exception as error:
                 yield Outcome(given, repr(error))
             else:
                 yield Outcome(given, _in_columns(job, answer))
+
+
+def _ways_to_give(job: Job, row: Row) -> list[Mapping[str, object]]:
+    if job.options.inputs != "typed":
+        return [row, job.as_text(row)]
+    try:
+        return [job.model.schema.read(row)]
+    except InputError:  # `verify` reports junk itself.
+        return []
 
 
 def _in_columns(job: Job, answer: object) -> list[object]:

@@ -1,0 +1,1 @@
+"""A standalone module for Python 3.8 or newer."""
