@@ -4,6 +4,7 @@ import enum
 import random
 import re
 from datetime import UTC, date, datetime, timedelta, timezone
+from decimal import Decimal
 from pathlib import Path
 
 import numpy as np
@@ -275,6 +276,14 @@ def test_typed_and_padded_values_are_their_category():
     assert model.predict_table({"x": list(cells)}) == list(cells.values())
     with pytest.raises(id3gen.InputError, match="lists or bytes"):
         model.predict_table({"x": [b"Male"]})
+
+
+def test_a_decimal_is_its_code_whatever_its_scale():
+    model = id3gen.train(
+        {"x": ["1", "2.5", "30"], "y": list("abc")}, categorical="x", unseen="abstain", exact=True
+    )
+    for predict in (model.predict, predict_of(model)):
+        assert [predict({"x": Decimal(cell)}) for cell in ("1.00", "2.50", "30", "4.00")] == [*"abc", None]
 
 
 def test_a_column_of_lists_is_left_out():

@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Sequence
 from datetime import UTC, date, datetime
+from decimal import Decimal
 from enum import StrEnum
 from functools import cached_property
 from typing import Any
@@ -22,7 +23,7 @@ TRUE_WORDS = ("true", "t", "yes", "1", "1.0")
 FALSE_WORDS = ("false", "f", "no", "0", "0.0")
 WHOLE_NUMBER = re.compile(r"(-?(?:0|[1-9][0-9]*))(?:\.0*)?")
 _TIME = re.compile(r"([0-9]{1,2}):([0-9]{2})(:[0-9]{2})?")
-_MOST_EXACT_DIGITS = 15
+MOST_EXACT_DIGITS = 15
 
 
 class Kind(StrEnum):
@@ -135,6 +136,8 @@ class Column(Stored, frozen=True):
                 return self._number(value)
             if self.kind is Kind.DATE:
                 return self._date(value)
+            if isinstance(value, Decimal) and self.holds_codes and len(str(value)) <= MOST_EXACT_DIGITS:
+                value = float(value)  # A DECIMAL column prints 2 as 2.00.
             return self._category(str(value))
         except (TypeError, ValueError, OverflowError):
             raise InputError(f"Column {quoted(self.name)} needs a {self.kind}, not {quoted(cell)}.") from None
@@ -168,7 +171,7 @@ def _typed_spellings(categories: Sequence[str]) -> dict[str, str]:
     all_are_times = all(map(_TIME.fullmatch, categories))
     result = {}
     for category in reversed(categories):
-        is_exact = len(category) <= _MOST_EXACT_DIGITS and not re.match(r"[-+]?0\d", category)
+        is_exact = len(category) <= MOST_EXACT_DIGITS and not re.match(r"[-+]?0\d", category)
         if is_exact and number.fullmatch(category):
             result[repr(float(category))] = result[plain_number(float(category))] = category
         elif all_are_numbers and "." in category and (short := shortest_single(float(category))) is not None:

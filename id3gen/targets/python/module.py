@@ -7,7 +7,7 @@ from datetime import date
 from id3gen.lower.layout import Semantics, lower
 from id3gen.lower.predicates import Missing
 from id3gen.lower.program import Between, Compare, In, IsMissing, OrMissing, Predicate, Program
-from id3gen.model.columns import FALSE_WORDS, MARKERS, TRUE_WORDS, Column, Kind
+from id3gen.model.columns import FALSE_WORDS, MARKERS, MOST_EXACT_DIGITS, TRUE_WORDS, Column, Kind
 from id3gen.model.formats import FIRST_SHORT_YEAR, ISO_PATTERN, UTC_OFFSET, DateFormat
 from id3gen.model.outputs import Output
 from id3gen.model.values import Threshold
@@ -147,6 +147,7 @@ def _values_for_helpers(columns: Sequence[Column]) -> dict[str, object]:
     return {
         "has_short_years": any("y" in pattern for pattern in patterns),
         "first_short_year": Code(FIRST_SHORT_YEAR),
+        "exact_digits": Code(MOST_EXACT_DIGITS),
         "markers": set_of(MARKERS),
         "true_words": set_of(TRUE_WORDS),
         "false_words": set_of(FALSE_WORDS),

@@ -41,6 +41,8 @@ def _keywords(column: Column) -> dict[str, str]:
     add_collection(
         "spellings", "{}", [f"{string(text)}: {string(to)}" for text, to in column.aliases.items()]
     )
+    if column.holds_codes:
+        keywords["codes"] = "codes=True"
     add_collection(
         "edits", "[]", [f"({string(old)}, {string(new)})" for old, new in numbers.edits + dates.edits]
     )
@@ -59,7 +61,7 @@ def _keywords(column: Column) -> dict[str, str]:
 def _needs_only_its_text(source: Input) -> bool:
     """Whether a missing value can be left as the unseen text that it prints as."""
     column = source.column
-    if column.kind.ordered or source.tells_missing_from_unseen or column.aliases:
+    if column.kind.ordered or source.tells_missing_from_unseen or column.aliases or column.holds_codes:
         return False
     is_a_word = any(marker.lower() in TRUE_WORDS + FALSE_WORDS for marker in column.missing)
     return not (column.kind is Kind.BOOLEAN and is_a_word) and _PRINTED_NULLS.isdisjoint(column.categories)
