@@ -170,6 +170,8 @@ def _typed_spellings(categories: Sequence[str]) -> dict[str, str]:
     number = PLAIN_NUMBER if all_are_numbers else WHOLE_NUMBER
     all_are_times = all(map(_TIME.fullmatch, categories))
     result = {}
+    if set(categories) == {"0", "1"}:
+        result = {"false": "0", "False": "0", "true": "1", "True": "1"}
     for category in reversed(categories):
         is_exact = len(category) <= MOST_EXACT_DIGITS and not re.match(r"[-+]?0\d", category)
         if is_exact and number.fullmatch(category):
