@@ -160,11 +160,14 @@ class CodeOptions(Options):
     banner: str | None = _option(None, "A text file, such as a licence, to put first as a comment.", "FILE")
     dialect: str | None = _option(None, "SQL engine. Default: runs on SQLite, DuckDB and PostgreSQL.", "NAME")
     table: str | None = _option(None, "The SQL table. Default: the data file's stem.", "NAME")
-    form: str = _option("select", "The SQL statement to write.", choices=("select", "case", "view"))
+    rename: Sequence[str] = _option((), "SQL: a column's other name in the table. Repeatable.", "OLD=NEW")
+    form: str = _option("select", "The SQL statement to write.", choices=("select", "case", "view", "dbt"))
     main: bool = _option(False, "C: add a program that scores a CSV from standard input.")
     numbers: str = _option("double", "C: the type of number fields.", choices=("double", "float", "int"))
 
     def __post_init__(self) -> None:
+        if isinstance(self.rename, Mapping):
+            object.__setattr__(self, "rename", [f"{old}={new}" for old, new in self.rename.items()])
         super().__post_init__()
         asked = {name.strip() for names in self.outputs or ("label",) for name in names.split(",")}
         for name in sorted(asked.difference(OUTPUTS)):

@@ -58,6 +58,11 @@ def database(engine):
             yield opened
 
 
+def run_script(opened, sql):
+    """SQLite's driver has a method of its own for several statements."""
+    (opened.connection.executescript if opened.engine.name == "sqlite" else opened.execute)(sql)
+
+
 @dataclass
 class Ran:
     status: int

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from id3gen import csv_text
 from id3gen.model import file as model_file
 from id3gen.model.bare import BareModel
-from id3gen.model.columns import MARKERS, Column, Kind
+from id3gen.model.columns import MARKERS, Column, Kind, Source, SourceType
 from id3gen.model.schema import Schema
 from id3gen.model.tree import ABOVE, AT_MOST, Classification, Evidence, Node, Split, Tree
 from id3gen.model.values import label_text
@@ -33,7 +33,21 @@ THRESHOLDS = [
 ]  # fmt: skip
 
 
+DOUBLES = Source(SourceType.FLOAT64)
+
+
 def random_column(rng, name, kind=None):
+    """Its source is drawn apart, so that a seed gives the same tree whatever that is."""
+    column = _random_column(rng, name, kind)
+    rng = random.Random(repr(column))
+    gaps = rng.choice([(), (), ("",), ("", "?")])
+    source = Source(SourceType.TEXT, gaps, padded=rng.random() < 0.15)
+    if column.kind is Kind.BOOLEAN:
+        source = replace(source, irregular=rng.random() < 0.3)
+    return replace(column, source=source if rng.random() < 0.85 else None)
+
+
+def _random_column(rng, name, kind):
     kind = kind or rng.choice(
         [Kind.NUMBER, Kind.NUMBER, Kind.CATEGORY, Kind.CATEGORY, Kind.BOOLEAN, Kind.DATE]
     )
@@ -138,7 +152,9 @@ def staircase(depth):
         threshold = float(1000 - step if leftward else step)
         nodes.append(node_of("a", split=Split("x", ((AT_MOST,), (ABOVE,)), 1 - leftward, 0, threshold)))
         (later if leftward else nodes).append(leaf)
-    return checked([*nodes, node_of("c"), *reversed(later)], [Column("x", Kind.NUMBER)], "abc")
+    return checked(
+        [*nodes, node_of("c"), *reversed(later)], [Column("x", Kind.NUMBER, source=DOUBLES)], "abc"
+    )
 
 
 def balanced(leaves):
@@ -154,7 +170,7 @@ def balanced(leaves):
             width /= 2 if axis == 2 else 1
             stack += [(size - size // 2, depth + 1, upper, width), (size // 2, depth + 1, corner, width)]
         nodes.append(node_of("abcde"[len(nodes) % 5], split=split))
-    return checked(nodes, [Column(name, Kind.NUMBER) for name in "xyz"], "abcde")
+    return checked(nodes, [Column(name, Kind.NUMBER, source=DOUBLES) for name in "xyz"], "abcde")
 
 
 def random_table(seed, rows=300, noise=0.1, blanks=0.05):

@@ -118,8 +118,7 @@ def test_an_all_text_table(write, dialect):
     assert [row[-1] for row in imported(["9", "100", "", " 9 ", "9e0", "+.5"]).execute(query)] == list(
         "abbaaa"
     )
-    junk = [
-        "NA",
+    for junk in [
         "abc",
         "9 kg",
         "1,5",
@@ -133,8 +132,11 @@ def test_an_all_text_table(write, dialect):
         "1 234",
         "2024-01-05",
         "0x1",
-    ]
-    assert {row[-1] for row in imported(junk).execute(query)} == {"b"}
+    ]:
+        with pytest.raises(sqlite3.OperationalError):
+            imported([junk]).execute(
+                id3gen.compile(model, "sql", dialect=dialect, inputs="auto" if dialect else "text")
+            )
 
 
 @pytest.mark.parametrize("dialect", [None, "duckdb"])
@@ -179,5 +181,5 @@ def test_no_test_whose_branches_agree(write, lang):
     model = id3gen.train(write("x,y / 1.5,a / 1.5,a / 2.5,a / 2.5,a / 2.5,b"), algorithm="id3")
     assert len(model.rules()) == 2
     code = id3gen.compile(model, lang)
-    assert "4 of 5 rows" in code and not re.search(r"[<>]=? 2", code)
-    assert re.search(r"[<>]=? 2", id3gen.compile(model, lang, outputs="label,probability"))
+    assert "4 of 5 rows" in code and not re.search(r"[<>]=? (CAST\()?2", code)
+    assert re.search(r"[<>]=? (CAST\()?2", id3gen.compile(model, lang, outputs="label,probability"))

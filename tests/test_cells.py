@@ -130,7 +130,7 @@ def column_with(format):
 
 @pytest.mark.parametrize("format", NUMBER_FORMATS, ids=range(4))
 @pytest.mark.parametrize(("dialect", "engine"), SQL_TARGETS)
-def test_sql_reads_the_same_number_or_none(dialect, engine, format):
+def test_sql_reads_the_same_number_or_raises(dialect, engine, format):
     reader = Reader(Speller(dialect_named(dialect)))
     if dialect is None and format is EUROPEAN:
         with pytest.raises(id3gen.InputError, match="portable"):
@@ -138,7 +138,6 @@ def test_sql_reads_the_same_number_or_none(dialect, engine, format):
         return
     value, texts = on_one_line(reader.read(column_with(format), "x")), number_texts(format, 400)
     junk = [text for text in texts if parsed(format, text) is None]
-    raising = [] if reader.dialect.junk_is_missing else junk
 
     def read(texts):
         with database(engine) as opened:
@@ -146,11 +145,11 @@ def test_sql_reads_the_same_number_or_none(dialect, engine, format):
             with opened.temporary_table("cells", columns, list(enumerate(texts))):
                 return [number for _, number in sorted(opened.rows(f"SELECT n, {value} FROM cells"))]
 
-    readable = [text for text in texts if text not in raising]
+    readable = [text for text in texts if text not in junk]
     assert dict(zip(readable, read(readable), strict=True)) == {
         text: parsed(format, text) for text in readable
     }
-    for text in raising[:: 400 if engine == "spark" else 60]:
+    for text in junk[:: 400 if engine == "spark" else 60]:
         with pytest.raises(EngineError):
             read([text])
 

@@ -32,8 +32,8 @@ def agrees(request, monkeypatch):
         monkeypatch.setenv("CC", f"{program(engine)} -Wall -Wextra -Werror -pedantic")
     with database(engine if lang == "sql" else "sqlite") as opened:
 
-        def checked(tree, rows=None, form="select", outputs=("label",)):
-            options = CodeOptions(dialect=dialect, form=form, outputs=outputs)
+        def checked(tree, rows=None, form="select", outputs=("label",), inputs="auto"):
+            options = CodeOptions(dialect=dialect, form=form, outputs=outputs, inputs=inputs)
             result = check(Job(tree, options, rows or probe_rows(tree, outputs), database=opened), lang, "")
             need(f"{lang} ({result.problem})", result.ran)
             assert result.status == "passed", result.problem or result.examples
@@ -43,10 +43,16 @@ def agrees(request, monkeypatch):
         yield checked
 
 
-def test_random_trees(agrees):
-    for seed in range(6 if agrees.slow else 18):
+@pytest.mark.parametrize("inputs", ["auto", "typed", "text"])
+def test_random_trees(agrees, inputs):
+    for seed in range(4 if agrees.slow else 20 if inputs == "auto" else 8):
         outputs = [("label",), OUTPUTS, ("rule",), ("label",), ("probability",)][seed % 5]
-        agrees(random_tree(seed), form=("select", "case", "view")[seed % 3], outputs=outputs)
+        agrees(
+            random_tree(seed),
+            form=("select", "case", "view", "dbt")[seed % 4],
+            outputs=outputs,
+            inputs=inputs,
+        )
 
 
 def test_risks_and_probabilities_of_random_trees(agrees):
@@ -83,7 +89,8 @@ def test_a_tree_of_5000_leaves(agrees):
 
 
 def test_deep_nesting_as_a_bare_case(agrees):
-    assert agrees(balanced(130), form="case").leaves_reached == 130
+    for inputs in ("auto", "text"):
+        assert agrees(balanced(130), form="case", inputs=inputs).leaves_reached == 130
 
 
 def test_the_penguins(agrees):

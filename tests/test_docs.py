@@ -45,7 +45,7 @@ def test_the_python_in_the_reference(clone):
     names = {}
     for _, text in blocks(DOCS / "commands.md"):
         exec(text, names)
-    assert "CROSS JOIN LATERAL" in names["sql"] and "data_predict" in names["code"]
+    assert "For PostgreSQL" in names["sql"] and "data_predict" in names["code"]
 
 
 def test_the_readme_shows_the_real_output(run):
@@ -89,7 +89,7 @@ def test_the_architecture_follows_the_row_to_the_real_code(run):
         (DOCS / "architecture.md").read_text(),
         run("compile", EXAMPLES / "penguins.csv", "--lang", "sql").out,
     )
-    shown = re.findall(r"`((?:clean\.|THEN ).*?)`", page)
+    shown = re.findall(r"`((?:CAST|THEN ).*?)`", page)
     assert len(shown) == 2 and all(text in code for text in shown)
 
 

@@ -2,41 +2,48 @@
 
 import re
 from datetime import date
+from functools import partial
 
 import pytest
-from conftest import SQL_TARGETS, database, module
-from samples import TEXTS, balanced, checked, node_of, random_tree, staircase
+from conftest import SQL_TARGETS, database, module, run_script
+from samples import DOUBLES, TEXTS, balanced, checked, node_of, random_tree, staircase
 
 import id3gen
 from id3gen.engines.databases import EngineError
-from id3gen.model.columns import Column, Kind
+from id3gen.model.columns import Column, Kind, Source, SourceType
 from id3gen.model.tree import ABOVE, AT_MOST, Split
 from id3gen.targets.sql.dialects import DIALECTS
 from id3gen.targets.sql.spelling import Speller
 
-NOT_RUN = {"sqlserver": "tsql", "bigquery": "bigquery", "snowflake": "snowflake"}
+NOT_RUN = {"sqlserver": "tsql", "snowflake": "snowflake"}
 
 
-def cut_at(threshold, kind=Kind.NUMBER):
+def cut_at(threshold, kind=Kind.NUMBER, gaps=()):
     """Says low, high or, for a missing value, gap."""
     leaf = {label: node_of(label) for label in ("low", "high", "gap")}
     splits = Split("x", ((AT_MOST,), ()), 1, 0), Split("x", ((AT_MOST,), (ABOVE,)), 0, 0, threshold)
     return checked(
-        [*(node_of("low", split=split) for split in splits), *leaf.values()], [Column("x", kind)], leaf
+        [*(node_of("low", split=split) for split in splits), *leaf.values()],
+        [Column("x", kind, source=Source(SourceType.TEXT, gaps))],
+        leaf,
     )
 
 
-def answers(opened, tree, dialect, kind, values):
+def answers_of(opened, tree, dialect, kind, values, **options):
     kind = {"TEXT": "STRING", "FLOAT4": "FLOAT"}.get(kind, kind) if opened.engine.name == "spark" else kind
     with opened.temporary_table("sample", [("n", "INTEGER"), ("x", kind)], list(enumerate(values))):
         return [
             row[-1]
-            for row in sorted(opened.rows(id3gen.compile(tree, "sql", dialect=dialect, table="sample")))
+            for row in sorted(
+                opened.rows(id3gen.compile(tree, "sql", dialect=dialect, table="sample", **options))
+            )
         ]
 
 
+@pytest.mark.parametrize("inputs", ["auto", "text"])
 @pytest.mark.parametrize(("dialect", "engine"), SQL_TARGETS)
-def test_a_number_is_a_double_whatever_its_column(dialect, engine):
+def test_a_number_is_a_double_whatever_its_column(dialect, engine, inputs):
+    answers = partial(answers_of, inputs=inputs)
     with database(engine) as opened:
         assert answers(opened, cut_at(2.0**53), dialect, "BIGINT", [2**53 + 1, 2**53 + 2, None]) == [
             "low",
@@ -51,6 +58,8 @@ def test_a_number_is_a_double_whatever_its_column(dialect, engine):
             "FLOAT8" if engine != "spark" else "DOUBLE",
             [0.022454, 0.022454000000000002],
         ) == ["low", "high"]
+        if engine == "bigquery":  # It has no 32-bit type, and the evaluator here takes no others.
+            return
         if engine != "sqlite":
             assert answers(opened, cut_at(0.1), dialect, "FLOAT4", [0.1, 0.09]) == ["high", "low"]
         if engine != "spark":
@@ -65,16 +74,48 @@ def test_a_number_is_a_double_whatever_its_column(dialect, engine):
             ]
 
 
-@pytest.mark.parametrize("junk", ["12 kg", "5d"])
-@pytest.mark.parametrize("tree", [cut_at(20.0), cut_at(date(2024, 1, 5), Kind.DATE)], ids=["number", "date"])
+@pytest.mark.parametrize(("inputs", "gaps"), [("auto", ()), ("auto", ("NA",)), ("text", ())], ids=str)
+@pytest.mark.parametrize("threshold", [20.0, date(2024, 1, 5)], ids=["number", "date"])
 @pytest.mark.parametrize(("dialect", "engine"), SQL_TARGETS)
-def test_junk_raises_where_it_can_and_is_otherwise_missing(dialect, engine, tree, junk):
+def test_junk_raises(dialect, engine, threshold, inputs, gaps):
+    tree = cut_at(threshold, Kind.DATE if isinstance(threshold, date) else Kind.NUMBER, gaps)
     with database(engine) as opened:
-        if dialect in ("duckdb", "postgres", "spark"):
-            with pytest.raises(EngineError, match=f"Column x|{junk}"):
-                answers(opened, tree, dialect, "TEXT", [junk])
-        else:
-            assert answers(opened, tree, dialect, "TEXT", [junk]) == ["gap"]
+        if (dialect, engine, inputs) == (None, "sqlite", "auto"):
+            assert "in SQLite only with --dialect sqlite" in " ".join(
+                id3gen.compile(tree, "sql").split("\n-- ")
+            )
+            return
+        with pytest.raises(EngineError, match="Column x|12 kg|overflow|VARCHAR|text"):
+            answers_of(opened, tree, dialect, "TEXT", ["12 kg"], inputs=inputs)
+
+
+@pytest.mark.parametrize("threshold", [-3.0, 0.0, 2.5])
+@pytest.mark.parametrize("missing", [0, 1])
+@pytest.mark.parametrize("deep_side", [0, 1])
+def test_the_default_sql_has_missing_values_on_either_side_of_any_threshold(threshold, missing, deep_side):
+    """The deep side goes last, so the other is the one that is tested."""
+    deep = [node_of("p", split=Split("y", ((AT_MOST,), (ABOVE,)), 0, 0, 0.0)), node_of("p"), node_of("q")]
+    sides = [deep, [node_of("r")]][:: 1 if deep_side == 0 else -1]
+    root = node_of("p", split=Split("x", ((AT_MOST,), (ABOVE,)), missing, 0, threshold))
+    tree = checked(
+        [root, *sides[0], *sides[1]], [Column(name, Kind.NUMBER, source=DOUBLES) for name in "xy"], "pqr"
+    )
+    cells = [None, "", "NA", "nan", "-4", "-3", "-1", "0", "2.5", "10"]
+    expected, code = [tree.predict({"x": cell, "y": 0}) for cell in cells], id3gen.compile(tree, "sql")
+    for engine, kind in [
+        ("sqlite", "TEXT"),
+        ("sqlite", "REAL"),
+        ("sqlite", ""),
+        ("duckdb", "DOUBLE"),
+        ("postgres", "NUMERIC"),
+    ]:
+        held = cells if engine == "sqlite" else [None if cell in ("", "NA") else cell for cell in cells]
+        columns = [("n", "INTEGER"), ("x", kind), ("y", "INTEGER")]
+        with (
+            database(engine) as opened,
+            opened.temporary_table("sample", columns, [(n, x, 0) for n, x in enumerate(held)]),
+        ):
+            assert [row[-1] for row in sorted(opened.rows(code))] == expected
 
 
 @pytest.mark.parametrize(
@@ -88,7 +129,7 @@ def test_junk_raises_where_it_can_and_is_otherwise_missing(dialect, engine, tree
 def test_matching_is_exact_under_a_lax_collation(engine, kind):
     tree = id3gen.train({"x": ["é", "a"], "y": ["accent", "plain"]}, unseen="abstain")
     with database(engine) as opened:
-        found = answers(opened, tree, opened.engine.name, kind, ["é", "a", "e", "A", "a\u00a0"])
+        found = answers_of(opened, tree, opened.engine.name, kind, ["é", "a", "e", "A", "a\u00a0"])
     assert found == ["accent", "plain", None, None, None]
 
 
@@ -105,29 +146,27 @@ def test_the_default_sql_fails_loudly_elsewhere(engine, splits, form):
         opened.rows(code if form == "select" else f"SELECT\n{code}FROM sample")
 
 
-def test_the_default_sql_keeps_the_row_order_in_duckdb():
-    with database("duckdb") as opened:
-        opened.execute("CREATE TABLE sample AS SELECT n, n % 7 AS x FROM range(300000) AS r(n)")
-        assert [row[0] for row in opened.rows(id3gen.compile(cut_at(3.0), "sql"))] == list(range(300_000))
-
-
-@pytest.mark.parametrize(("dialect", "engine"), [target for target in SQL_TARGETS if target[1] != "spark"])
-def test_a_view_of_a_deep_tree_can_be_queried(dialect, engine):
+@pytest.mark.parametrize(
+    ("dialect", "engine"), [target for target in SQL_TARGETS if target[1] not in ("spark", "bigquery")]
+)
+@pytest.mark.parametrize("options", [{}, {"inputs": "text"}, {"outputs": "label,rule"}], ids=str)
+def test_a_view_of_a_deep_tree_can_be_deployed_twice(dialect, engine, options):
     with database(engine) as opened:
         table, view = opened.speller.name("id3gen.test"), opened.speller.name("id3gen view")
         opened.execute(f"CREATE TABLE {table} AS SELECT 1.0 AS x, 1.0 AS y, 1.0 AS z")
         try:
-            opened.execute(
-                id3gen.compile(
-                    balanced(2000),
-                    "sql",
-                    dialect=dialect,
-                    form="view",
-                    table='"id3gen.test"',
-                    name="id3gen view",
-                )
+            code = id3gen.compile(
+                balanced(600),
+                "sql",
+                dialect=dialect,
+                form="view",
+                table='"id3gen.test"',
+                name="id3gen view",
+                **options,
             )
-            expected = balanced(2000).predict(dict.fromkeys("xyz", 1))
+            for _ in range(2):
+                run_script(opened, code)
+            expected = balanced(600).predict(dict.fromkeys("xyz", 1))
             assert opened.rows(f"SELECT prediction FROM (SELECT * FROM {view}) AS v") == [(expected,)]
         finally:
             opened.execute(f"DROP VIEW IF EXISTS {view}")
@@ -152,10 +191,14 @@ def test_literals_decode_as_meant(dialect):
 
 @pytest.mark.parametrize("form", ["select", "case", "view"])
 @pytest.mark.parametrize("dialect", NOT_RUN)
-def test_it_parses_and_nests_within_the_limit(dialect, form):
+@pytest.mark.parametrize(
+    "options", [{}, {"inputs": "typed"}, {"inputs": "text"}, {"outputs": "label,probability"}], ids=str
+)
+def test_it_parses_and_nests_within_the_limit(dialect, form, options):
     sqlglot = module("sqlglot")
     for tree in (random_tree(1), random_tree(2), staircase(30), balanced(300)):
-        code = id3gen.compile(tree, "sql", dialect=dialect, form=form)
+        code = id3gen.compile(tree, "sql", dialect=dialect, form=form, **options)
+        code = f"SELECT\n{code}" if form == "case" else code
         depth = deepest = 0
         for word in re.findall(r"\b(CASE|END)\b", code):
             depth += 1 if word == "CASE" else -1

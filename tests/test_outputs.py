@@ -7,7 +7,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from conftest import SQL_TARGETS, database, module, program
+from conftest import SQL_TARGETS, database, module, program, run_script
 from msgspec.structs import replace
 from samples import TEXTS, checked, node_of, one_rule_each, save
 
@@ -87,7 +87,9 @@ def with_awkward_classes():
     return one_rule_each([dict.fromkeys(labels, 1), {label: n for n, label in enumerate(labels)}])
 
 
-@pytest.mark.parametrize(("dialect", "engine"), [target for target in SQL_TARGETS if target[1] != "spark"])
+@pytest.mark.parametrize(
+    ("dialect", "engine"), [target for target in SQL_TARGETS if target[1] not in ("spark", "bigquery")]
+)
 def test_every_engine_holds_the_names_that_predict_writes(dialect, engine):
     model = with_awkward_classes()
     long_input = "probability_" + "x" * 51
@@ -98,7 +100,7 @@ def test_every_engine_holds_the_names_that_predict_writes(dialect, engine):
     with database(engine) as opened:
         opened.execute(f"CREATE TABLE classes AS SELECT 'c1' AS x, 1 AS {long_input}")
         try:
-            opened.execute(id3gen.compile(model, "sql", **options))
+            run_script(opened, id3gen.compile(model, "sql", **options))
             (row,) = opened.rows("SELECT * FROM classes_scored")
             assert [name for name, _ in opened.description] == names
             assert list(map(float, row[2:])) == pytest.approx(list(map(float, cells[2:])), abs=1e-15)
@@ -108,11 +110,11 @@ def test_every_engine_holds_the_names_that_predict_writes(dialect, engine):
 
 
 @pytest.mark.parametrize("dialect", ["sqlserver", "bigquery", "snowflake"])
-def test_dialects_that_are_not_run_parse_with_a_column_for_each_class(dialect):
+def test_dialects_without_a_server_here_parse_with_a_column_for_each_class(dialect):
     model = with_awkward_classes()
     code = id3gen.compile(model, "sql", dialect=dialect, outputs="probabilities")
     _, *columns = module("sqlglot").parse_one(code, read=dialect.replace("sqlserver", "tsql")).selects
-    assert len({column.alias.casefold() for column in columns}) == len(model.schema.labels)
+    assert len({column.output_name.casefold() for column in columns}) == len(model.schema.labels)
 
 
 def test_probes_have_a_column_for_each_class(run):
@@ -152,10 +154,7 @@ def test_code_is_simplified_for_its_outputs_and_its_comments_are_true(lang):
     # The two rules of one risk have different labels.
     assert comments("risk") == ["0 of 8 rows positive", "3 of 12 rows positive"]
     assert comments("risk", GRADES) == ["3 of 12 rows positive"]
-    if lang == "sql":
-        assert comments("probabilities") == ["0 of 8 rows", "3 of 12 rows", "8 of 8 rows", "9 of 12 rows"]
-    else:
-        assert comments("probabilities") == ["0 + 8 of 8 rows", "3 + 9 of 12 rows"]
+    assert comments("probabilities") == ["0 + 8 of 8 rows", "3 + 9 of 12 rows"]
     weighted = BareModel(GRADES.schema, GRADES.tree, Provenance(options={"weight": "w"}))
     assert comments("risk", weighted) == ["12 rows"]
     header = words_of(id3gen.compile(LOANS, lang, outputs="risk"))
@@ -163,8 +162,8 @@ def test_code_is_simplified_for_its_outputs_and_its_comments_are_true(lang):
     assert "had their rule's label." in words_of(id3gen.compile(LOANS, lang, outputs="probability"))
 
 
-def test_sql_says_what_the_comments_of_each_column_count():
-    header = words_of(id3gen.compile(LOANS, "sql", outputs="label,risk"))
+def test_a_bare_case_says_what_the_comments_of_each_column_count():
+    header = words_of(id3gen.compile(LOANS, "sql", outputs="label,risk", form="case"))
     assert "had that label (for label) or were positive (for risk)." in header
 
 

@@ -21,18 +21,18 @@ TABLE = "x,z,y / " + " / ".join(["1.5,u,a", "1.5,v,a", ",u,a", ",v,a", "3.5,u,b"
 FAULTS = {
     "flipped comparison": {
         "py": ("x <= 2.5", "x >= 2.5"),
-        "sql": ('"x" <= 2.5', '"x" >= 2.5'),
+        "sql": ("> 2.5", "< 2.5"),
         "c": ("> 2.5", "< 2.5"),
     },
     "strict comparison": {
         "py": ("x <= 2.5", "x < 2.5"),
-        "sql": ('"x" <= 2.5', '"x" < 2.5'),
+        "sql": ("> 2.5", ">= 2.5"),
         "c": ("> 2.5", ">= 2.5"),
     },
     "shifted threshold": dict.fromkeys(("py", "sql", "c"), (" 2.5", " 2.5000000000000004")),
     "dropped missing branch": {
         "py": ("isnan(x) or ", ""),
-        "sql": ('clean."x" IS NULL OR ', ""),
+        "sql": ("IS NOT TRUE", "IS FALSE"),
         "c": ("!(row->x > 2.5)", "row->x <= 2.5"),
     },
     "wrong label": {

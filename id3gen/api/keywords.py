@@ -71,7 +71,8 @@ class CodeKeywords(TypedDict, total=False):
     banner: FilePath | None
     dialect: str | None
     table: str | None
-    form: Literal["select", "case", "view"]
+    rename: Mapping[str, str] | Texts
+    form: Literal["select", "case", "view", "dbt"]
     main: bool
     numbers: Literal["double", "float", "int"]
 

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Unpack
 
@@ -60,6 +61,7 @@ def verify(
     With `code`, that file is run in place of fresh code, so it must be one that you trust.
     """
     from id3gen.verification.check import check, check_sql
+    from id3gen.verification.contract import with_plain_texts, within_contract
     from id3gen.verification.job import Job
     from id3gen.verification.probes import probe_rows
     from id3gen.verification.results import Result, Verification
@@ -69,11 +71,14 @@ def verify(
     tell = progress or (lambda message: None)
     asked = languages_to_verify(lang, code, db, options)
     tell("Deriving probe rows")
-    rows, table = probe_rows(model, chosen.outputs), None
+    probes = probe_rows(model, chosen.outputs)
+    job, table = (
+        Job(model, chosen, probes, Path(code) if code else None, own_table=bool(db and chosen.table)),
+        None,
+    )
     if data is not None:
         table = open_for([model], data, options)
-        rows += table.rows_for_code(model.schema.columns)
-    job = Job(model, chosen, rows, Path(code) if code else None, own_table=bool(db and chosen.table))
+        job = replace(job, data=table.rows_for_code(model.schema.columns))
     results = []
     for name in asked or TARGETS:
         tell(f"Checking {name}")
@@ -83,4 +88,6 @@ def verify(
         results.append(Result("data", len(model.tree.leaves), problem=" ".join(table.misreadings)))
     not_run = [result.target for result in results if asked and not result.ran]
     notes = [note for note in table.notes if note not in table.misreadings] if table else []
+    if "sql" in (asked or TARGETS):
+        job = replace(job, probes=with_plain_texts(job, within_contract(job)))
     return Verification(results, not_run, notes, job)

@@ -4,7 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from id3gen.model.columns import Kind
-from id3gen.targets.sql.dialects import DIALECTS, Dialect
+from id3gen.targets.sql.dialect import Dialect
+from id3gen.targets.sql.dialects import DIALECTS
 
 _DAYS_BEFORE_1970 = 719_163
 _STANDARD_TYPES = {
@@ -40,6 +41,8 @@ class Engine:
     types: Mapping[Kind, str] = field(default_factory=lambda: _STANDARD_TYPES)
     holds_dates: bool = True
     holds_infinity: bool = True
+    loads_types: bool = True
+    """Whether loading a CSV file gives its columns types, where SQLite's `.import` makes them all text."""
     placeholder: str = "%s"
     drop_temporary_table: str = "DROP TABLE temp.{}"
     counting: Counting | None = None
@@ -51,7 +54,9 @@ class Engine:
 
 
 _ALL = (
-    Engine("sqlite", "sqlite3", runs_portable_sql=True, holds_dates=False, placeholder="?"),
+    Engine(
+        "sqlite", "sqlite3", runs_portable_sql=True, holds_dates=False, loads_types=False, placeholder="?"
+    ),
     Engine(
         "duckdb",
         "duckdb",

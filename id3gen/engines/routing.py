@@ -9,7 +9,9 @@ from id3gen.model.bare import BareModel
 from id3gen.model.columns import Column, Kind
 from id3gen.model.schema import Schema
 from id3gen.model.tree import ABOVE, AT_MOST, Classification, Node, Split, Tree
-from id3gen.targets.sql.spelling import Speller, SqlSyntax, semantics
+from id3gen.targets.sql.comparisons import ColumnTests
+from id3gen.targets.sql.spelling import Speller, on_one_line
+from id3gen.targets.sql.syntax import SqlSyntax, arm, semantics
 
 NOWHERE = -1
 """The number that a row gets if it is in none of the open nodes."""
@@ -79,13 +81,7 @@ def _as_model(layer: Layer, code_of_text: Sequence[Mapping[str, int]]) -> BareMo
 def route(layer: Layer, code_of_text: Sequence[Mapping[str, int]], speller: Speller) -> str:
     """An expression that gives the open node's number, or NOWHERE."""
     program = lower(_as_model(layer, code_of_text), ["label"], semantics(speller.dialect.max_nesting))
-    steps = SqlSyntax(speller, value_of=str).steps(program, depth=0)
+    steps = SqlSyntax(speller, lambda name: ColumnTests(speller, name)).steps(program, depth=0)
     if not program.inputs:
         return steps[0].answer
-    patterns = {
-        "open": "WHEN {0} THEN CASE",
-        "rule": "WHEN {0} THEN {1}",
-        "otherwise": "ELSE {1}",
-        "close": "END",
-    }
-    return f"CASE {' '.join(patterns[step.kind].format(step.test, step.answer) for step in steps)} END"
+    return on_one_line(f"CASE {' '.join(map(arm, steps))} END")

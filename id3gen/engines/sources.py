@@ -35,7 +35,7 @@ def open_table(url: str, table: str | None) -> Iterator[EngineTable]:
     if not table:
         raise InputError(f"With {option('db')}, also name the table in {option('table')}.")
     with connect(url) as database:
-        yield EngineTable(Relation(database, database.table(table)), Origin(table_parts(table)[-1]))
+        yield EngineTable(Relation(database, database.table(table)), Origin(str(table_parts(table)[-1])))
 
 
 @contextmanager

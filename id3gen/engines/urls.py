@@ -153,3 +153,15 @@ def database_files(url: str | None, table: str | None) -> list[Path]:
         matches = (Path(name).absolute() for name in glob.glob(pattern, recursive=True))
         files += [match for match in matches if match.suffix and match.is_file()]
     return files
+
+
+def dialect_for(url: str, named: str | None) -> str:
+    """The URL's engine, which a dialect that is named as well must fit."""
+    from id3gen.targets.sql.dialects import dialect_key
+
+    engine = engine_of(url)
+    if named is not None and dialect_key(named) != engine:
+        raise InputError(
+            f"{option('dialect', named)} does not fit the {option('db')} URL, which is for {engine}."
+        )
+    return engine

@@ -1,6 +1,7 @@
 """Spelling a lowered program in each language."""
 
 import importlib
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path, PurePath
 from typing import Protocol, cast
@@ -8,7 +9,19 @@ from typing import Protocol, cast
 from id3gen.errors import InputError, unknown
 from id3gen.interface import option
 from id3gen.model.bare import BareModel
+from id3gen.model.columns import SourceType
 from id3gen.options import CodeOptions
+
+
+@dataclass(frozen=True)
+class StoredColumn:
+    """A column of the table that SQL is written for."""
+
+    name: str
+    type: SourceType | None
+    """None where any column may hold any type."""
+    as_number: str = "{}"
+    """A pattern, for a type that has to be cast before it can be compared with a number."""
 
 
 @dataclass(frozen=True)
@@ -21,6 +34,7 @@ class Request:
     """Without one, all of the code is one text, under the empty name."""
     banner: str = ""
     """The text of the banner's file."""
+    stored_columns: Sequence[StoredColumn] = ()
 
 
 class _Emitter(Protocol):
@@ -46,7 +60,10 @@ class Target:
 TARGETS = {
     "python": Target(".py", "id3gen.targets.python.module", "id3gen.verification.runners.python"),
     "sql": Target(
-        ".sql", "id3gen.targets.sql.query", "id3gen.verification.runners.sql", ("dialect", "table", "form")
+        ".sql",
+        "id3gen.targets.sql.query",
+        "id3gen.verification.runners.sql",
+        ("dialect", "table", "rename", "form"),
     ),
     "c": Target(
         ".c", "id3gen.targets.c.source", "id3gen.verification.runners.c", ("main", "numbers"), (".h",)

@@ -9,7 +9,7 @@ from dataclasses import replace
 from id3gen.engines.catalog import ENGINES
 from id3gen.engines.connections import connect, local_spark
 from id3gen.engines.databases import Database
-from id3gen.engines.urls import engine_of
+from id3gen.engines.urls import dialect_for
 from id3gen.errors import InputError
 from id3gen.interface import option
 from id3gen.model.outputs import Scalar, answers_in_columns
@@ -91,11 +91,7 @@ def _scratch_database(name: str, stack: ExitStack) -> Database:
 
 def check_sql(job: Job, url: str | None) -> Result:
     named = dialect_key(job.options.dialect) if job.options.dialect is not None else None
-    engine = engine_of(url) if url else named or "sqlite"
-    if named and named != engine:
-        raise InputError(
-            f"{option('dialect', named)} does not fit the {option('db')} URL, which is for {engine}."
-        )
+    engine = dialect_for(url, named) if url else named or "sqlite"
     with ExitStack() as stack:
         if url:
             database = stack.enter_context(connect(url, read_only=job.own_table))

@@ -35,12 +35,18 @@ class Broken(Exception):
 class Job:
     model: BareModel
     options: CodeOptions
-    rows: Sequence[Row]
+    probes: Sequence[Row]
     code_file: Path | None = None
     """Code to check in place of what would be generated now."""
     database: Database | None = None
     own_table: bool = False
     """Run on the database's table that the options name, and not on the rows."""
+    data: Sequence[Row] = ()
+    """The user's rows, whose cells the code gets as they stand."""
+
+    @property
+    def rows(self) -> list[Row]:
+        return [*self.probes, *self.data]
 
     @property
     def output_width(self) -> int:

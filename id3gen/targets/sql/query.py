@@ -1,220 +1,184 @@
-"""A SQL query, view or CASE expression."""
+"""A SQL query, view, dbt model or CASE expression."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from id3gen.errors import InputError, listed
-from id3gen.lower.layout import lower_each_column
-from id3gen.lower.program import In, Program, columns_tested
-from id3gen.model.columns import FALSE_WORDS, MARKERS, TRUE_WORDS, Column, Kind
+from id3gen.lower.layout import lower, lower_each_column
+from id3gen.lower.program import Program
+from id3gen.model.columns import Column, Kind
 from id3gen.model.outputs import output_columns, output_names
-from id3gen.model.schema import Schema, unused_name
+from id3gen.model.schema import unused_name
 from id3gen.model.sentences import spoken
 from id3gen.targets import Request
-from id3gen.targets.code import Code, indent, render
-from id3gen.targets.header import Contract, as_text, banner_lines, header, outputs_in_words
-from id3gen.targets.names import Names
-from id3gen.targets.sql.dialects import Dialect, dialect_named
-from id3gen.targets.sql.reading import Reader
-from id3gen.targets.sql.spelling import BREAK, Speller, SqlSyntax, on_one_line, semantics, table_parts
+from id3gen.targets.code import Code, render
+from id3gen.targets.header import USUAL_MARKERS, Contract, banner_lines, header, outputs_in_words
+from id3gen.targets.sql.answers import Answers
+from id3gen.targets.sql.dialect import Dialect
+from id3gen.targets.sql.dialects import dialect_named
+from id3gen.targets.sql.inputs import Level, what_it_takes
+from id3gen.targets.sql.naming import view_of
+from id3gen.targets.sql.spelling import BREAK, Speller, comment
+from id3gen.targets.sql.syntax import SqlSyntax, case_lines, semantics
+from id3gen.targets.sql.table import CleanedInput, Table
 from id3gen.targets.syntax import SpelledStep
 
-_INLINE_NESTING = 3
-"""Levels that the cleaning takes when it stands inside each test."""
+_DBT_TABLE = BREAK
+"""Holds the table's place while the rest of a dbt model is escaped."""
 
 
-class _SpelledInput(NamedTuple):
-    alias: Code
-    read: Code
-    text: Code
-    is_number: bool
-    place: Code
+class _Case(NamedTuple):
+    """It has `lines`, or else it is a `constant`."""
 
-
-class _SpelledOutput(NamedTuple):
     name: Code
-    steps: list[SpelledStep]
-    inputs: list[_SpelledInput]
-
-
-def table_of(schema: Schema, given: str | None) -> list[str]:
-    """The parts of the table's name. The training file's stem may hold dots that part nothing."""
-    return table_parts(given) if given and given != schema.name else [schema.name]
-
-
-def name_in_table(column: Column, dialect: Dialect) -> str:
-    return (column.header if dialect.keeps_header_padding else column.header.strip()) or column.name
-
-
-def _comment(line: str) -> Code:
-    # In Spark, ${name} is substituted, and a final backslash continues the comment.
-    line = line.replace("${", "$ {")
-    if line.endswith("\\"):
-        line += " ."
-    return Code(f"-- {line}".rstrip())
-
-
-def _refuse_clashes(schema: Schema, columns: Sequence[Column], dialect: Dialect) -> None:
-    def as_stored(name: str) -> bytes:
-        return (name.encode().lower() if dialect.names_ignore_case else name.encode())[: dialect.name_bytes]
-
-    alike: dict[bytes, set[str]] = {}
-    for name in schema.taken_names:
-        alike.setdefault(as_stored(name), set()).add(name)
-    for column in columns:
-        if len(names := alike[as_stored(column.name)]) > 1:
-            raise InputError(
-                f"{dialect.title} cannot tell the columns {listed(sorted(names))} apart. Rename one."
-            )
+    lines: list[Code]
+    cleaned: list[CleanedInput]
+    """The inputs that it cleans in a subquery of its own."""
+    constant: SpelledStep | None = None
 
 
 def _dialect_for(request: Request) -> Dialect:
     dialect = dialect_named(request.options.dialect)
+    names = [*request.model.schema.taken_names, *(pair.rpartition("=")[2] for pair in request.options.rename)]
     # In SQLite, a column named true or false hides the keyword.
-    if dialect.is_portable and {"true", "false"} & {
-        name.lower() for name in request.model.schema.taken_names
-    }:
-        return replace(dialect, booleans=("(1 = 0)", "(1 = 1)"))
+    if dialect.casts.is_loosely_typed and {"true", "false"} & set(map(str.lower, names)):
+        booleans = ("(1 = 0)", "(1 = 1)") if dialect.is_portable else dialect.booleans
+        return replace(dialect, booleans=booleans, has_is_not_true=False)
     return dialect
 
 
-class _Query(SqlSyntax):
-    """A CASE for each output column. Inputs are cleaned once and named, or else cleaned inside each test."""
-
+class _Query:
     def __init__(self, request: Request) -> None:
-        options, self.schema = request.options, request.model.schema
-        self.dialect = _dialect_for(request)
-        super().__init__(Speller(self.dialect), self._tested_value)
-        self.is_inline = options.form == "case"
-        nesting = self.dialect.max_nesting - 1 - (_INLINE_NESTING if self.is_inline else 0)
-        self.programs = lower_each_column(request.model, options.outputs, semantics(nesting))
-        inputs = [each for program in self.programs for each in program.inputs]
-        self.columns = columns_tested(self.schema, self.programs)
-        _refuse_clashes(self.schema, self.columns, self.dialect)
-        self._needs_markers = {each.column.name for each in inputs if each.tells_missing_from_unseen}
-        sizes = (abs(bound) for each in inputs for bound in each.thresholds if isinstance(bound, float))
-        self._reader = Reader(self.speller, largest_threshold=max(sizes, default=0))
-
-        self.table = table_of(self.schema, options.table)
-        self.view = table_parts(options.name) if options.name else [f"{self.table[-1]}_scored"]
-        self.clean, self.cell, self.row = (
-            unused_name(name, self.schema.table_columns) for name in ("clean", "cell", "t")
+        model, options = request.model, request.options
+        self.speller = Speller(_dialect_for(request))
+        self.table = Table(request, self.speller)
+        self.names = output_names(
+            model.schema, options.outputs, self.table.taken_names, self.speller.dialect.barred_from_names
         )
-        aliases = Names(reserved=["true", "false"])  # SQLite renames a subquery's columns of these names.
-        self._alias = {
-            column.name: self.speller.name(aliases.variable(column.name)) for column in self.columns
-        }
-        self.binding = "inline" if self.is_inline or not self.columns else self.dialect.binding
+        self.answers: Answers | None = None
+        """With several outputs, one CASE picks a row of these."""
+        self._has_text_labels = isinstance(model.schema.labels[0], str)
+        for_sql = semantics(self.table.max_nesting)
+        whole = lower(model, options.outputs, for_sql) if len(self.names) > 1 else None
+        if whole and whole.inputs and options.form != "case":
+            name = unused_name("answers", [*self.table.parts, *self.table.taken_names])
+            self.programs, self.answers = [whole], Answers(whole, name, self.names, self.speller)
+        else:
+            self.programs = lower_each_column(model, options.outputs, for_sql)
+        self.table.prepare(self.programs)
 
-    def _in_table(self, column: Column) -> str:
-        table = self.speller.name(self.table[-1]) if self.is_inline else self.row
-        return f"{table}.{self.speller.name(name_in_table(column, self.dialect))}"
+    def cases(self) -> list[_Case]:
+        names = [self.answers.key] if self.answers else self.names
+        return [self._case(*pair) for pair in zip(names, self.programs, strict=True)]
 
-    def _read(self, column: Column) -> str:
-        text = None
-        if self.dialect.shares_text and not self.is_inline:
-            text = f"{self.cell}.{self._alias[column.name]}"
-        read = self._reader.read(
-            column, self._in_table(column), text, markers=column.name in self._needs_markers
-        )
-        # The json binding makes bytes of the text, which are exact already.
-        return read if column.kind.ordered or self.binding == "json" else self.dialect.exact.format(read)
-
-    def _is_tested_by_words(self, column: Column) -> bool:
-        """Inside a test, listing a boolean's words is shorter than reading it first."""
-        is_plain = (
-            column.name not in self._needs_markers and not column.spellings and column.missing == MARKERS
-        )
-        return self.is_inline and column.kind is Kind.BOOLEAN and is_plain
-
-    def _tested_value(self, name: str) -> str:
-        column = self.schema.column[name]
-        if self._is_tested_by_words(column):
-            return self.dialect.exact.format(f"LOWER({self._reader.text_of(column, self._in_table(column))})")
-        return on_one_line(self._read(column)) if self.is_inline else f"{self.clean}.{self._alias[name]}"
-
-    def is_in(self, test: In, depth: int) -> str:
-        column = self.schema.column[test.column]
-        if self._is_tested_by_words(column):
-            words_of = dict(zip(column.categories, (FALSE_WORDS, TRUE_WORDS), strict=True))
-            words = [word for category in words_of if category in test.values for word in words_of[category]]
-            test = replace(test, values=tuple(sorted(words)))
-        return super().is_in(test, depth)
-
-    def inputs(self, columns: Sequence[Column], depth: int) -> list[_SpelledInput]:
-        def laid_out(sql: str, depth: int) -> Code:
-            return Code(sql.replace(BREAK, "\n" + indent(depth)))
-
-        return [
-            _SpelledInput(
-                alias=Code(self._alias[column.name]),
-                read=laid_out(self._read(column), depth),
-                text=laid_out(self._reader.text_of(column, self._in_table(column)), depth + 1),
-                is_number=column.kind is Kind.NUMBER,
-                place=Code(place),
-            )
-            for place, column in enumerate(columns)
-        ]
-
-    def output(self, name: str, program: Program) -> _SpelledOutput:
-        depth = 1 if self.is_inline else 2
-        if self.binding == "subquery":
-            depth += 1
-        steps = self.steps(program, depth)
-        answers = self.dialect.in_one_case([step.answer for step in steps])
-        is_lone_text = (
-            not program.inputs and program.outputs == ("label",) and isinstance(self.schema.labels[0], str)
-        )
-        if is_lone_text and self.dialect.is_portable:
+    def _case(self, name: str, program: Program) -> _Case:
+        dialect, table = self.speller.dialect, self.table
+        cleaned = table.cleaned(program.columns, depth=3) if table.binding == "subquery" else []
+        depth = 3 if cleaned else 1 if table.is_inline or self.answers else 2
+        steps = SqlSyntax(self.speller, table.tests_of).steps(program, depth)
+        if self.answers:
+            steps = self.answers.numbered(steps)
+        answers = dialect.in_one_case([step.answer for step in steps])
+        if (
+            dialect.is_portable
+            and not program.inputs
+            and program.outputs == ("label",)
+            and self._has_text_labels
+        ):
             # Engines that would read the literal otherwise have no such type, and so refuse it.
-            answers = [self.dialect.text.format(answer) for answer in answers]
+            answers = [dialect.text.format(answer) for answer in answers]
         steps = [step._replace(answer=Code(answer)) for step, answer in zip(steps, answers, strict=True)]
-        return _SpelledOutput(Code(self.speller.name(name)), steps, self.inputs(program.columns, 3))
+        if not program.inputs:
+            return _Case(Code(self.speller.name(name)), [], [], steps[0])
+        lines = case_lines(table.guards(program.columns), steps, depth)
+        return _Case(Code(self.speller.name(name)), list(lines), cleaned)
 
 
-def _usage(query: _Query, outputs: Sequence[str], names: Sequence[str]) -> str:
-    usage = f"For {query.dialect.title}"
-    if query.dialect.is_portable:
-        usage += "; with --dialect it is shorter and faster"
-    if query.is_inline:
-        usage += f". Gives {outputs_in_words(outputs)}."
+def _usage(request: Request, query: _Query) -> str:
+    outputs = request.options.outputs
+    usage = f"For {query.speller.dialect.title}."
+    if query.table.is_inline:
+        usage += f" Gives {outputs_in_words(outputs)}."
     else:
-        usage += f". Gives the table's columns, then {', '.join(names)}."
-    for column, name in zip(output_columns(query.schema, outputs), names, strict=True):
+        usage += f" Gives the table's columns, then {', '.join(query.names)}."
+    for column, name in zip(output_columns(request.model.schema, outputs), query.names, strict=True):
         if column.label is not None and name != column.plain_name:
             usage += f" {name} is for {spoken(column.label)}."
     if any(program.can_abstain for program in query.programs):
         usage += " NULL is for a value not seen in training."
-    if query.columns:
-        usage += " Reads these, typed or as text. NULL, NaN and empty text are missing"
-        if query.dialect.junk_is_missing and any(column.kind.ordered for column in query.columns):
-            usage += ", and so is junk in a number or date"
-        usage += "."
-    return usage
+    return f"{usage} It reads:" if query.table.columns else usage
+
+
+def _terms(request: Request, table: Table, dialect: Dialect) -> str:
+    def has(level: Level, *kinds: Kind) -> bool:
+        return any(table.level(each) is level and (not kinds or each.kind in kinds) for each in table.columns)
+
+    ordered, unordered = (Kind.NUMBER, Kind.DATE), (Kind.CATEGORY, Kind.BOOLEAN)
+    if request.options.inputs == "typed":
+        sentences = ["Each needs its own type, without NaN. NULL is missing."]
+    else:
+        sentences = ["NULL, NaN and empty text are missing."]
+    if has(Level.MARKERS) or has(Level.FULL):
+        sentences.append(f"In raw text, so are {USUAL_MARKERS}.")
+    if any(has(level, *unordered) for level in Level):
+        sentences.append(
+            "A missing value fails every test, and an unseen category equals none of those named."
+        )
+    else:
+        sentences.append("A missing value fails every comparison.")
+    if has(Level.TYPED, *unordered) or has(Level.AS_TRAINED, *unordered):
+        sentences.append("Categories must be spelled as in training.")
+    if has(Level.AS_TRAINED, *ordered) and dialect.is_portable:
+        sentences.append("Numbers and dates need their own types, except in SQLite.")
+    elif has(Level.AS_TRAINED, *ordered) and not dialect.casts.is_loosely_typed:
+        sentences.append("Numbers and dates need their own types.")
+    if dialect.is_portable and (has(Level.AS_TRAINED, *ordered) or has(Level.MARKERS)):
+        sentences.append("Junk raises an error, but in SQLite only with --dialect sqlite.")
+    elif any(has(level, *ordered) for level in (Level.AS_TRAINED, Level.MARKERS, Level.FULL)):
+        sentences.append("Junk raises an error.")
+    return " ".join(sentences)
+
+
+def _as_dbt_model(text: str, table: Sequence[str]) -> str:
+    """dbt renders the whole file as a template, so users' text must open no tag, and keep its line ends."""
+    text = re.sub(r"\{(?=[{%#])", "{{ '{' }}", text).replace("\r", r"{{ '\r' }}")
+    names = ", ".join(map(ascii, map(str, table[-2:])))
+    return text.replace(_DBT_TABLE, f"{{{{ {'source' if len(table) > 1 else 'ref'}({names}) }}}}")
 
 
 def emit(request: Request) -> dict[str, str]:
     query, options = _Query(request), request.options
-    names = output_names(
-        query.schema, options.outputs, query.schema.taken_names, query.dialect.barred_from_names
-    )
-    usage = _usage(query, options.outputs, names)
+    table, speller = query.table, query.speller
+    cleaning = speller.dialect.cleaning
+
+    def takes(column: Column) -> str:
+        return table.other_name(column) + what_it_takes(column, table.level(column))
+
+    contract = Contract(_usage(request, query), takes, _terms(request, table, speller.dialect))
+    create_view = ""
+    if options.form == "view":
+        create_view = speller.dialect.create_view.format(
+            speller.dotted_name(view_of(table.parts, options.name))
+        )
     text = render(
         "sql.jinja",
-        header=[_comment(line) for line in header(request, Contract(usage, as_text, ""), query.programs)],
-        banner=[_comment(line) for line in banner_lines(request)],
+        banner=[comment(line) for line in banner_lines(request)],
+        header=[comment(line) for line in header(request, contract, query.programs)],
         form=options.form,
-        binding=query.binding,
-        shares_text=query.dialect.shares_text,
-        is_portable=query.dialect.is_portable,
-        lateral=[Code(part) for part in query.dialect.lateral],
-        outputs=[query.output(name, program) for name, program in zip(names, query.programs, strict=True)],
-        inputs=query.inputs(query.columns, 2 if query.binding in ("struct", "json") else 1),
-        table=Code(query.speller.dotted_name(query.table)),
-        view=Code(query.speller.dotted_name(query.view)),
-        clean=Code(query.clean),
-        cell=Code(query.cell),
-        row=Code(query.row),
+        create_view=Code(create_view),
+        cases=query.cases(),
+        answers=query.answers and query.answers.spelled(),
+        binding=table.binding,
+        cleaned=table.cleaned(table.columns, depth=2 if table.binding in ("struct", "json") else 1),
+        shares_text=cleaning.shares_text,
+        is_portable=speller.dialect.is_portable,
+        lateral=[Code(part) for part in cleaning.lateral],
+        table=Code(_DBT_TABLE if options.form == "dbt" else speller.dotted_name(table.parts)),
+        clean=Code(table.clean),
+        cell=Code(table.cell),
+        row=Code(table.row),
     )
-    return {request.file_name: text}
+    if create_view:
+        text = text.removesuffix("\n") + ";\n"
+    return {request.file_name: _as_dbt_model(text, table.parts) if options.form == "dbt" else text}

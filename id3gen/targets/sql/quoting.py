@@ -8,6 +8,10 @@ from id3gen.errors import InputError, quoted
 _CONTROL = r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]"
 
 
+class ExactName(str):
+    """A name that the user put in double quotes, and whose letter case is therefore as it is stored."""
+
+
 def doubling(mark: str, opening: str = "") -> Callable[[str], str]:
     return lambda text: f"{opening or mark}{text.replace(mark, mark * 2)}{mark}"
 
@@ -76,4 +80,5 @@ def mysql_results(literals: Sequence[str]) -> list[str]:
 
 def snowflake_name(name: str) -> str:
     # A column created without quotes is stored in capitals.
-    return doubling('"')(name.upper() if re.fullmatch(r"[A-Za-z_][A-Za-z0-9_$]*", name) else name)
+    is_plain = not isinstance(name, ExactName) and re.fullmatch(r"[A-Za-z_][A-Za-z0-9_$]*", name)
+    return doubling('"')(name.upper() if is_plain else name)

@@ -1,4 +1,4 @@
-"""SQL that gives a cell's typed value, as `Column.read` does."""
+"""The full cleaning: SQL that gives any cell's typed value, as `Column.read` does."""
 
 import sys
 from collections.abc import Iterable, Sequence
@@ -19,13 +19,15 @@ class Reader:
 
     def __init__(self, speller: Speller, largest_threshold: float = 0) -> None:
         self.speller, self.dialect = speller, speller.dialect
+        self._cleaning = speller.dialect.cleaning
         self._infinity = "1e308" if largest_threshold < 1e308 else repr(sys.float_info.max)
 
     def text_of(self, column: Column, value: str) -> str:
         """The text that `read` looks at. For a number or date it is in lower case."""
+        text = self.speller.text_of(column, value)
         if not column.kind.ordered:
-            return self.dialect.trim.format(self.dialect.text.format(value))
-        text = self._lower_text(value, column.number_format.edits + column.date_format.edits)
+            return self.dialect.trim.format(text)
+        text = self._lower(text, column.number_format.edits + column.date_format.edits)
         return self._as_iso(column.date_format, text) if column.date_format.patterns else text
 
     def read(self, column: Column, value: str, text: str | None = None, *, markers: bool = True) -> str:
@@ -45,8 +47,7 @@ class Reader:
             text = f"REPLACE({text}, {self.speller.string(old)}, {self.speller.string(new)})"
         return text
 
-    def _lower_text(self, value: str, edits: Iterable[Edit] = ()) -> str:
-        text = (self.dialect.ordered_text or self.dialect.text).format(value)
+    def _lower(self, text: str, edits: Iterable[Edit] = ()) -> str:
         return f"LOWER({self.dialect.trim.format(self._replaced(text, edits))})"
 
     def _is_any(self, text: str, texts: Iterable[str]) -> str:
@@ -78,27 +79,28 @@ class Reader:
             column.number_format.plain_text(edited(each, column.date_format.edits)) for each in column.missing
         ]
         markers = list(dict.fromkeys([*map(str.lower, markers), "nan", "-nan"]))
-        message = self.speller.string(f"Column {column.name} needs a {column.kind}.")
+        fail = self.speller.failure(column, text)
         fields = {
             "value": value,
             "text": text,
             "markers": f"({', '.join(map(self.speller.string, markers))})",
             "infinity": self._infinity,
-            "fail": (self.dialect.fail or "").format(message=message, text=text),
+            "fail": self.dialect.text.format(fail) if column.kind is Kind.DATE else fail,
         }
         return case([arm.replace("\n", BREAK).format(**fields) for arm in arms])
 
     def _date(self, column: Column, value: str, text: str) -> str:
-        arms, is_date = [], self.dialect.is_date
+        arms, is_date = [], self._cleaning.is_date
+        if column.date_format.patterns and self._cleaning.dates_are_not_iso:
+            # A typed date could then be read with its day and month swapped.
+            arms.append(f"WHEN {self._cleaning.dates_are_not_iso}\n    THEN {{fail}}")
         if column.date_format.utc:
-            arms += [self.dialect.utc_day] if self.dialect.utc_day else []
+            arms += [self._cleaning.utc_day] if self._cleaning.utc_day else []
             # Without zeros and colons, nothing follows the sign of an offset that is zero.
             time = self._replaced("SUBSTRING({text}, 11, 99)", [("0", ""), (":", ""), ("-", "+")])
             is_date += f"\n    AND {time} NOT LIKE '%+_%'"
         arms.append(f"WHEN {is_date} THEN SUBSTRING({{text}}, 1, 10)")
-        if self.dialect.fail:
-            arms.append(JUNK_FAILS)
-        return self._filled_in(arms, column, value, text)
+        return self._filled_in([*arms, JUNK_FAILS], column, value, text)
 
     def _as_iso(self, format: DateFormat, text: str) -> str:
         """The engines share no way to parse a date, so each width of day and month has an arm."""
@@ -116,7 +118,7 @@ class Reader:
         return case([*arms, f"ELSE {text}"])
 
     def _number(self, column: Column, value: str, text: str) -> str:
-        result = self._filled_in(self.dialect.number, column, value, text)
+        result = self._filled_in(self._cleaning.number, column, value, text)
         if arms := self._arms_for_own_format(column, value, text):
             # What is left is plain, or has a number type, which could lose digits as text.
             result = case([*arms, f"ELSE {result}"])
@@ -134,30 +136,36 @@ class Reader:
                 is_grouped = f"{self._is_text(column, value)}{BREAK}    AND {is_grouped}"
             plain = self._replaced(text, [*((mark, "") for mark in format.thousands), *decimal])
             arms.append(
-                f"WHEN {is_grouped} THEN {self._filled_in(self.dialect.number, column, plain, plain)}"
+                f"WHEN {is_grouped} THEN {self._filled_in(self._cleaning.number, column, plain, plain)}"
             )
         if format.edits or decimal:
             plain = self._replaced(text, decimal)
-            is_spelled = " <> ".join(map(self.dialect.exact.format, (plain, self._lower_text(value))))
+            is_spelled = " <> ".join(
+                map(self.dialect.exact.format, (plain, self._lower(self.dialect.text.format(value))))
+            )
             arms.append(
-                f"WHEN {is_spelled} THEN {self._filled_in(self.dialect.number, column, plain, plain)}"
+                f"WHEN {is_spelled} THEN {self._filled_in(self._cleaning.number, column, plain, plain)}"
             )
         return arms
 
     def _is_text(self, column: Column, value: str) -> str:
-        if not self.dialect.is_text:
+        if not self._cleaning.is_text:
             raise InputError(
                 f"Column {quoted(column.name)} has points as thousands separators, and portable SQL "
                 f"cannot tell that text from a number. Name the engine with {option('dialect')}."
             )
-        return self.dialect.is_text.format(value=value)
+        return self._cleaning.is_text.format(value=value)
 
     def _is_grouped(self, format: NumberFormat, text: str) -> str:
         """`format.grouped_pattern`. LIKE lets some junk pass too, which stays junk without its marks."""
-        if self.dialect.matches:
-            return self.dialect.matches.format(text=text, pattern=self.speller.string(format.grouped_pattern))
+        if self._cleaning.matches:
+            return self._cleaning.matches.format(
+                text=text, pattern=self.speller.string(format.grouped_pattern)
+            )
         mark, *other_marks = format.thousands
-        digits = self._replaced(self.dialect.unsigned.format(text), [(other, mark) for other in other_marks])
+        digits = self._replaced(
+            self._cleaning.unsigned.format(text), [(other, mark) for other in other_marks]
+        )
         # A decimal mark is added, so that the last group always ends in one.
         digits = self.speller.concatenation([digits, self.speller.string(format.decimal)])
 

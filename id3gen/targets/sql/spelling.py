@@ -1,27 +1,19 @@
-"""Names, literals and tests in one dialect."""
+"""Names, literals and short expressions in one dialect."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from datetime import date
+from collections.abc import Iterable, Sequence
 
 from id3gen.errors import InputError, quoted
-from id3gen.lower.layout import Semantics
-from id3gen.lower.predicates import Missing
-from id3gen.lower.program import Compare, In, IsMissing
-from id3gen.model.columns import Kind
+from id3gen.model.columns import Column, Kind
 from id3gen.model.decimals import reads_alike_everywhere
-from id3gen.model.outputs import Output, Probabilities, Scalar
-from id3gen.targets.code import bracketed, indent
-from id3gen.targets.sql.dialects import Dialect
-from id3gen.targets.syntax import Syntax
+from id3gen.model.outputs import Scalar
+from id3gen.targets.code import Code
+from id3gen.targets.sql.dialect import Dialect
+from id3gen.targets.sql.quoting import ExactName
 from id3gen.text import plain_number
 
 BREAK = "\0"
 """A place where a line may end. No literal or name can hold this character, unlike a line feed."""
-
-
-def semantics(max_nesting: int) -> Semantics:
-    return Semantics(dict.fromkeys(Kind, Missing.FAILS), max_nesting)
 
 
 def number(value: float) -> str:
@@ -37,13 +29,26 @@ def on_one_line(sql: str) -> str:
     return re.sub(f"{BREAK} *", " ", sql)
 
 
+def unquoted(name: str) -> str:
+    return ExactName(name[1:-1].replace('""', '"')) if re.fullmatch(r'"(?:[^"]|"")+"', name) else name
+
+
+def comment(line: str) -> Code:
+    """The line must be free of control characters."""
+    # In Spark, ${name} is substituted, and a final backslash continues the comment.
+    line = line.replace("${", "$ {")
+    if line.endswith("\\"):
+        line += " ."
+    return Code(f"-- {line}".rstrip())
+
+
 def table_parts(table: str) -> list[str]:
     """`schema.table` split at its dots; a part in double quotes may hold dots of its own."""
     part = r'"(?:[^"]|"")+"|[^."][^.]*'
     if not re.fullmatch(rf"(?:{part})(?:\.(?:{part}))*", table):
         return [table]
     parts = re.findall(rf"({part})\.?", table)
-    return [each[1:-1].replace('""', '"') if each.startswith('"') else each for each in parts]
+    return list(map(unquoted, parts))
 
 
 def _without_nul(text: str) -> str:
@@ -73,6 +78,17 @@ class Speller:
         opening, joiner, closing = self.dialect.concat
         return opening + joiner.join(parts) + closing
 
+    def text_of(self, column: Column, value: str) -> str:
+        """The text of a value of any type that could hold the column."""
+        own = {Kind.DATE: self.dialect.cleaning.date_text, Kind.BOOLEAN: self.dialect.boolean_text}
+        pattern = self.dialect.cleaning.code_text if column.holds_codes else own.get(column.kind)
+        return (pattern or self.dialect.text).format(value)
+
+    def failure(self, column: Column, text: str) -> str:
+        """Raises, since the text is junk."""
+        message = self.string(f"Column {column.name} needs a {column.kind}, not ")
+        return self.dialect.fail.format(message=message, text=text)
+
     def literal(self, value: Scalar) -> str:
         if value is None:
             return "NULL"
@@ -82,35 +98,3 @@ class Speller:
             return self.dialect.booleans[value]
         # Without an exponent, most engines would make a decimal of a fraction.
         return f"{value!r}e0" if isinstance(value, float) and "e" not in repr(value) else repr(value)
-
-
-class SqlSyntax(Syntax):
-    and_operator, or_operator = "AND", "OR"
-
-    def __init__(self, speller: Speller, value_of: Callable[[str], str]) -> None:
-        """`value_of` gives the expression for a column's typed value."""
-        self.speller, self.value_of = speller, value_of
-
-    def compare(self, test: Compare) -> str:
-        bound = test.bound
-        literal = self.speller.string(bound.isoformat()) if isinstance(bound, date) else number(bound)
-        return f"{self.value_of(test.column)} {test.operator} {literal}"
-
-    def is_in(self, test: In, depth: int) -> str:
-        value = self.value_of(test.column)
-        keys = [self.speller.key(text) for text in test.values if text is not None]
-        if len(keys) == 1:
-            return f"{value} {'<>' if test.negated else '='} {keys[0]}"
-        return bracketed(f"{value} {'NOT IN' if test.negated else 'IN'} (", keys, ")", depth)
-
-    def is_missing(self, test: IsMissing) -> str:
-        return f"{self.value_of(test.column)} {'IS NOT NULL' if test.negated else 'IS NULL'}"
-
-    def conjunction(self, operands: list[str], depth: int) -> str:
-        return f"\n{indent(depth + 1)}AND ".join(operands)
-
-    def answer(self, outputs: Mapping[str, Output] | None) -> str:
-        """A CASE gives one output column."""
-        (value,) = outputs.values() if outputs else [None]
-        assert not isinstance(value, Probabilities)
-        return self.speller.literal(value)

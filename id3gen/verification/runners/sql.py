@@ -2,9 +2,13 @@
 
 import math
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from datetime import date
+
+from jinja2 import TemplateError
+from jinja2.sandbox import SandboxedEnvironment
 
 from id3gen.engines.catalog import Engine
 from id3gen.engines.databases import Database, EngineError
@@ -13,9 +17,13 @@ from id3gen.model.columns import Column, Kind
 from id3gen.model.formats import PLAIN_NUMBER
 from id3gen.model.schema import unused_name
 from id3gen.targets.sql.dialects import dialect_named
-from id3gen.targets.sql.query import name_in_table, table_of
-from id3gen.text import tidy
+from id3gen.targets.sql.inputs import Level
+from id3gen.targets.sql.naming import names_in_table, place_in_table, table_of
+from id3gen.verification.contract import levels, with_plain_texts, within_contract
 from id3gen.verification.job import Broken, Job, Outcome, Row
+
+_CREATE_VIEW = r"^(DROP|CREATE) [A-Z ]*VIEW .*? AS\n(?=SELECT\n|WITH )"
+_ISO_TIME = r"\d{4}-\d\d-\d\d([ T].*)?"
 
 
 def run(job: Job) -> Iterator[Outcome]:
@@ -33,12 +41,25 @@ def _query(job: Job, table: str) -> str:
     code = job.code("sql").rstrip().removesuffix(";")
     if job.options.form == "case":
         return f"SELECT {table}.*,\n{code}\nFROM {table}"
-    return re.sub(r"^CREATE VIEW .*? AS\n(?=SELECT\n)", "", code, count=1, flags=re.MULTILINE | re.DOTALL)
+    if job.options.form == "dbt":
+        try:
+            return (
+                SandboxedEnvironment().from_string(code).render(ref=lambda *_: table, source=lambda *_: table)
+            )
+        except TemplateError as error:
+            raise Broken(f"it is no dbt model of ours: {error}") from None
+    return re.sub(_CREATE_VIEW, "", code, count=1, flags=re.MULTILINE | re.DOTALL)
+
+
+def _has_numbers_for_codes(column: Column) -> bool:
+    if not (column.holds_codes and column.source and column.source.type.is_number):
+        return False
+    return all(column.read(float(code)) == code for code in column.categories)
 
 
 def _typed(column: Column, cell: object, engine: Engine) -> object:
     """The cell as a column of the right type holds it, or None where that cannot."""
-    if column.kind is Kind.CATEGORY:
+    if column.kind is Kind.CATEGORY and not _has_numbers_for_codes(column):
         return cell
     try:
         value = cell if isinstance(cell, float) else column.read(cell)
@@ -48,23 +69,71 @@ def _typed(column: Column, cell: object, engine: Engine) -> object:
         return value if engine.holds_infinity or math.isfinite(value) else None
     if isinstance(value, date):
         return value if engine.holds_dates else value.isoformat()
-    return value == column.categories[1] if value in column.categories else None
+    if value is None or column.kind is Kind.BOOLEAN:
+        return value == column.categories[1] if value in column.categories else None
+    return (
+        float(value)
+        if value in column.categories
+        else 2 * max(abs(float(each)) for each in column.categories) + 1
+    )
+
+
+def _own_type(column: Column, engine: Engine) -> str:
+    return engine.types[Kind.NUMBER if _has_numbers_for_codes(column) else column.kind]
+
+
+def _is_plain(column: Column, text: object) -> bool:
+    return not text or bool(
+        re.fullmatch(PLAIN_NUMBER if column.kind is Kind.NUMBER else _ISO_TIME, str(text).strip())
+    )
 
 
 def _on_probes(job: Job, database: Database) -> Iterator[Outcome]:
     schema, engine = job.model.schema, database.engine
     table = table_of(schema, job.options.table)[-1]
     job = replace(job, options=replace(job.options, table='"' + table.replace('"', '""') + '"'))
-    typed = [{each.name: _typed(each, row[each.name], engine) for each in schema.columns} for row in job.rows]
-    yield from _on_rows(job, database, table, typed, [engine.types[each.kind] for each in schema.columns])
-    texts = [job.as_text(row) for row in job.rows]
-    yield from _on_rows(job, database, table, texts, [engine.types[Kind.CATEGORY] for _ in schema.columns])
+    probes, level_of = within_contract(job), levels(job)
+
+    rows = [*probes, *job.data]
+    if job.options.inputs == "typed":
+        rows = [*probes, *within_contract(replace(job, probes=_readable(job, job.data)))]
+    typed = [{each.name: _typed(each, row[each.name], engine) for each in schema.columns} for row in rows]
+    yield from _on_rows(job, database, table, typed, [_own_type(each, engine) for each in schema.columns])
+    if job.options.inputs == "typed":
+        return
+
+    # As a loader would hold the rows' text: where it gives types, a column of plain values has its own.
+    texts, types = [job.as_text(row) for row in (*with_plain_texts(job, probes), *job.data)], []
+    for column in schema.columns:
+        needs_type = column.kind.ordered and level_of[column.name] is Level.AS_TRAINED
+        if needs_type and engine.loads_types and all(_is_plain(column, row[column.name]) for row in texts):
+            types.append(engine.types[column.kind])
+            for row in texts:
+                row[column.name] = _typed(column, row[column.name], engine)
+        else:
+            types.append(engine.types[Kind.CATEGORY])
+    yield from _on_rows(job, database, table, texts, types)
+
+
+def _readable(job: Job, rows: Sequence[Row]) -> list[Row]:
+    """`verify` reports junk itself."""
+    readable = []
+    for row in rows:
+        with suppress(InputError):
+            job.model.schema.read(row)
+            readable.append(row)
+    return readable
+
+
+def _names(job: Job) -> list[str]:
+    names = names_in_table(job.model.schema, job.options, dialect_named(job.options.dialect))
+    return [names[column.name] for column in job.model.schema.columns]
 
 
 def _on_rows(
     job: Job, database: Database, table: str, rows: Sequence[Row], types: list[str]
 ) -> Iterator[Outcome]:
-    names = [name_in_table(column, dialect_named(job.options.dialect)) for column in job.model.schema.columns]
+    names = _names(job)
     columns = [(unused_name("probe", names), "INTEGER"), *zip(names, types, strict=True)]
     with database.temporary_table(table, columns, [(place, *row.values()) for place, row in enumerate(rows)]):
         results = database.rows(_query(job, database.speller.name(table)))
@@ -74,24 +143,30 @@ def _on_rows(
         yield Outcome(rows[result[0]], result[len(columns) :])
 
 
-def _places(wanted: Sequence[str], headers: Sequence[str]) -> dict[str, int]:
-    """Where each column is in a result, by its exact name or else in any letter case."""
-    names = list(map(tidy, headers))
-    folded = [name.casefold() for name in names]
-    if absent := [name for name in wanted if name.casefold() not in folded]:
-        raise Broken(f"the table has no column {listed(absent)}")
-    return {name: names.index(name) if name in names else folded.index(name.casefold()) for name in wanted}
+def _places(job: Job, headers: Sequence[str]) -> dict[str, int]:
+    try:
+        return {
+            column: place_in_table(name, headers)
+            for column, name in zip(job.model.schema.column, _names(job), strict=True)
+        }
+    except InputError as error:
+        raise Broken(str(error)) from None
+
+
+def _from_driver(cell: object) -> object:
+    """MySQL's driver gives a BIT(1) as a byte."""
+    return cell[0] if cell in (b"\0", b"\1") and isinstance(cell, bytes) else cell
 
 
 def _on_own_table(job: Job, database: Database) -> Iterator[Outcome]:
     schema, outputs = job.model.schema, job.output_width
     cells_met: dict[str, set[object]] = {each.name: set() for each in schema.columns if not each.kind.ordered}
     for batch in database.batches(_query(job, database.table(job.options.table or ""))):
-        places = _places(list(schema.column), [name for name, _ in database.description[:-outputs]])
+        places = _places(job, [name for name, _ in database.description[:-outputs]])
         for result in batch:
-            row = {name: result[place] for name, place in places.items()}
+            row = {name: _from_driver(result[place]) for name, place in places.items()}
             for name, cells in cells_met.items():
-                cells.add(row[name] if isinstance(row[name], str | int | float | None) else str(row[name]))
+                cells.add(row[name] if isinstance(row[name], Hashable) else str(row[name]))
             yield Outcome(row, result[-outputs:])
     for name, cells in cells_met.items():
         _check_type(schema.column[name], cells)

@@ -1,0 +1,117 @@
+"""What a SQL engine declares about itself.
+
+In a pattern, {} or {0} is a column. Where a pattern has several fields, {value} is the column and {text}
+is its trimmed, lower-case text.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import Literal
+
+from id3gen.targets.sql import quoting
+
+
+@dataclass(frozen=True)
+class Casts:
+    """The short ways to read a column whose training cells were clean."""
+
+    double: str
+    """It gives NULL for a missing value other than NaN, and raises on junk that `junk_number` lets by."""
+    day: str = "CAST({} AS DATE)"
+    """Likewise, with `junk_date`."""
+    nan: str | None = None
+    """The literal, in an engine whose NaN equals itself and exceeds every number."""
+    number_is_missing: str | None = None
+    """For an engine whose NaN equals nothing."""
+    junk_number: str | None = None
+    junk_date: str | None = None
+    guard: str = "WHEN {junk}\nTHEN {fail}"
+    """The arm that raises if one of those two holds."""
+    reads_number_text: bool = True
+    """Whether `double` also takes a text column."""
+    word: str = "{}"
+    """A column of words, made fit for `Dialect.exact`."""
+    is_lax: bool = False
+    """Whether `=` ignores letter case under the default collation."""
+    coerces_literals: bool = True
+    """Whether `column = '2'` holds for a 2 of any number type."""
+    reads_boolean_words: bool = False
+    """Whether `column = 'yes'` holds for a true boolean."""
+    is_loosely_typed: bool = False
+    """As in SQLite: any column may hold text, and a boolean is 0 or 1."""
+
+
+@dataclass(frozen=True)
+class Cleaning:
+    """How to read a column that may have any type, and any spelling that the model takes."""
+
+    number: tuple[str, ...]
+    """The WHEN arms that read a column as a double. Falling through them all is missing."""
+    is_date: str
+    """Whether {text} starts with an ISO day."""
+    is_text: str | None
+    """Whether {value} has a text type."""
+    binding: Literal["subquery", "lateral", "struct", "json"] = "lateral"
+    """How cleaned inputs get names without joining the columns of the result."""
+    lateral: tuple[str, str] = ("CROSS JOIN LATERAL (SELECT", ")")
+    date_text: str = ""
+    """The text of a date, where `Dialect.text` would not always give the ISO form."""
+    dates_are_not_iso: str | None = None
+    """Where there is no `date_text`: whether this session prints dates in another form."""
+    code_text: str = ""
+    """The text of a category that may be stored as a number, where `Dialect.text` would pad or round it."""
+    matches: str | None = None
+    """Whether {text} fits the regular expression {pattern}, where the engine has those."""
+    unsigned: str = "REPLACE(REPLACE({}, '-', ''), '+', '')"
+    utc_day: str | None = None
+    """A WHEN arm that gives the ISO day in UTC if {value} has a time zone, whatever the session's is."""
+    shares_text: bool = False
+    """Cast each column to text once, in a step of its own."""
+
+
+@dataclass(frozen=True)
+class ConstantRows:
+    """How to write a table of constants, called {name}, that has the {columns}."""
+
+    opening: str = "WITH {name} ({columns}) AS (VALUES"
+    row: str = "({})"
+    separator: str = ","
+    closing: str = ")"
+    named_first_row: str | None = None
+    """For an engine that takes the columns' names from there."""
+
+
+@dataclass(frozen=True)
+class Dialect:
+    title: str
+    casts: Casts
+    cleaning: Cleaning
+    fail: str
+    """Raises, showing the {message} and if it can the {text}. It fits a CASE of numbers."""
+    text: str = "CAST({} AS TEXT)"
+    boolean_text: str = ""
+    """Where `text` would not give a word or a digit for every boolean type."""
+    trim: str = "TRIM({})"
+    """Takes off spaces, and no other white space."""
+    exact: str = "{}"
+    """Text that compares byte for byte, whatever its collation."""
+    exact_suffix: str = ""
+    string: Callable[[str], str] = quoting.standard_string
+    name: Callable[[str], str] = quoting.doubling('"')
+    booleans: tuple[str, str] = ("FALSE", "TRUE")
+    has_is_not_true: bool = True
+    in_one_case: Callable[[Sequence[str]], list[str]] = list
+    """Makes literals fit to be the results of one CASE."""
+    concat: tuple[str, str, str] = ("", " || ", "")
+    create_view: str = "CREATE OR REPLACE VIEW {0} AS"
+    """It also works if the view exists."""
+    constant_rows: ConstantRows = field(default_factory=ConstantRows)
+    max_nesting: int = 40
+    names_ignore_case: bool = True
+    name_bytes: int | None = None
+    """Longer names are silently cut to this."""
+    barred_from_names: str = ""
+    """Characters that the name of an output column cannot hold, even in quotes."""
+    keeps_header_padding: bool = False
+    is_portable: bool = False
+    """Several engines run it, so it must be right in each, and fail in any other."""

@@ -1,0 +1,170 @@
+"""How much cleaning each column gets, and the tests that go with it."""
+
+from enum import Enum, auto
+from typing import NamedTuple
+
+from id3gen.errors import InputError, quoted
+from id3gen.lower.program import Input
+from id3gen.model.columns import Column, Kind, Source, SourceType
+from id3gen.model.formats import DateFormat
+from id3gen.targets import StoredColumn
+from id3gen.targets.header import also_missing, as_text, as_typed
+from id3gen.targets.sql import categories
+from id3gen.targets.sql.comparisons import (
+    AND,
+    ColumnTests,
+    DatesOrTimes,
+    Doubles,
+    PortableNumbers,
+    Singles,
+    WithMarkers,
+)
+from id3gen.targets.sql.dialect import Dialect
+from id3gen.targets.sql.spelling import BREAK, Speller, number
+
+_EXACT_INTEGERS = 2**53
+"""From here on, an integer may compare otherwise than the double that the model makes of it."""
+
+
+class Level(Enum):
+    TYPED = auto()
+    """The column has its proper type."""
+    AS_TRAINED = auto()
+    """It is spelled as in training, in any type that an engine would load it as."""
+    MARKERS = auto()
+    """It may be the text of plain numbers or dates, among markers such as NA."""
+    FULL = auto()
+    """It may hold anything that the model reads."""
+
+
+class SqlInput(NamedTuple):
+    tests: ColumnTests
+    guard: str = ""
+    """A WHEN arm that raises on junk, where the tests would not."""
+
+
+def _has_own_format(column: Column, source: Source) -> bool:
+    return source.irregular or not column.number_format.is_plain or column.date_format != DateFormat()
+
+
+def _may_be_text(column: Column, source: Source) -> bool:
+    """Whether an engine that loaded the training cells would have to keep them as text."""
+    has_markers = source.type is SourceType.TEXT and any(source.gaps)
+    return has_markers or source.declared_text or source.padded or bool(column.sentinels)
+
+
+def level_of(column: Column, inputs: str, dialect: Dialect, stored: StoredColumn | None = None) -> Level:
+    source, stored_type = column.source, stored and stored.type
+    if inputs != "auto":
+        return Level.TYPED if inputs == "typed" else Level.FULL
+    if stored_type and stored_type not in (SourceType.TEXT, SourceType.ENUM):
+        return Level.FULL if column.date_format.utc else Level.TYPED
+    if source is None:  # Nothing is known of what training held.
+        return Level.FULL
+    if not column.kind.ordered:
+        return Level.AS_TRAINED
+    if _has_own_format(column, source) or stored_type is SourceType.ENUM:
+        return Level.FULL
+    if stored_type or _may_be_text(column, source):
+        return Level.MARKERS if dialect.casts.reads_number_text else Level.FULL
+    return Level.AS_TRAINED
+
+
+def what_it_takes(column: Column, level: Level) -> str:
+    """For the header."""
+    if level in (Level.MARKERS, Level.FULL):
+        return f"{as_text(column)}; may be raw text"
+    if level is Level.TYPED or column.kind.ordered or not column.source:
+        return as_typed(column)
+    return as_typed(column) + also_missing([text for text in column.source.gaps if text])
+
+
+def _without_sentinels(column: Column, value: str) -> str:
+    for sentinel in column.sentinels if column.kind is Kind.NUMBER else ():
+        value = f"NULLIF({value}, {number(sentinel)})"
+    return value
+
+
+def _has_huge_bounds(source: Input) -> bool:
+    return any(isinstance(bound, float) and abs(bound) >= _EXACT_INTEGERS for bound in source.thresholds)
+
+
+def _guard(speller: Speller, column: Column, cell: str, only_if: str = "") -> str:
+    casts = speller.dialect.casts
+    junk = casts.junk_number if column.kind is Kind.NUMBER else casts.junk_date
+    if junk is None:
+        return ""
+    is_junk = junk.format(cell) + (AND + only_if if only_if else "")
+    return casts.guard.replace("\n", BREAK).format(junk=is_junk, fail=speller.failure(column, cell))
+
+
+def _cast(dialect: Dialect, column: Column, cell: str) -> str:
+    return (dialect.casts.double if column.kind is Kind.NUMBER else dialect.casts.day).format(cell)
+
+
+def with_markers(speller: Speller, column: Column, cell: str) -> SqlInput:
+    dialect = speller.dialect
+    text = dialect.text.format(cell)
+    if column.source and column.source.padded:
+        text = dialect.trim.format(text)
+    markers = (*column.missing, "NaN", "-nan")
+    # In some engines, only ASCII letters change case.
+    in_capitals = [*map(str.upper, markers), *(marker.encode().upper().decode() for marker in markers)]
+    listed = ", ".join(map(speller.string, dict.fromkeys(in_capitals)))
+    is_present = f"UPPER({text}){BREAK}NOT IN ({listed})"
+    value = _cast(dialect, column, cell)
+    unless_missing = _without_sentinels(column, f"(CASE WHEN {is_present}{BREAK}THEN {value} END)")
+    return SqlInput(WithMarkers(speller, unless_missing, value), _guard(speller, column, cell, is_present))
+
+
+def as_trained(speller: Speller, source: Input, cell: str) -> SqlInput:
+    column, dialect = source.column, speller.dialect
+    if not column.kind.ordered:
+        assert column.source
+        return SqlInput(categories.as_trained(speller, column, column.source, cell))
+    guard = _guard(speller, column, cell)
+    if column.kind is Kind.DATE:
+        return SqlInput(ColumnTests(speller, _cast(dialect, column, cell)), guard)
+    if not dialect.is_portable:
+        return SqlInput(Doubles(speller, _cast(dialect, column, cell)), guard)
+    return (
+        with_markers(speller, column, cell)
+        if _has_huge_bounds(source)
+        else SqlInput(PortableNumbers(speller, cell))
+    )
+
+
+def as_typed_by_the_user(speller: Speller, column: Column, cell: str) -> ColumnTests:
+    if not column.kind.ordered:
+        return categories.as_typed(speller, column, cell)
+    if column.kind is Kind.DATE:
+        return DatesOrTimes(speller, cell)
+    is_single = column.source and column.source.type is SourceType.FLOAT32
+    return (Singles if is_single else ColumnTests)(speller, _without_sentinels(column, cell))
+
+
+def as_stored(speller: Speller, source: Input, stored: StoredColumn, cell: str) -> ColumnTests:
+    """For a column whose type the database has told, and which is not text."""
+    column, kind = source.column, stored.type
+    assert kind
+    if column.kind is Kind.BOOLEAN and kind is SourceType.BOOLEAN:
+        return categories.as_booleans(speller, column, cell)
+    if column.kind is Kind.DATE and kind.is_date:
+        return DatesOrTimes(speller, cell)
+    can_be_numbers = column.kind in (Kind.NUMBER, Kind.BOOLEAN) or column.holds_codes
+    if not can_be_numbers or not (kind.is_number or kind is SourceType.BOOLEAN):
+        raise InputError(
+            f"Column {quoted(stored.name)} has the type {kind}, but the model needs a {column.kind}."
+        )
+    value = stored.as_number.format(cell)
+    is_whole = kind in (SourceType.INTEGER, SourceType.BOOLEAN)
+    if is_whole and not _has_huge_bounds(source):
+        if column.kind is Kind.NUMBER:
+            return ColumnTests(speller, _without_sentinels(column, value))
+        return categories.as_numbers(speller, column, value)
+    casts = speller.dialect.casts
+    if kind is not SourceType.FLOAT64:
+        value = casts.double.format(value)
+    if column.kind is Kind.NUMBER:
+        return Doubles(speller, _without_sentinels(column, value))
+    return categories.as_numbers(speller, column, f"NULLIF({value}, {casts.nan})" if casts.nan else value)

@@ -1,0 +1,161 @@
+"""The table that a query reads, and how its tests reach each column."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from id3gen.lower.program import Input, Program, columns_tested
+from id3gen.model.columns import Column, Kind
+from id3gen.model.schema import unused_name
+from id3gen.model.sentences import spoken
+from id3gen.targets import Request, StoredColumn
+from id3gen.targets.code import Code, indent
+from id3gen.targets.names import Names
+from id3gen.targets.sql import inputs
+from id3gen.targets.sql.comparisons import ColumnTests
+from id3gen.targets.sql.inputs import Level, SqlInput
+from id3gen.targets.sql.naming import names_in_table, place_in_table, refuse_clashes, table_of
+from id3gen.targets.sql.reading import Reader
+from id3gen.targets.sql.spelling import BREAK, Speller
+
+_INLINE_NESTING = 3
+"""Levels that the full cleaning takes when it stands inside each test."""
+
+
+class CleanedInput(NamedTuple):
+    """A column that gets the full cleaning once, and is then tested under its alias."""
+
+    alias: Code
+    read: Code
+    text: Code
+    is_number: bool
+    place: Code
+
+
+def _merged(sources: Sequence[Input]) -> Input:
+    """What several programs need of one column."""
+    return replace(
+        sources[0],
+        thresholds=tuple(bound for each in sources for bound in each.thresholds),
+        tells_missing_from_unseen=any(each.tells_missing_from_unseen for each in sources),
+    )
+
+
+class Table:
+    """`prepare` says which programs will read it."""
+
+    def __init__(self, request: Request, speller: Speller) -> None:
+        self._schema, self._options, self._speller = request.model.schema, request.options, speller
+        self._stored_columns = request.stored_columns
+        self._names = names_in_table(self._schema, self._options, speller.dialect)
+        self.parts = table_of(self._schema, self._options.table)
+        self.is_inline = self._options.form == "case"
+        self.taken_names = [
+            *self._names,
+            *self._names.values(),
+            *(each.name for each in request.stored_columns),
+        ]
+        self.clean, self.cell, self.row = (
+            unused_name(name, self.taken_names) for name in ("clean", "cell", "t")
+        )
+        self.columns: list[Column] = []
+        self.binding: str | None = None
+        """How the columns that get the full cleaning are named, if there are any."""
+        self._stored: dict[str, StoredColumn] = {}
+        self._sources: dict[str, Input] = {}
+        self._aliases: dict[str, str] = {}
+        self._inputs: dict[str, SqlInput] = {}
+
+    @property
+    def max_nesting(self) -> int:
+        """Of blocks. The outermost CASE takes a level too."""
+        may_be_full = self._stored_columns or Level.FULL in map(self.level, self._schema.columns)
+        return (
+            self._speller.dialect.max_nesting - 1 - (_INLINE_NESTING if self.is_inline and may_be_full else 0)
+        )
+
+    def level(self, column: Column) -> Level:
+        return inputs.level_of(
+            column, self._options.inputs, self._speller.dialect, self._stored.get(column.name)
+        )
+
+    def prepare(self, programs: Sequence[Program]) -> None:
+        self.columns = columns_tested(self._schema, programs)
+        if self._stored_columns:
+            self._find_stored_columns()
+        refuse_clashes(self._names, self.columns, self._speller.dialect)
+        sources = [each for program in programs for each in program.inputs]
+        aliases = Names(reserved=["true", "false"])  # SQLite renames a subquery's columns of these names.
+        for column in self.columns:
+            self._sources[column.name] = _merged([each for each in sources if each.column is column])
+            if self.level(column) is Level.FULL and not self.is_inline:
+                self._aliases[column.name] = self._speller.name(aliases.variable(column.name))
+                self.binding = self._speller.dialect.cleaning.binding
+        self._inputs = {column.name: self._input(column) for column in self.columns}
+
+    def _find_stored_columns(self) -> None:
+        headers = [each.name for each in self._stored_columns]
+        for column in self.columns:
+            self._stored[column.name] = self._stored_columns[
+                place_in_table(self._names[column.name], headers)
+            ]
+        self._names = {name: stored.name for name, stored in self._stored.items()}
+
+    def other_name(self, column: Column) -> str:
+        """For the header: what the table calls a column, if that differs."""
+        name = self._names[column.name]
+        return "" if name.strip() == column.name else f"as {spoken(name)}: "
+
+    def tests_of(self, name: str) -> ColumnTests:
+        return self._inputs[name].tests
+
+    def guards(self, columns: Sequence[Column]) -> list[str]:
+        return [guard for column in columns if (guard := self._inputs[column.name].guard)]
+
+    def cleaned(self, columns: Sequence[Column], depth: int) -> list[CleanedInput]:
+        def laid_out(sql: str, depth: int) -> Code:
+            return Code(sql.replace(BREAK, "\n" + indent(depth)))
+
+        return [
+            CleanedInput(
+                alias=Code(self._aliases[column.name]),
+                read=laid_out(self._fully_cleaned(column), depth),
+                text=laid_out(self._reader(column).text_of(column, self._in_table(column)), depth + 1),
+                is_number=column.kind is Kind.NUMBER,
+                place=Code(place),
+            )
+            for place, column in enumerate(each for each in columns if each.name in self._aliases)
+        ]
+
+    def _in_table(self, column: Column) -> str:
+        table = self._speller.name(self.parts[-1]) if self.is_inline else self.row
+        return f"{table}.{self._speller.name(self._names[column.name])}"
+
+    def _input(self, column: Column) -> SqlInput:
+        speller, source, cell = self._speller, self._sources[column.name], self._in_table(column)
+        match self.level(column):
+            case Level.TYPED if self._options.inputs == "typed":
+                return SqlInput(inputs.as_typed_by_the_user(speller, column, cell))
+            case Level.TYPED:
+                return SqlInput(inputs.as_stored(speller, source, self._stored[column.name], cell))
+            case Level.AS_TRAINED:
+                return inputs.as_trained(speller, source, cell)
+            case Level.MARKERS:
+                return inputs.with_markers(speller, column, cell)
+            case Level.FULL if self.is_inline:
+                return SqlInput(ColumnTests(speller, self._fully_cleaned(column)))
+            case Level.FULL:
+                return SqlInput(ColumnTests(speller, f"{self.clean}.{self._aliases[column.name]}"))
+
+    def _reader(self, column: Column) -> Reader:
+        sizes = (abs(bound) for bound in self._sources[column.name].thresholds if isinstance(bound, float))
+        return Reader(self._speller, largest_threshold=max(sizes, default=0))
+
+    def _fully_cleaned(self, column: Column) -> str:
+        dialect, text = self._speller.dialect, None
+        if dialect.cleaning.shares_text and not self.is_inline:
+            text = f"{self.cell}.{self._aliases[column.name]}"
+        markers = self._sources[column.name].tells_missing_from_unseen
+        read = self._reader(column).read(column, self._in_table(column), text, markers=markers)
+        # The json binding makes bytes of the text, which are exact already.
+        return read if column.kind.ordered or self.binding == "json" else dialect.exact.format(read)
