@@ -1,6 +1,7 @@
 """Generating code, and the report that shows it."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 from typing import Unpack
 
@@ -14,9 +15,10 @@ from id3gen.api.keywords import (
 from id3gen.api.model import AnyModel, as_model
 from id3gen.api.scoring import evaluate
 from id3gen.errors import InputError
+from id3gen.interface import option
 from id3gen.limits import MAX_BANNER_CHARACTERS
 from id3gen.options import CodeOptions, options_from
-from id3gen.targets import TARGETS, Request, check_options, generate, language_of
+from id3gen.targets import TARGETS, Request, StoredColumn, check_options, generate, language_of
 
 
 def _read_banner(path: str) -> str:
@@ -32,23 +34,44 @@ def _read_banner(path: str) -> str:
     return text
 
 
+def _for_database(options: CodeOptions, lang: str, db: str) -> tuple[CodeOptions, list[StoredColumn]]:
+    from id3gen.engines.stored import stored_columns
+    from id3gen.engines.urls import dialect_for
+
+    if lang != "sql":
+        raise InputError(f"Only SQL is written for a table in {option('db')}.")
+    if not options.table:
+        raise InputError(f"With {option('db')}, also name the table in {option('table')}.")
+    return replace(options, dialect=dialect_for(db, options.dialect)), stored_columns(db, options.table)
+
+
 def _generate(
-    model: AnyModel, lang: str, options: CodeOptions, command: str | None, file_name: str = ""
+    model: AnyModel, lang: str, options: CodeOptions, db: str | None, command: str | None, file_name: str = ""
 ) -> dict[str, str]:
     check_options(lang, options)
     if command is None:
-        keywords = "".join(f", {name}={value!r}" for name, value in options.for_a_header().items())
+        keywords = ", db=URL" if db else ""
+        keywords += "".join(f", {name}={value!r}" for name, value in options.for_a_header().items())
         command = f"id3gen.compile(model, lang={lang!r}{keywords})"
     banner = _read_banner(options.banner) if options.banner else ""
-    return generate(lang, Request(as_model(model), options, command, file_name, banner))
+    options, stored = _for_database(options, lang, db) if db else (options, [])
+    return generate(lang, Request(as_model(model), options, command, file_name, banner, stored))
 
 
 @with_keywords
 def compile(
-    model: AnyModel, lang: str = "python", *, command: str | None = None, **options: Unpack[CodeKeywords]
+    model: AnyModel,
+    lang: str = "python",
+    *,
+    db: str | None = None,
+    command: str | None = None,
+    **options: Unpack[CodeKeywords],
 ) -> str:
-    """The generated code, as one text. Its header says to regenerate it with `command`, or with this call."""
-    return _generate(model, language_of(lang), options_from(CodeOptions, options), command)[""]
+    """The generated code, as one text. Its header says to regenerate it with `command`, or with this call.
+
+    With `db`, SQL is written for the real names and types of the columns of `table`.
+    """
+    return _generate(model, language_of(lang), options_from(CodeOptions, options), db, command)[""]
 
 
 @with_keywords
@@ -57,14 +80,14 @@ def compile_files(
     path: FilePath,
     lang: str | None = None,
     *,
+    db: str | None = None,
     command: str | None = None,
     **options: Unpack[CodeKeywords],
 ) -> dict[Path, str]:
     """The texts for `path` and any file beside it, such as a C header. Nothing is written."""
     path = Path(path)
-    texts = _generate(
-        model, language_of(lang, path.name), options_from(CodeOptions, options), command, path.name
-    )
+    language, chosen = language_of(lang, path.name), options_from(CodeOptions, options)
+    texts = _generate(model, language, chosen, db, command, path.name)
     return {path.parent / name: text for name, text in texts.items()}
 
 

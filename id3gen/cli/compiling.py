@@ -1,6 +1,7 @@
 """The commands for generated code: compile and verify."""
 
 import difflib
+from collections.abc import Mapping
 from itertools import islice
 from pathlib import Path
 from typing import Annotated, Any
@@ -20,7 +21,7 @@ from id3gen.cli.parameters import (
     file_to_write,
 )
 from id3gen.cli.sources import model_from, regenerating_command, summarise, trained
-from id3gen.engines.urls import database_files
+from id3gen.engines.urls import database_files, engine_of
 from id3gen.errors import InputError
 from id3gen.files import STANDARD_STREAM, is_stream, write_files
 from id3gen.options import CodeOptions, FileOptions, keywords_for, options_from
@@ -44,12 +45,10 @@ def compile(
 ) -> int:
     """Generate code from a table or a saved model."""
     language = language_of(lang, output.name)
-    table = options.get("table")
-    if db and "table" not in TARGETS[language].options:
-        # With --db, --table also names the rows to train on, whatever the language.
-        code_options = keywords_for({**options, "table": None}, CodeOptions)
-    else:
-        code_options = keywords_for(options, CodeOptions)
+    table, code_options = options.get("table"), keywords_for(options, CodeOptions)
+    if db and not source and language != "sql":
+        # --table then only names the rows to train on.
+        code_options.pop("table", None)
     check_options(language, CodeOptions(**code_options))
     # A stream gets all of the code as one text, with no companion beside it.
     to_file = not is_stream(output)
@@ -62,12 +61,10 @@ def compile(
         check_output(STANDARD_STREAM, [*inputs, output])
     else:
         raise InputError("--check needs -o FILE, the committed code to compare with.")
-    model = (
-        model_from(source, options)
-        if source and not db
-        else trained(source, options, db, table if db else None)
-    )
-    command = regenerating_command(source, language, options)
+    model = model_from(source, options) if source else trained(None, options, db, table if db else None)
+    if db and (source or _is_written_for_its_training_table(language, db, options)):
+        code_options["db"] = db
+    command = regenerating_command(source, language, options, has_db=bool(db))
     stale = []
     if not to_file:
         put(id3gen.compile(model, language, command=command, **code_options), output, exact=True)
@@ -79,6 +76,14 @@ def compile(
             write_files(files)
     summarise(model, source)
     return 1 if stale else 0
+
+
+def _is_written_for_its_training_table(language: str, db: str, options: Mapping[str, Any]) -> bool:
+    """Rows from one engine may also train a query for another, or for columns of other names."""
+    from id3gen.targets.sql.dialects import dialect_key
+
+    is_same_engine = "dialect" not in options or dialect_key(options["dialect"]) == engine_of(db)
+    return language == "sql" and is_same_engine and "rename" not in options
 
 
 def _is_stale(path: Path, fresh: str) -> bool:

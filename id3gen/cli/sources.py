@@ -64,9 +64,12 @@ def summarise(model: id3gen.Model, source: Path | None) -> None:
         tell(model.summary())
 
 
-def regenerating_command(source: Path | None, lang: str, options: Mapping[str, object]) -> str:
+def regenerating_command(
+    source: Path | None, lang: str, options: Mapping[str, object], *, has_db: bool = False
+) -> str:
     """The command for a generated header: no folders and no URL, so that it is the same everywhere."""
-    words = ["id3gen compile", shlex.quote(source.name) if source else "--db URL", option("lang", lang)]
+    words = ["id3gen compile", shlex.quote(source.name)] if source else ["id3gen compile"]
+    words += ["--db URL", option("lang", lang)] if has_db else [option("lang", lang)]
     for group in (*TRAINING_OPTIONS, CodeOptions):
         for name, value in options_from(group, options).for_a_header().items():
             if name == "outputs":

@@ -11,7 +11,7 @@ _SETS_IN_A_QUERY = 60
 """Spark groups by at most 64 columns."""
 
 
-class StoredColumn(NamedTuple):
+class RelationColumn(NamedTuple):
     header: str
     value: str
     """The column in a query that calls the table `t`."""
@@ -32,7 +32,7 @@ class Relation:
         for statement in self.counting.setup:
             database.execute(statement)
         self.columns = [
-            StoredColumn(
+            RelationColumn(
                 headers[name] if headers else name, f"t.{database.speller.name(name)}", source_type(kind)
             )
             for name, kind in database.columns_of(sql)

@@ -1,0 +1,36 @@
+"""The real names and types of a table's columns, for SQL that is written for that table."""
+
+from id3gen.engines.column_types import source_type
+from id3gen.engines.connections import connect
+from id3gen.model.columns import SourceType
+from id3gen.targets import StoredColumn
+
+_POSTGRES_MONEY = 790
+# https://dev.mysql.com/doc/dev/mysql-server/latest/field__types_8h.html. BIT and YEAR compare as integers.
+_MYSQL_TYPES = {
+    **dict.fromkeys((1, 2, 3, 8, 9, 13, 16), SourceType.INTEGER),
+    **dict.fromkeys((0, 246), SourceType.DECIMAL),
+    4: SourceType.FLOAT32,
+    5: SourceType.FLOAT64,
+    **dict.fromkeys((10, 14), SourceType.DATE),
+    **dict.fromkeys((7, 12), SourceType.TIMESTAMP),
+}
+
+
+def _stored(engine: str, name: str, described: object) -> StoredColumn:
+    if engine == "sqlite":
+        return StoredColumn(name, None)
+    if engine == "mysql":
+        assert isinstance(described, int)
+        return StoredColumn(name, _MYSQL_TYPES.get(described, SourceType.TEXT))
+    if engine == "postgres" and described == _POSTGRES_MONEY:
+        return StoredColumn(name, SourceType.DECIMAL, "{}::numeric")
+    kind = source_type(described)
+    return StoredColumn(name, kind, "{}::integer" if kind is SourceType.BOOLEAN else "{}")
+
+
+def stored_columns(url: str, table: str) -> list[StoredColumn]:
+    """It reads no rows."""
+    with connect(url) as database:
+        described = database.columns_of(database.table(table))
+        return [_stored(database.engine.name, *column) for column in described]
