@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import pytest
+from bigquery import Evaluator
 
 from id3gen import cli
 from id3gen.engines.connections import connect, local_spark
@@ -17,7 +18,7 @@ EXAMPLES = ROOT / "examples"
 SERVERS = ("postgres", "mysql", "mariadb")
 SQL_TARGETS = [
     *((None, engine) for engine in ("sqlite", "duckdb", "postgres")),
-    *((engine, engine) for engine in ("sqlite", "duckdb", "postgres", "mysql", "spark")),
+    *((engine, engine) for engine in ("sqlite", "duckdb", "postgres", "mysql", "spark", "bigquery")),
     ("mysql", "mariadb"),
 ]
 """A dialect, or None for the default, and an engine that runs it."""
@@ -53,6 +54,9 @@ def database(engine):
         module("pyspark")
         program("java")
         yield local_spark()
+    elif engine == "bigquery":
+        module("zetasql")
+        yield Evaluator()
     else:
         with connect(url_of(engine), read_only=False) as opened:
             yield opened
