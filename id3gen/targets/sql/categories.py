@@ -94,12 +94,30 @@ def _by_text(
     )
 
 
+def _as_booleans_or_their_text(speller: Speller, column: Column, cell: str) -> Categories:
+    """Only SQLite holds a boolean type's values as text, once they have been through a file."""
+    dialect = speller.dialect
+    if not dialect.casts.is_loosely_typed:
+        return as_booleans(speller, column, cell)
+    literals_of = {
+        word: [literal, speller.string(word.lower()), speller.string(word.title())]
+        for word, literal in zip(column.categories, dialect.booleans, strict=True)
+    }
+    return Categories(speller, cell, cell, literals_of, ["''"], dialect.text.format(cell))
+
+
 def as_trained(speller: Speller, column: Column, source: Source, cell: str) -> Categories:
     """For cells that are spelled as in training, in any type that a loader would give them."""
     dialect, markers = speller.dialect, markers_of(column, source)
     text = speller.text_of(column, cell)
     if source.padded:
         text = dialect.trim.format(text)
+    if (
+        source.type is SourceType.BOOLEAN
+        and column.kind is Kind.BOOLEAN
+        and dialect.casts.reads_boolean_words
+    ):
+        return _as_booleans_or_their_text(speller, column, cell)
     if column.kind is Kind.BOOLEAN:
         if source.irregular:
             text, markers = f"LOWER({text})", list(map(str.lower, markers))

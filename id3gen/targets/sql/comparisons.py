@@ -107,7 +107,7 @@ class Doubles(ColumnTests):
         return super().or_missing(test)
 
 
-class PortableNumbers(Doubles):
+class LooseNumbers(Doubles):
     """For the bare column, which in SQLite may hold text.
 
     https://www.sqlite.org/datatype3.html: text that is compared with a cast becomes a number if it is one.
@@ -118,7 +118,8 @@ class PortableNumbers(Doubles):
     @property
     def _without_nan(self) -> str:
         casts = self.speller.dialect.casts
-        return f"NULLIF({casts.double.format(self.value)}, {casts.nan})"
+        double = casts.double.format(self.value)
+        return f"NULLIF({double}, {casts.nan})" if casts.nan else double
 
     def compare(self, test: Compare) -> str:
         assert isinstance(test.bound, float)
@@ -131,14 +132,14 @@ class PortableNumbers(Doubles):
         return all_of(above, f"SIGN({self.value}) IS NOT NULL") if zero_would_pass else above
 
     def is_missing(self, negated: bool = False) -> str:
-        if negated:
-            return all_of(super().is_missing(negated), f"SIGN({self.value}) IS NOT NULL")
-        return any_of(super().is_missing(), f"SIGN({self.value}) IS NULL")
+        tests = [super().is_missing(negated)] if self.speller.dialect.casts.nan else []
+        tests.append(f"SIGN({self.value}) {'IS NOT NULL' if negated else 'IS NULL'}")
+        return all_of(*tests) if negated else any_of(*tests)
 
     def or_missing(self, test: Compare | Between | In) -> str:
-        if isinstance(test, Compare) and test.operator == "<=":
-            return self._unless_opposite(test)
-        return super().or_missing(test)
+        if isinstance(test, Compare) and test.operator == ">":
+            return any_of(f"{self.value} IS NULL", self.compare(replace(test, is_present=True)))
+        return self._unless_opposite(test)
 
 
 @dataclass(frozen=True)

@@ -16,7 +16,7 @@ class Casts:
     """The short ways to read a column whose training cells were clean."""
 
     double: str
-    """It gives NULL for a missing value other than NaN, and raises on junk that `junk_number` lets by."""
+    """It raises on any junk that `junk_number` lets by."""
     day: str = "CAST({} AS DATE)"
     """Likewise, with `junk_date`."""
     nan: str | None = None

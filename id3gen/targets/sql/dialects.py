@@ -66,9 +66,10 @@ PORTABLE = Dialect(
 _SQLITE = Dialect(
     title="SQLite",
     casts=Casts(
-        double="CAST(NULLIF({}, '') AS REAL)",
+        double="CAST({} AS REAL)",
         day="DATE({})",
-        junk_number="{0} <> CAST({0} AS NUMERIC) AND {0} <> ''",
+        # Only text that is no number exceeds infinity.
+        junk_number="{0} > CAST(1e999 AS REAL) AND {0} <> ''",
         junk_date="DATE({0}) IS NOT SUBSTR({0}, 1, 10) AND {0} <> ''",
         # A column without a declared type would not.
         coerces_literals=False,

@@ -15,7 +15,7 @@ from id3gen.targets.sql.comparisons import (
     ColumnTests,
     DatesOrTimes,
     Doubles,
-    PortableNumbers,
+    LooseNumbers,
     Singles,
     WithMarkers,
 )
@@ -125,13 +125,11 @@ def as_trained(speller: Speller, source: Input, cell: str) -> SqlInput:
     guard = _guard(speller, column, cell)
     if column.kind is Kind.DATE:
         return SqlInput(ColumnTests(speller, _cast(dialect, column, cell)), guard)
-    if not dialect.is_portable:
+    if not dialect.casts.is_loosely_typed:
         return SqlInput(Doubles(speller, _cast(dialect, column, cell)), guard)
-    return (
-        with_markers(speller, column, cell)
-        if _has_huge_bounds(source)
-        else SqlInput(PortableNumbers(speller, cell))
-    )
+    if _has_huge_bounds(source):
+        return with_markers(speller, column, cell)
+    return SqlInput(LooseNumbers(speller, cell), guard)
 
 
 def as_typed_by_the_user(speller: Speller, column: Column, cell: str) -> ColumnTests:
