@@ -43,6 +43,18 @@ class HeldOut(Stored, frozen=True):
         )
 
 
+Order = tuple[str | None, ...]
+"""Texts in the order of their numbers. None stands for any text that is not listed."""
+
+
+class Enumerators(Stored, frozen=True):
+    """The orders that earlier models have fixed. Texts that they lack follow them."""
+
+    labels: Order = ()
+    rules: Order = ()
+    categories: dict[str, Order] = {}
+
+
 class Provenance(Stored, frozen=True):
     algorithm: str | None = None
     options: dict[str, OptionValue] = {}
@@ -50,3 +62,4 @@ class Provenance(Stored, frozen=True):
     gains: dict[str, Finite] = {}
     """Each input's information gain, best first."""
     held_out: HeldOut | None = None
+    enumerators: Enumerators = Enumerators()

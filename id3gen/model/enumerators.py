@@ -1,0 +1,49 @@
+"""The numbers that generated code gives to labels, rules and categories.
+
+Devices store them, so a retrained model keeps the old ones, and never gives a retired number to another text.
+"""
+
+from collections.abc import Collection, Sequence
+
+from id3gen.model.bare import BareModel
+from id3gen.model.provenance import Enumerators, Order
+from id3gen.model.rules import rules
+from id3gen.model.values import label_text
+
+
+def _extended(order: Order, texts: Sequence[str]) -> Order:
+    return tuple(dict.fromkeys([*order, *texts, None]))
+
+
+def label_order(model: BareModel, earlier: Order | None = None) -> Order:
+    earlier = model.provenance.enumerators.labels if earlier is None else earlier
+    return _extended(earlier, list(map(label_text, model.schema.labels)))
+
+
+def rule_order(model: BareModel, earlier: Order | None = None) -> Order:
+    earlier = model.provenance.enumerators.rules if earlier is None else earlier
+    return _extended(earlier, [rule.id for rule in rules(model).values()])
+
+
+def category_orders(model: BareModel, earlier: dict[str, Order] | None = None) -> dict[str, Order]:
+    """Also for columns that only an earlier model tested."""
+    orders = dict(model.provenance.enumerators.categories if earlier is None else earlier)
+    for column in model.schema.columns:
+        if not column.kind.ordered:
+            orders[column.name] = _extended(orders.get(column.name, ()), column.categories)
+    return orders
+
+
+def inherited_enumerators(old: BareModel, new: BareModel, inputs: Collection[str]) -> Enumerators:
+    """What `new` has to store, beyond what it would get by itself. `inputs` are those of its table."""
+    labels, rule_ids = label_order(new, label_order(old)), rule_order(new, rule_order(old))
+    categories, by_itself = category_orders(new, category_orders(old)), category_orders(new, {})
+    return Enumerators(
+        labels=labels if labels != label_order(new, ()) else (),
+        rules=rule_ids if rule_ids != rule_order(new, ()) else (),
+        categories={
+            name: order
+            for name, order in categories.items()
+            if name in inputs and order != by_itself.get(name)
+        },
+    )
