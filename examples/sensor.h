@@ -7,6 +7,10 @@
  *     vibration_mg   number
  *     current_ma     number
  *     mode           boost, idle or run
+ * SENSOR_ROW_INIT makes every field missing. Numbers are whole, from
+ * -2,147,483,647 to 2,147,483,647. A missing number is SENSOR_MISSING, and is less
+ * than any other. Each category has a MISSING and an UNSEEN, and a test takes only
+ * those that it names.
  *
  * Learned by id3gen from 240 rows. Beside each answer: how many of the
  * training rows that end there had that label. Do not edit; regenerate with:
@@ -24,18 +28,19 @@
 extern "C" {
 #endif
 
+/* Retraining with --from keeps the value of every enumerator. */
 typedef enum {
-    SENSOR_LABEL_OK,
-    SENSOR_LABEL_SERVICE,
-    SENSOR_LABEL_STOP
+    SENSOR_LABEL_OK = 0,
+    SENSOR_LABEL_SERVICE = 1,
+    SENSOR_LABEL_STOP = 2
 } sensor_label;
 
 typedef enum {
-    SENSOR_MODE_MISSING,
-    SENSOR_MODE_BOOST,
-    SENSOR_MODE_IDLE,
-    SENSOR_MODE_RUN,
-    SENSOR_MODE_UNSEEN
+    SENSOR_MODE_MISSING = 0,
+    SENSOR_MODE_BOOST = 1,
+    SENSOR_MODE_IDLE = 2,
+    SENSOR_MODE_RUN = 3,
+    SENSOR_MODE_UNSEEN = 4
 } sensor_mode;
 
 typedef struct {
@@ -45,9 +50,13 @@ typedef struct {
     sensor_mode mode;
 } sensor_row;
 
+#define SENSOR_ROW_INIT { \
+    SENSOR_MISSING, SENSOR_MISSING, SENSOR_MISSING, SENSOR_MODE_MISSING \
+}
+
 sensor_label sensor_predict(const sensor_row *row);
 
-/* Conversions to and from text. They are inline, so they take no memory unless called. */
+/* What follows is inline, so it takes no memory unless it is called. */
 #ifdef __GNUC__
 #define SENSOR_HELPER __attribute__((unused)) static inline
 #else
@@ -62,32 +71,63 @@ SENSOR_HELPER const char *sensor_label_text(sensor_label value)
     return "";
 }
 
-/* Spaces around the text do not count. */
-SENSOR_HELPER int sensor_same(const char *text, const char *other)
+/* On AVR, a constant table would otherwise be copied into RAM. */
+#ifdef __AVR__
+#include <avr/pgmspace.h>
+#define SENSOR_FLASH PROGMEM
+#define SENSOR_LOAD(to, from) memcpy_P(&(to), &(from), sizeof(to))
+#else
+#define SENSOR_FLASH
+#define SENSOR_LOAD(to, from) ((to) = (from))
+#endif
+
+/* The place of a text in a sorted table whose rows start with their texts, or -1.
+   Spaces around the text do not count. */
+SENSOR_HELPER long sensor_find(const char *text, const void *table, long rows, long row_size)
 {
+    const char *end;
+    long low = 0, high = rows;
     while (*text == ' ') text++;
-    while (*other && *text == *other) text++, other++;
-    while (*text == ' ') text++;
-    return !*text && !*other;
+    for (end = text; *end; end++) {}
+    while (end > text && end[-1] == ' ') end--;
+    while (low < high) {
+        const long middle = (low + high) / 2;
+        const unsigned char *known = (const unsigned char *)table + middle * row_size;
+        unsigned char wanted, found;
+        long at = 0;
+        do {
+            wanted = text + at < end ? (unsigned char)text[at] : 0;
+            SENSOR_LOAD(found, known[at]);
+            at++;
+        } while (wanted && wanted == found);
+        if (wanted == found) return middle;
+        if (wanted < found) high = middle;
+        else low = middle + 1;
+    }
+    return -1;
 }
 
 SENSOR_HELPER int sensor_is_gap(const char *text)
 {
-    return
-        sensor_same(text, "") || sensor_same(text, "?") || sensor_same(text, "NA") ||
-        sensor_same(text, "N/A") || sensor_same(text, "n/a") ||
-        sensor_same(text, "#N/A") || sensor_same(text, "NULL") ||
-        sensor_same(text, "null") || sensor_same(text, "NaN") ||
-        sensor_same(text, "nan");
+    static const char gaps[][5] SENSOR_FLASH = {
+        "", "#N/A", "?", "N/A", "NA", "NULL", "NaN", "n/a", "nan", "null"
+    };
+    return sensor_find(text, gaps, 10, sizeof *gaps) >= 0;
 }
 
 SENSOR_HELPER sensor_mode sensor_mode_from_text(const char *text)
 {
+    static const struct { char text[6]; sensor_mode value; } known[] SENSOR_FLASH = {
+        {"boost", SENSOR_MODE_BOOST},
+        {"idle", SENSOR_MODE_IDLE},
+        {"run", SENSOR_MODE_RUN},
+    };
+    long place;
+    sensor_mode value = SENSOR_MODE_UNSEEN;
     if (!text || sensor_is_gap(text)) return SENSOR_MODE_MISSING;
-    if (sensor_same(text, "boost")) return SENSOR_MODE_BOOST;
-    if (sensor_same(text, "idle")) return SENSOR_MODE_IDLE;
-    if (sensor_same(text, "run")) return SENSOR_MODE_RUN;
-    return SENSOR_MODE_UNSEEN;
+    place = sensor_find(text, known, 3, sizeof *known);
+    if (place >= 0) SENSOR_LOAD(value, known[place].value);
+    return value;
 }
 
 #ifdef __cplusplus

@@ -161,9 +161,15 @@ class CodeOptions(Options):
     dialect: str | None = _option(None, "SQL engine. Default: runs on SQLite, DuckDB and PostgreSQL.", "NAME")
     table: str | None = _option(None, "The SQL table. Default: the data file's stem.", "NAME")
     rename: Sequence[str] = _option((), "SQL: a column's other name in the table. Repeatable.", "OLD=NEW")
-    form: str = _option("select", "The SQL statement to write.", choices=("select", "case", "view", "dbt"))
+    form: str = _option(
+        "select",
+        "The SQL statement to write; for C, table.",
+        choices=("select", "case", "view", "dbt", "table"),
+    )
     main: bool = _option(False, "C: add a program that scores a CSV from standard input.")
-    numbers: str = _option("double", "C: the type of number fields.", choices=("double", "float", "int"))
+    numbers: str = _option(
+        "double", "C: the type of number fields.", choices=("double", "float", "int", "int16", "int8")
+    )
 
     def __post_init__(self) -> None:
         if isinstance(self.rename, Mapping):

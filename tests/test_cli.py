@@ -91,10 +91,10 @@ def test_check(run):
     assert not os.listdir()
     run("compile", LOAN, "-o", "loan.c")
     assert run("compile", LOAN, "-o", "loan.c", "--check").out == ""
-    edited = Path("loan.h").read_text().replace("LOAN_LABEL_NO,", "LOAN_LABEL_NEVER,")
+    edited = Path("loan.h").read_text().replace("LOAN_LABEL_NO = 0,", "LOAN_LABEL_NEVER = 0,")
     Path("loan.h").write_text(edited)
     assert (
-        "-    LOAN_LABEL_NEVER,\n+    LOAN_LABEL_NO,\n"
+        "-    LOAN_LABEL_NEVER = 0,\n+    LOAN_LABEL_NO = 0,\n"
         in run("compile", LOAN, "-o", "loan.c", "--check", status=1).out
     )
     assert Path("loan.h").read_text() == edited

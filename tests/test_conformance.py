@@ -33,6 +33,8 @@ def agrees(request, monkeypatch):
     with database(engine if lang == "sql" else "sqlite") as opened:
 
         def checked(tree, rows=None, form="select", outputs=("label",), inputs="auto"):
+            if lang == "c":
+                form = "table" if form in ("case", "dbt") else "select"
             options = CodeOptions(dialect=dialect, form=form, outputs=outputs, inputs=inputs)
             result = check(Job(tree, options, rows or probe_rows(tree, outputs), database=opened), lang, "")
             need(f"{lang} ({result.problem})", result.ran)

@@ -44,9 +44,10 @@ def holds(predicate, row, semantics):
                 assert None not in values
                 return row[column] is not None and (row[column] in values) != negated
             return (row[column] in values) != negated
-        case Compare(column, sign, bound, is_present):
+        case Compare(column, sign, bound, is_present, missing_is_largest):
             assert not (is_present and row[column] is None)
-            value = STAND_INS[semantics.missing[Kind.NUMBER]] if row[column] is None else row[column]
+            stand_in = math.inf if missing_is_largest else STAND_INS[semantics.missing[Kind.NUMBER]]
+            value = stand_in if row[column] is None else row[column]
             return {"<=": operator.le, ">": operator.gt}[sign](value, bound)
 
 

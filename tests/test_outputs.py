@@ -126,7 +126,7 @@ def test_probes_have_a_column_for_each_class(run):
 
 
 @pytest.mark.parametrize("outputs", ["risk", "probabilities", EVERY_OUTPUT])
-@pytest.mark.parametrize("suffix", [target.suffix for target in TARGETS.values()])
+@pytest.mark.parametrize("suffix", [target.suffixes[0] for target in TARGETS.values()])
 def test_verify_catches_a_wrong_probability_in_a_file(run, suffix, outputs):
     save(LOANS, "m.json")
     code = Path(f"model{suffix}")
@@ -137,7 +137,7 @@ def test_verify_catches_a_wrong_probability_in_a_file(run, suffix, outputs):
     assert re.search(r"the code gives .*0\.25000.* but the model gives .*0\.25\b", shown)
 
 
-@pytest.mark.parametrize("suffix", [target.suffix for target in TARGETS.values()])
+@pytest.mark.parametrize("suffix", [target.suffixes[0] for target in TARGETS.values()])
 def test_verify_fails_a_file_of_other_outputs(run, suffix):
     save(LOANS, "m.json")
     run("compile", "m.json", "-o", f"model{suffix}")

@@ -72,9 +72,9 @@ class CodeKeywords(TypedDict, total=False):
     dialect: str | None
     table: str | None
     rename: Mapping[str, str] | Texts
-    form: Literal["select", "case", "view", "dbt"]
+    form: Literal["select", "case", "view", "dbt", "table"]
     main: bool
-    numbers: Literal["double", "float", "int"]
+    numbers: Literal["double", "float", "int", "int16", "int8"]
 
 
 class VerifyKeywords(CodeKeywords, FileKeywords, total=False):

@@ -18,7 +18,7 @@ from id3gen.api.model import AnyModel, as_model, open_for
 from id3gen.errors import InputError
 from id3gen.interface import option
 from id3gen.options import CodeOptions, options_from
-from id3gen.targets import TARGETS, language_of
+from id3gen.targets import TARGETS, language_of, languages_with
 
 if TYPE_CHECKING:
     from id3gen.verification.results import Verification
@@ -36,13 +36,12 @@ def languages_to_verify(
         if len(set(named)) > 1:
             raise InputError(f"The file in {option('code')} can be in only one language.")
         return [language_of(named[0] if named else None, Path(code).name)]
-    given = {name for name, value in options.items() if value is not None}
-    implied = [
-        name
-        for name, target in TARGETS.items()
-        if given.intersection(target.options) or (db and name == "sql")
-    ]
-    return list(dict.fromkeys(named + implied))
+    implied = {
+        lang for name, value in options.items() if value is not None for lang in languages_with(name, value)
+    }
+    if db:
+        implied.add("sql")
+    return list(dict.fromkeys([*named, *(lang for lang in TARGETS if lang in implied)]))
 
 
 @with_keywords

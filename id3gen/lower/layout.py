@@ -91,6 +91,7 @@ def _input(column: Column, tests: list[Compare | In | IsMissing], tells_missing:
         column=column,
         thresholds=tuple(sorted({test.bound for test in tests if isinstance(test, Compare)})),
         asks_if_missing=any(isinstance(test, IsMissing) for test in tests),
+        needs_missing_as_largest=any(isinstance(test, Compare) and test.missing_is_largest for test in tests),
         tells_missing_from_unseen=tells_missing,
     )
 

@@ -17,7 +17,7 @@ class Missing(Enum):
     NAN = auto()
     """It fails every comparison, and so passes a negated one, which is cheaper than asking for it."""
     SMALLEST = auto()
-    """It compares as less than any value."""
+    """It compares as less than any value. The target also keeps a copy of the column in which it is more."""
     RAISES = auto()
     """It must not be compared, like Python's None."""
     MEMBER = auto()
@@ -70,14 +70,16 @@ def _range(condition: Range, known: Range, missing: Missing) -> Lowered:
         bounds.append(Compare(column, ">", condition.above, is_present=not known.missing))
     if condition.at_most is not None and condition.at_most != known.at_most:
         bounds.append(Compare(column, "<=", condition.at_most, is_present=not known.missing))
+    if known.missing and missing is Missing.SMALLEST:
+        bounds = [
+            replace(each, missing_is_largest=condition.missing == (each.operator == ">")) for each in bounds
+        ]
     test = Between(*bounds) if len(bounds) == 2 else bounds[0]
     if not known.missing:
         return Lowered(test)
-    passes_anyway = missing is Missing.SMALLEST and bounds[0].operator == "<="
     if not condition.missing:
-        needs_guard = passes_anyway or missing is Missing.RAISES
-        return Lowered(And((IsMissing(column, negated=True), test)) if needs_guard else test)
-    if passes_anyway:
+        return Lowered(And((IsMissing(column, negated=True), test)) if missing is Missing.RAISES else test)
+    if missing is Missing.SMALLEST:
         return Lowered(test, hides_missing=True)
     if missing is Missing.NAN:
         return Lowered(all_of([Not(bound.opposite) for bound in bounds]), hides_missing=True)

@@ -17,6 +17,8 @@ class Compare:
     bound: Threshold
     is_present: bool = False
     """Whether earlier tests have ruled out a missing value."""
+    missing_is_largest: bool = False
+    """Only for a target whose missing value is SMALLEST: here it has to count as more than any value."""
 
     @property
     def opposite(self) -> "Compare":
@@ -103,6 +105,8 @@ class Input:
     """Those that it is compared with, in order."""
     asks_if_missing: bool
     """Whether some step has an IsMissing for it."""
+    needs_missing_as_largest: bool
+    """Whether some Compare says so."""
     tells_missing_from_unseen: bool
     """For a category: whether any of its tests does."""
 

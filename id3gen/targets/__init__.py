@@ -46,35 +46,53 @@ class _Emitter(Protocol):
 class Target:
     """Modules are named and not imported, so that a command loads only the language that it writes."""
 
-    suffix: str
+    suffixes: tuple[str, ...]
+    """The usual one comes first."""
     emitter: str
     """A module with `emit(request)`."""
     runner: str
     """A module with `run(job)`, for `verify`."""
     options: tuple[str, ...] = ()
     """The code options that only this language has."""
+    forms: tuple[str, ...] = ()
+    """The values of `--form` that only this language has."""
     companion_suffixes: tuple[str, ...] = ()
     """The files that are written beside the one that the user names."""
 
 
 TARGETS = {
-    "python": Target(".py", "id3gen.targets.python.module", "id3gen.verification.runners.python"),
+    "python": Target((".py",), "id3gen.targets.python.module", "id3gen.verification.runners.python"),
     "sql": Target(
-        ".sql",
+        (".sql",),
         "id3gen.targets.sql.query",
         "id3gen.verification.runners.sql",
-        ("dialect", "table", "rename", "form"),
+        options=("dialect", "table", "rename"),
+        forms=("select", "case", "view", "dbt"),
     ),
     "c": Target(
-        ".c", "id3gen.targets.c.source", "id3gen.verification.runners.c", ("main", "numbers"), (".h",)
+        (".c", ".h", ".cpp", ".ino"),
+        "id3gen.targets.c.source",
+        "id3gen.verification.runners.c",
+        options=("main", "numbers"),
+        forms=("table",),
+        companion_suffixes=(".h",),
     ),
 }
+
+
+def languages_with(name: str, value: object) -> list[str]:
+    """Those that a code option is for. There are none if it is for all."""
+    return [
+        lang
+        for lang, target in TARGETS.items()
+        if name in target.options or (name == "form" and value in target.forms)
+    ]
 
 
 def language_of(lang: str | None, file_name: str = "") -> str:
     """The language that is named, or that the file's extension implies."""
     suffix = PurePath(file_name).suffix.lower()
-    implied = next((name for name, target in TARGETS.items() if target.suffix == suffix), None)
+    implied = next((name for name, target in TARGETS.items() if suffix in target.suffixes), None)
     if lang is None:
         if implied is None:
             raise InputError(
@@ -90,16 +108,16 @@ def language_of(lang: str | None, file_name: str = "") -> str:
 
 
 def companions(lang: str, file: Path) -> list[Path]:
-    return [file.parent / (file.stem + suffix) for suffix in TARGETS[lang].companion_suffixes]
+    suffixes = [suffix for suffix in TARGETS[lang].companion_suffixes if suffix != file.suffix.lower()]
+    return [file.parent / (file.stem + suffix) for suffix in suffixes]
 
 
 def check_options(lang: str, options: CodeOptions) -> None:
-    for given in options.changed():
-        owners = [name for name, target in TARGETS.items() if given in target.options]
+    for name, value in options.changed().items():
+        owners = languages_with(name, value)
         if owners and lang not in owners:
-            raise InputError(
-                f"{option(given)} is for {' or '.join(option('lang', name) for name in owners)}."
-            )
+            given = option(name, value) if name == "form" else option(name)
+            raise InputError(f"{given} is for {' or '.join(option('lang', owner) for owner in owners)}.")
 
 
 def generate(lang: str, request: Request) -> dict[str, str]:

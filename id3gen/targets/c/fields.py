@@ -2,6 +2,7 @@
 
 import dataclasses
 import math
+from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import date
 
@@ -10,14 +11,26 @@ from id3gen.interface import option
 from id3gen.lower.program import Input
 from id3gen.model.columns import Column, Kind
 from id3gen.model.decimals import LARGEST_SINGLE
+from id3gen.model.provenance import Order
 from id3gen.model.sentences import spoken
 from id3gen.model.values import Threshold
 from id3gen.targets.c import text as c_text
-from id3gen.targets.c.symbols import LONGEST_NOTE, Member, Symbols
+from id3gen.targets.c.symbols import LONGEST_NOTE, Enumeration, Member, Symbols
 from id3gen.targets.code import Code
 
-_LARGEST_INT = 2**31 - 1
-_INT = Code("int32_t")
+INTEGER_BITS = {"int8": 8, "int16": 16, "int": 32}
+"""By the value of `--numbers`."""
+_DAY, _AFTER_EVERY_DAY = Code("int32_t"), Code(99999999)
+_LARGEST_WHOLE_LITERAL = 2**31 - 1
+
+
+def number_type(numbers: str) -> Code:
+    return Code(f"int{INTEGER_BITS[numbers]}_t" if numbers in INTEGER_BITS else numbers)
+
+
+def largest_integer(numbers: str) -> int:
+    """Its negative is the smallest, since the one below that means missing."""
+    return (1 << INTEGER_BITS[numbers] - 1) - 1
 
 
 @dataclass
@@ -31,17 +44,32 @@ class Field:
     thresholds: list[float] = dataclasses.field(default_factory=list)
     is_sentinel: Code | None = None
     """The test for numbers that mean missing. Such a field is first copied to a local variable."""
-    unseen: Code | None = None
+    largest: Code | None = None
+    """What stands for missing in `or_max`, if some test needs that copy."""
     from_text: Code | None = None
-    members: dict[str, Member] = dataclasses.field(default_factory=dict)
+    categories: Enumeration | None = None
+
+    def member(self, category: str | None) -> Member:
+        """None is missing."""
+        assert self.categories
+        return (
+            Member(self.missing, 0, Code('""'), None)
+            if category is None
+            else self.categories.members[category]
+        )
 
     @property
     def is_floating(self) -> bool:
         return self.type in ("double", "float")
 
     @property
-    def value(self) -> str:
-        return self.name if self.is_sentinel else f"row->{self.name}"
+    def value(self) -> Code:
+        return Code(f"{self.name}_value" if self.is_sentinel else f"row->{self.name}")
+
+    @property
+    def or_max(self) -> Code:
+        """A copy saves a guard at each test, which is a fifth of a large tree's code."""
+        return Code(f"{self.name}_or_max")
 
     def literal(self, bound: Threshold) -> str:
         """For every value that the field can hold, `<=` this is the same as `<=` the bound."""
@@ -49,21 +77,24 @@ class Field:
             return str(bound.year * 10000 + bound.month * 100 + bound.day)
         if self.type == "float":
             return c_text.float_literal(c_text.floats_around(bound)[0])
-        return repr(bound) if self.type == "double" else str(math.floor(bound))
+        is_whole = bound.is_integer() and abs(bound) <= _LARGEST_WHOLE_LITERAL
+        return repr(bound) if self.type == "double" and not is_whole else str(math.floor(bound))
 
 
-def field_for(source: Input, symbols: Symbols, numbers: str) -> Field:
+def field_for(source: Input, symbols: Symbols, numbers: str, orders: Mapping[str, Order]) -> Field:
     column = source.column
     name = symbols.field(column.name)
     note = c_text.comment("" if name == column.name else spoken(column.name)[:LONGEST_NOTE])
     if column.kind is Kind.DATE:
         note = Code(f"{note}: a day as YYYYMMDD" if note else "a day as YYYYMMDD")
-        return Field(column, name, _INT, note, symbols.own["NO_DATE"])
+        largest = _AFTER_EVERY_DAY if source.needs_missing_as_largest else None
+        return Field(column, name, _DAY, note, symbols.own["NO_DATE"], largest=largest)
     if column.kind is Kind.NUMBER:
-        field = Field(column, name, _INT if numbers == "int" else Code(numbers), note, symbols.own["MISSING"])
+        field = Field(column, name, number_type(numbers), note, symbols.own["MISSING"])
         field.thresholds = [bound for bound in source.thresholds if isinstance(bound, float)]
-        _refuse_inexact(field)
-        field.is_sentinel = _sentinel_test(field)
+        _refuse_inexact(field, numbers)
+        field.largest = Code(largest_integer(numbers)) if source.needs_missing_as_largest else None
+        field.is_sentinel = _sentinel_test(field, numbers)
         return field
     group = name.rstrip("_")
     return Field(
@@ -72,16 +103,17 @@ def field_for(source: Input, symbols: Symbols, numbers: str) -> Field:
         type=symbols.lower(group),
         note=note,
         missing=symbols.upper(f"{group}_missing"),
-        unseen=symbols.upper(f"{group}_unseen"),
         from_text=symbols.lower(f"{group}_from_text"),
-        members={category: symbols.member(group, category) for category in column.categories},
+        categories=symbols.enumeration(group, column.categories, orders[column.name], "unseen", first=1),
     )
 
 
-def _sentinel_test(field: Field) -> Code | None:
+def _sentinel_test(field: Field, numbers: str) -> Code | None:
     sentinels = list(field.column.sentinels)
     if not field.is_floating:
-        sentinels = [number for number in sentinels if number.is_integer() and abs(number) <= _LARGEST_INT]
+        sentinels = [
+            each for each in sentinels if each.is_integer() and abs(each) <= largest_integer(numbers)
+        ]
     return Code(" || ".join(f"row->{field.name} == {field.literal(number)}" for number in sentinels)) or None
 
 
@@ -95,16 +127,23 @@ def _floats_are_exact(field: Field) -> bool:
     )
 
 
-def _refuse_inexact(field: Field) -> None:
-    column = quoted(field.column.name)
-    if field.type == _INT and not field.column.whole:
-        numbers, reason = "int", f"column {column} has fractions"
-    elif field.type == _INT and any(abs(bound) >= _LARGEST_INT for bound in field.thresholds):
-        numbers, reason = "int", f"column {column} needs more than 32 bits"
-    elif field.type == "float" and not _floats_are_exact(field):
-        numbers, reason = "float", f"32 bits do not tell the values of column {column} apart"
+def _fits_integers(field: Field, numbers: str) -> bool:
+    largest, source = largest_integer(numbers), field.column.source
+    values_fit = not (source and source.bits) or source.bits <= INTEGER_BITS[numbers]
+    return values_fit and all(-largest <= bound < largest for bound in field.thresholds)
+
+
+def _refuse_inexact(field: Field, numbers: str) -> None:
+    column, wider = quoted(field.column.name), "double"
+    if numbers in INTEGER_BITS and not field.column.whole:
+        reason = f"column {column} has fractions"
+    elif numbers in INTEGER_BITS and not _fits_integers(field, numbers):
+        reason = f"column {column} needs more than {INTEGER_BITS[numbers]} bits"
+        wider = next((each for each in INTEGER_BITS if _fits_integers(field, each)), wider)
+    elif numbers == "float" and not _floats_are_exact(field):
+        reason = f"32 bits do not tell the values of column {column} apart"
     else:
         return
     raise InputError(
-        f"{option('numbers', numbers)} cannot be exact: {reason}. Use {option('numbers', 'double')}."
+        f"{option('numbers', numbers)} cannot be exact: {reason}. Use {option('numbers', wider)}."
     )

@@ -1,6 +1,6 @@
 """What the C templates need to turn text into a field, as `Column.read` does."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from id3gen.model.columns import FALSE_WORDS, MARKERS, TRUE_WORDS, Kind
@@ -19,14 +19,36 @@ class Narrowing(NamedTuple):
     above: Code
 
 
+class Lookup(NamedTuple):
+    """A table of texts, in the order of their bytes, each with a value."""
+
+    rows: list[tuple[Code, Code]]
+    size: Code
+    width: Code
+
+
+def lookup(value_of: Mapping[str, str]) -> Lookup:
+    texts = sorted(value_of, key=str.encode)
+    width = max((len(text.encode()) for text in texts), default=0) + 1
+    return Lookup(
+        [(c_text.string(text), Code(value_of[text])) for text in texts], Code(len(texts)), Code(width)
+    )
+
+
+GAPS = lookup(dict.fromkeys(MARKERS, ""))
+TRUTHS = lookup(dict.fromkeys(FALSE_WORDS, "0") | dict.fromkeys(TRUE_WORDS, "1"))
+
+
 class Reading(NamedTuple):
     field: Field
     kind: str
     name: Code
     header: Code
+    has_usual_markers: bool
+    known: Lookup
+    """For categories: each text with its enumerator, apart from the usual markers and a boolean's words."""
     is_gap: Code
-    matches: list[tuple[Code, Code]]
-    """For categories: tests of `text`, each with the enumerator that it gives."""
+    """For numbers and dates: the test of `text`, which has no spaces around it."""
     edits: list[tuple[Code, Code]]
     thousands: Code | None
     """All the marks, in one string."""
@@ -38,46 +60,32 @@ class Reading(NamedTuple):
     narrowings: list[Narrowing]
 
 
-def is_any(texts: Iterable[str], function: str) -> Code:
-    """Whether `text` is one of the texts, by a function that compares two."""
-    return Code(chained((f"{function}(text, {c_text.string(text)})" for text in texts), "||", depth=2))
-
-
-def _is_gap(markers: Sequence[str], symbols: Symbols) -> Code:
-    """The usual markers have one function, which all columns share."""
-    if not set(MARKERS) <= set(markers):
-        return is_any(markers, symbols.own["same"])
-    test = f"{symbols.own['is_gap']}(text)"
-    if more := [text for text in markers if text not in MARKERS]:
-        test += f" ||\n        {is_any(more, symbols.own['same'])}"
-    return Code(test)
-
-
-def _matches(field: Field, symbols: Symbols) -> list[tuple[Code, Code]]:
+def _known_texts(field: Field, markers: Sequence[str]) -> Lookup:
     column = field.column
-    texts_of = {category: [] if column.kind is Kind.BOOLEAN else [category] for category in column.categories}
-    for alias, category in column.aliases.items():
-        texts_of[category].append(alias)
-    tests = [(is_any(texts, symbols.own["same"]), category) for category, texts in texts_of.items() if texts]
-    if column.kind is Kind.BOOLEAN:
-        false, true = column.categories
-        tests += [
-            (is_any(FALSE_WORDS, symbols.own["means"]), false),
-            (is_any(TRUE_WORDS, symbols.own["means"]), true),
-        ]
-    return [(test, field.members[category].symbol) for test, category in tests]
+    if column.kind.ordered:
+        return lookup({})
+    category_of: dict[str, str | None] = {**column.aliases, **dict.fromkeys(markers)}
+    if column.kind is Kind.CATEGORY:
+        category_of |= {category: category for category in column.categories}
+    return lookup({text: field.member(category).symbol for text, category in category_of.items()})
 
 
 def reading_of(field: Field, symbols: Symbols) -> Reading:
     column = field.column
     numbers, dates = column.number_format, column.date_format
+    # The usual markers have one function, which all columns share.
+    has_usual_markers = set(MARKERS) <= set(column.missing)
+    markers = [text for text in column.missing if not (has_usual_markers and text in MARKERS)]
+    gap_tests = [f"{symbols.own['is_gap']}(text)"] if has_usual_markers else []
+    gap_tests += [f"!strcmp(text, {c_text.string(marker)})" for marker in markers]
     return Reading(
         field=field,
         kind=column.kind,
         name=c_text.string(column.name),
         header=c_text.string(column.header or column.name),
-        is_gap=_is_gap(column.missing, symbols),
-        matches=_matches(field, symbols),
+        has_usual_markers=has_usual_markers,
+        known=_known_texts(field, markers),
+        is_gap=Code(chained(gap_tests, "||", depth=5)),
         edits=[(c_text.string(old), c_text.string(new)) for old, new in numbers.edits + dates.edits],
         thousands=c_text.string("".join(numbers.thousands)) if numbers.thousands else None,
         thousands_marks=[c_text.string(mark) for mark in numbers.thousands],

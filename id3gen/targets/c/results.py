@@ -6,10 +6,12 @@ from typing import NamedTuple
 from id3gen.errors import InputError
 from id3gen.interface import option
 from id3gen.lower.program import Program
+from id3gen.model.bare import BareModel
+from id3gen.model.enumerators import label_order, rule_order
 from id3gen.model.outputs import Output, Probabilities, Scalar
-from id3gen.model.schema import Schema
 from id3gen.model.values import label_text
 from id3gen.targets.c import text as c_text
+from id3gen.targets.c.fields import INTEGER_BITS
 from id3gen.targets.c.symbols import Symbols
 from id3gen.targets.code import Code
 
@@ -39,12 +41,17 @@ class ResultValue(NamedTuple):
 
 
 class Results:
-    def __init__(self, schema: Schema, program: Program, symbols: Symbols, numbers: str) -> None:
+    def __init__(self, model: BareModel, program: Program, symbols: Symbols, numbers: str) -> None:
         self._program, self._own, self._numbers = program, symbols.own, numbers
-        self.unknown = {output: symbols.upper(f"{output}_unknown") for output in _ENUMS}
-        self.labels = {text: symbols.member("label", text) for text in map(label_text, schema.labels)}
+        labels = map(label_text, model.schema.labels)
+        self.labels = symbols.enumeration("label", labels, label_order(model), "unknown")
         ids = [str(step.answer["rule"]) for step in program.steps if step.answer and "rule" in step.answer]
-        self.rules = {each: symbols.member("rule", each) for each in ids}
+        self.rules = symbols.enumeration("rule", ids, rule_order(model) if ids else (None,), "unknown")
+        self._enumerations = {"label": self.labels, "rule": self.rules}
+        numbers_in_use = {label.number for label in self.labels.members.values()}
+        self.class_places = max(numbers_in_use) + 1
+        self.unused_places = [Code(each) for each in range(self.class_places) if each not in numbers_in_use]
+        """Those of `probabilities` whose numbers an earlier model had other uses for."""
         self.fields = [self._field(output) for output in program.outputs]
         # C cannot return a bare array.
         self.is_struct = len(self.fields) > 1 or self.fields[0].is_array
@@ -57,7 +64,7 @@ class Results:
         is_array = output == "probabilities"
         notes = [f"indexed by {self._own['label']}"] if is_array else []
         type_name, name = self._numbers, output
-        if self._numbers == "int":
+        if self._numbers in INTEGER_BITS:
             # The others are signed, since they are negative where the model abstains.
             type_name = "uint32_t" if output == "probability" else "int32_t"
             name = f"{output}_ppm"
@@ -70,19 +77,32 @@ class Results:
             return [ResultValue(field.output, field.type, field.name, Code(place))]
         return [
             ResultValue(field.output, field.type, Code(f"p{number}"), Code(f"{place}[{label.symbol}]"))
-            for number, label in enumerate(self.labels.values())
+            for number, label in enumerate(self.labels.members.values())
         ]
 
-    def answer(self, outputs: Mapping[str, Output] | None) -> str:
-        """None abstains."""
+    def _literals(self, outputs: Mapping[str, Output] | None) -> list[str]:
+        """One for each of the `values`. None abstains."""
         if outputs is None:
-            literals = [self._abstention(value.output) for value in self.values]
-        else:
-            literals = []
-            for name, output in outputs.items():
-                values = output.values() if isinstance(output, Probabilities) else [output]
-                literals += [self._literal(name, value) for value in values]
+            return [self._abstention(value.output) for value in self.values]
+        literals = []
+        for name, output in outputs.items():
+            values = output.values() if isinstance(output, Probabilities) else [output]
+            literals += [self._literal(name, value) for value in values]
+        return literals
+
+    def answer(self, outputs: Mapping[str, Output] | None) -> str:
+        literals = self._literals(outputs)
         return f"{self._own['answer']}({', '.join(literals)})" if self.is_struct else literals[0]
+
+    def initializer(self, outputs: Mapping[str, Output] | None) -> Code:
+        """The answer as constant data."""
+        literals = self._literals(outputs)
+        if self.fields[-1].is_array:
+            start, array = len(self.fields) - 1, ["0"] * self.class_places
+            for label, literal in zip(self.labels.members.values(), literals[start:], strict=True):
+                array[label.number] = literal
+            literals[start:] = ["{" + ", ".join(array) + "}"]
+        return Code("{" + ", ".join(literals) + "}" if self.is_struct else literals[0])
 
     def is_answered(self) -> Code | None:
         """The test that a variable called `result` holds an answer. None if it always does."""
@@ -91,12 +111,12 @@ class Results:
         # The label's probability tells only when it is alone: see `_refuse_ambiguous_zero`.
         witness = next((value for value in self.values if value.output != "probability"), self.values[0])
         if witness.output in _ENUMS:
-            return Code(f"{witness.place} != {self.unknown[witness.output]}")
+            return Code(f"{witness.place} != {self._abstention(witness.output)}")
         return Code(f"{witness.place} {'>' if witness.output == 'probability' else '>='} 0")
 
     def _abstention(self, output: str) -> str:
         if output in _ENUMS:
-            return self.unknown[output]
+            return self._enumerations[output].others.symbol
         return self._probability(0.0) if output == "probability" else self._own["UNKNOWN"]
 
     def _literal(self, output: str, value: Scalar) -> str:
@@ -104,17 +124,20 @@ class Results:
         if output not in _ENUMS:
             return self._probability(float(value))
         assert not isinstance(value, float)
-        return (self.labels if output == "label" else self.rules)[label_text(value)].symbol
+        return self._enumerations[output].members[label_text(value)].symbol
 
     def _probability(self, share: float) -> str:
-        if self._numbers == "int":
+        if self._numbers in INTEGER_BITS:
             return str(round(share * _MILLION))
         return c_text.float_literal(c_text.single(share)) if self._numbers == "float" else repr(share)
 
     def _refuse_ambiguous_zero(self) -> None:
         if self._program.outputs != ("probability",) or not self._program.can_abstain:
             return
-        if any(step.answer and self.answer(step.answer) == self.answer(None) for step in self._program.steps):
+        if any(
+            step.answer and self._literals(step.answer) == self._literals(None)
+            for step in self._program.steps
+        ):
             raise InputError(
                 "A rule's label has a probability of 0, which C also gives where the model abstains. "
                 f"Use {option('outputs', 'label,probability')}."

@@ -1,72 +1,62 @@
 """A header, a predictor and, if asked, a program around them."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from id3gen.errors import InputError, quoted
 from id3gen.limits import MAX_CELL_CHARACTERS
 from id3gen.lower.layout import Semantics, lower
 from id3gen.lower.predicates import Missing
-from id3gen.lower.program import Compare, In, IsMissing, Predicate, Program
-from id3gen.model.columns import MARKERS, Kind
+from id3gen.lower.program import Program
+from id3gen.model.columns import Column, Kind
+from id3gen.model.enumerators import category_orders
 from id3gen.model.formats import FIRST_SHORT_YEAR
-from id3gen.model.outputs import Output
+from id3gen.options import CodeOptions
 from id3gen.targets import Request, companions
 from id3gen.targets.c import text as c_text
-from id3gen.targets.c.fields import field_for
-from id3gen.targets.c.reading import is_any, reading_of
+from id3gen.targets.c.fields import INTEGER_BITS, Field, field_for, largest_integer, number_type
+from id3gen.targets.c.reading import GAPS, TRUTHS, reading_of
 from id3gen.targets.c.results import Results
 from id3gen.targets.c.symbols import Symbols, prefix_for
-from id3gen.targets.code import Code, chained, render
-from id3gen.targets.header import Contract, as_text, banner_lines, header, outputs_in_words
-from id3gen.targets.syntax import Syntax
+from id3gen.targets.c.syntax import CSyntax
+from id3gen.targets.c.table import Table
+from id3gen.targets.code import Code, bracketed, render
+from id3gen.targets.header import Contract, as_typed, banner_lines, header, outputs_in_words
 
 _MOST_BYTES_IN_A_CHARACTER = 4
 
 
-def semantics(numbers: str) -> Semantics:
+def _semantics(options: CodeOptions) -> Semantics:
+    # A table's loop keeps the missing integer out of its comparisons itself.
+    for_integers = Missing.NAN if options.form == "table" else Missing.SMALLEST
     return Semantics(
         missing={
-            Kind.NUMBER: Missing.SMALLEST if numbers == "int" else Missing.NAN,
-            Kind.DATE: Missing.SMALLEST,
+            Kind.NUMBER: for_integers if options.numbers in INTEGER_BITS else Missing.NAN,
+            Kind.DATE: for_integers,
             Kind.CATEGORY: Missing.MEMBER,
             Kind.BOOLEAN: Missing.MEMBER,
         }
     )
 
 
-class _C(Syntax):
-    and_operator, or_operator = "&&", "||"
-
-    def __init__(self, request: Request, program: Program) -> None:
-        schema, numbers = request.model.schema, request.options.numbers
-        self.symbols = symbols = Symbols(prefix_for(schema.name, request.options.name))
-        self.results = Results(schema, program, symbols, numbers)
-        self.fields = {each.column.name: field_for(each, symbols, numbers) for each in program.inputs}
-
-    def compare(self, test: Compare) -> str:
-        field = self.fields[test.column]
-        return f"{field.value} {test.operator} {field.literal(test.bound)}"
-
-    def is_in(self, test: In, depth: int) -> str:
-        field = self.fields[test.column]
-        symbols = [field.missing if value is None else field.members[value].symbol for value in test.values]
-        operator, joiner = ("!=", "&&") if test.negated else ("==", "||")
-        return chained((f"{field.value} {operator} {symbol}" for symbol in symbols), joiner, depth + 1)
-
-    def needs_brackets(self, operand: Predicate, is_in_or: bool) -> bool:
-        is_chain = isinstance(operand, In) and len(operand.values) > 1 and not operand.negated
-        return is_chain or super().needs_brackets(operand, is_in_or)
-
-    def is_missing(self, test: IsMissing) -> str:
-        field = self.fields[test.column]
-        if field.is_floating:
-            return f"{'!' if test.negated else ''}{self.symbols.own['is_missing']}({field.value})"
-        return f"{field.value} {'!=' if test.negated else '=='} {field.missing}"
-
-    def answer(self, outputs: Mapping[str, Output] | None) -> str:
-        return self.results.answer(outputs)
+def _terms(options: CodeOptions, columns: Sequence[Column], own: Mapping[str, Code]) -> str:
+    kinds, missing = {column.kind for column in columns}, _semantics(options).missing
+    sentences = [f"{own['ROW_INIT']} makes every field missing."]
+    if Kind.NUMBER in kinds and options.numbers in INTEGER_BITS:
+        largest = largest_integer(options.numbers)
+        sentences.append(f"Numbers are whole, from -{largest:,} to {largest:,}.")
+    for kind, macro in ((Kind.NUMBER, "MISSING"), (Kind.DATE, "NO_DATE")):
+        if kind in kinds:
+            effect = (
+                "is less than any other" if missing[kind] is Missing.SMALLEST else "fails every comparison"
+            )
+            sentences.append(f"A missing {kind} is {own[macro]}, and {effect}.")
+    if not all(kind.ordered for kind in kinds):
+        sentences.append(
+            "Each category has a MISSING and an UNSEEN, and a test takes only those that it names."
+        )
+    return " ".join(sentences)
 
 
 def _header_lines(request: Request, program: Program, own: Mapping[str, Code]) -> list[Code]:
@@ -78,64 +68,96 @@ def _header_lines(request: Request, program: Program, own: Mapping[str, Code]) -
     usage += " It uses no heap and no library."
     if program.inputs:
         usage += " It reads:"
-    return [c_text.comment(line) for line in header(request, Contract(usage, as_text, ""), [program])]
+    contract = Contract(usage, as_typed, _terms(request.options, program.columns, own))
+    return [c_text.comment(line) for line in header(request, contract, [program])]
 
 
-def _template_values(request: Request) -> dict[str, object]:
-    options = request.options
-    program = lower(request.model, options.outputs, semantics(options.numbers))
-    syntax = _C(request, program)
-    own, fields = syntax.symbols.own, list(syntax.fields.values())
-    results = syntax.results
+def _row_init(own: Mapping[str, Code], fields: Sequence[Field]) -> Code:
+    values: list[str] = [field.missing for field in fields] or ["0"]
+    return Code(bracketed(f"#define {own['ROW_INIT']} {{", values, "}", depth=0).replace("\n", " \\\n"))
+
+
+def _result_values(program: Program, results: Results, own: Mapping[str, Code]) -> dict[str, object]:
     return {
-        "header": _header_lines(request, program, own),
-        "banner": [c_text.comment(line) for line in banner_lines(request)],
-        "own": own,
-        "numbers": options.numbers,
-        "main": options.main,
-        "fields": fields,
-        "readings": [reading_of(field, syntax.symbols) for field in fields],
-        "kinds": {field.column.kind for field in fields},
-        "has_floats": any(field.is_floating for field in fields),
-        "has_categories": any(field.from_text for field in fields),
-        "asks_if_missing": any(
-            each.asks_if_missing and field.is_floating
-            for each, field in zip(program.inputs, fields, strict=True)
-        ),
-        "labels": list(results.labels.values()),
-        "rules": list(results.rules.values()),
-        "unknown": results.unknown,
-        "abstains": program.can_abstain,
         "outputs": program.outputs,
-        "class_count": Code(len(results.labels)),
+        "abstains": program.can_abstain,
+        "labels": results.labels,
+        "rules": results.rules,
+        "class_places": Code(results.class_places),
+        "unused_places": results.unused_places if "probabilities" in program.outputs else [],
         "results": results.fields,
         "values": results.values,
         "returns_struct": results.is_struct,
         "returns": own["result"] if results.is_struct else results.fields[0].type,
         "is_answered": results.is_answered(),
-        "steps": syntax.steps(program, depth=1),
-        "is_any_marker": is_any(MARKERS, own["same"]),
+    }
+
+
+def _text_values(options: CodeOptions, fields: Sequence[Field], symbols: Symbols) -> dict[str, object]:
+    readings = [reading_of(field, symbols) for field in fields]
+    converts = options.inputs != "typed" and any(field.from_text for field in fields)
+    return {
+        "readings": readings,
+        "converts_in_header": converts,
+        "gaps": GAPS,
+        "truths": TRUTHS,
         "cell_bytes": Code(_MOST_BYTES_IN_A_CHARACTER * MAX_CELL_CHARACTERS + 1),
         "first_short_year": Code(FIRST_SHORT_YEAR),
     }
 
 
-def _header_file(file_name: str) -> str:
-    name = companions("c", Path(file_name))[0].name
-    if name == file_name or re.search(r"""["'\\]|\?\?""", name) or not name.isprintable():
+def _template_values(request: Request) -> dict[str, object]:
+    model, options = request.model, request.options
+    program = lower(model, options.outputs, _semantics(options))
+    symbols, orders = Symbols(prefix_for(model.schema.name, options.name)), category_orders(model)
+    results = Results(model, program, symbols, options.numbers)
+    field_of = {
+        each.column.name: field_for(each, symbols, options.numbers, orders) for each in program.inputs
+    }
+    symbols.add_private_names()
+    own, fields, syntax = symbols.own, list(field_of.values()), CSyntax(field_of, results, symbols)
+    table = Table(program, field_of, results, symbols, syntax) if options.form == "table" and fields else None
+    steps = [] if table else syntax.steps(program, depth=1)
+    return {
+        "banner": [c_text.comment(line) for line in banner_lines(request)],
+        "header": _header_lines(request, program, own),
+        "own": own,
+        "numbers": options.numbers,
+        "number_type": number_type(options.numbers),
+        "largest": Code(largest_integer(options.numbers)) if options.numbers in INTEGER_BITS else None,
+        "has_small_enums": options.numbers in ("int8", "int16"),
+        "main": options.main,
+        "fields": fields,
+        "row_init": _row_init(own, fields),
+        "kinds": {field.column.kind for field in fields},
+        "has_floats": any(field.is_floating for field in fields),
+        "table": table,
+        "steps": steps,
+        "switches": list(syntax.switches.values()),
+        "uses_is_missing": syntax.uses_is_missing,
+        **_result_values(program, results, own),
+        **_text_values(options, fields, symbols),
+    }
+
+
+def _checked_for_include(name: str, file_name: str) -> Code:
+    if re.search(r"""["'\\]|\?\?""", name) or not name.isprintable():
         raise InputError(
             f"C cannot include a header beside {quoted(file_name)}. Choose a name such as model.c."
         )
-    return name
+    return Code(name)
 
 
 def emit(request: Request) -> dict[str, str]:
-    values = _template_values(request)
+    values, name = _template_values(request), request.file_name
+    headers = [path.name for path in companions("c", Path(name))] if name else []
+    if name and not headers:
+        return {name: render("c_header.jinja", **values, is_header_only=True, header_file=None)}
+    values["is_header_only"] = False
     declarations = render("c_header.jinja", **values)
-    if not request.file_name:
+    if not name:
         return {"": declarations + "\n" + render("c.jinja", **values, header_file=None)}
-    header_file = _header_file(request.file_name)
     return {
-        request.file_name: render("c.jinja", **values, header_file=Code(header_file)),
-        header_file: declarations,
+        name: render("c.jinja", **values, header_file=_checked_for_include(headers[0], name)),
+        headers[0]: declarations,
     }

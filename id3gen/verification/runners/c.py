@@ -9,9 +9,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from id3gen import csv_text
-from id3gen.errors import InputError
 from id3gen.scratch import scratch_folder
 from id3gen.targets import Request, generate
+from id3gen.targets.c.fields import INTEGER_BITS, largest_integer
 from id3gen.verification.job import Job, NotRun, Outcome, Row
 from id3gen.verification.programs import outcomes_from_text, run_program
 
@@ -28,11 +28,9 @@ def _compiler() -> list[str]:
 
 
 def _fits_ints(job: Job, row: Row) -> bool:
-    try:
-        values = job.model.schema.read(row).values()
-    except InputError:  # Junk is left in, for the code to refuse.
-        return True
-    return all(abs(value) < 2**31 and value.is_integer() for value in values if isinstance(value, float))
+    values = job.model.schema.read(row).values()
+    largest = largest_integer(job.options.numbers)
+    return all(abs(value) <= largest and value.is_integer() for value in values if isinstance(value, float))
 
 
 def _with_main(job: Job) -> str:
@@ -46,7 +44,8 @@ def _with_main(job: Job) -> str:
 
 def run(job: Job) -> Iterator[Outcome]:
     compiler, code = _compiler(), _with_main(job)
-    rows = [job.as_text(row) for row in job.rows if job.options.numbers != "int" or _fits_ints(job, row)]
+    probes = [row for row in job.probes if job.options.numbers not in INTEGER_BITS or _fits_ints(job, row)]
+    rows = [job.as_text(row) for row in (*probes, *job.data)]
     table = csv_text.line(job.model.schema.column) + "".join(
         csv_text.line(map(str, row.values())) for row in rows
     )
