@@ -6,7 +6,7 @@
 --     flipper_length_mm  number; may be raw text
 --     sex                female or male; NA is missing
 -- NULL, NaN and empty text are missing. In raw text, so are ?, NA, N/A, n/a, #N/A,
--- NULL, null, NaN and nan. A missing value fails every test, and an unseen
+-- NULL, null, NaN and nan. A missing value fails every comparison, and an unseen
 -- category equals none of those named. Categories must be spelled as in training.
 -- Junk raises an error.
 --

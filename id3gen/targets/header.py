@@ -49,7 +49,10 @@ def as_typed(column: Column) -> str:
         return "day in UTC" if column.date_format.utc else "date"
     if column.kind is Kind.NUMBER:
         return "number" + also_missing(list(map(plain_number, column.sentinels)))
-    return _some(column.categories, 4)
+    for most in (4, 3, 2):
+        if len(categories := _some(column.categories, most)) <= _WIDTH - _WIDEST_ALIGNED_NAME:
+            return categories
+    return _some(column.categories, 1)
 
 
 def as_text(column: Column) -> str:

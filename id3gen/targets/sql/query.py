@@ -123,7 +123,7 @@ def _terms(request: Request, table: Table, dialect: Dialect) -> str:
         sentences.append(f"In raw text, so are {USUAL_MARKERS}.")
     if any(has(level, *unordered) for level in Level):
         sentences.append(
-            "A missing value fails every test, and an unseen category equals none of those named."
+            "A missing value fails every comparison, and an unseen category equals none of those named."
         )
     else:
         sentences.append("A missing value fails every comparison.")

@@ -61,14 +61,14 @@ def arm(step: SpelledStep) -> str:
     return f"ELSE {step.answer}" if step.kind == "otherwise" else "END"
 
 
-def _filled(sql: str, margin: str) -> list[str]:
+def _filled(sql: str, margin: str, hanging: int = 1) -> list[str]:
     first, *pieces = (piece.strip(" ") for piece in sql.split(BREAK))
     lines = [margin + first]
     for piece in pieces:
         if len(lines[-1]) + 1 + len(piece) <= LINE_WIDTH:
             lines[-1] += f" {piece}"
         else:
-            lines.append(margin + indent(1) + piece)
+            lines.append(margin + indent(hanging) + piece)
     return lines
 
 
@@ -79,7 +79,8 @@ def case_lines(guards: Sequence[str], steps: Sequence[SpelledStep], depth: int) 
     for guard in guards:
         yield from map(Code, _filled(guard, indent(depth)))
     for step in steps:
-        lines = _filled(arm(step), step.indent)
+        # A test that runs on must not line up with the arms that it opens.
+        lines = _filled(arm(step), step.indent, hanging=2 if step.kind == "open" else 1)
         if remarks := "; ".join(filter(None, (step.test_comment, step.comment))):
             beside = f"{lines[-1]}  {comment(remarks)}"
             if len(beside) <= LINE_WIDTH:
