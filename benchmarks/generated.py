@@ -1,13 +1,11 @@
-"""The speed of generated code, beside peers, for a tree of 200 leaves: generated.py [POSTGRES_URL]"""
+"""The speed of generated C and Python, beside peers, for a tree of 200 leaves: generated.py"""
 
-import sqlite3
 import subprocess
 import sys
 import tempfile
 import time
 from pathlib import Path
 
-import duckdb
 import m2cgen
 import numpy as np
 import polars as pl
@@ -76,55 +74,6 @@ def python_speed(model, peer, matrix):
         print(f"Python, {name}: {seconds / len(inputs) * 1e6:.2f} µs a row")
 
 
-def flat(model):
-    """One WHEN for each rule, on the bare columns: it does none of the cleaning that ours does."""
-
-    def test(each):
-        bounds = [
-            f"{each.column} {sign} {bound}"
-            for sign, bound in ((">", each.above), ("<=", each.at_most))
-            if bound is not None
-        ]
-        present = " AND ".join(bounds) or (f"{each.column} IS NOT NULL" if each.present else "1 = 0")
-        return f"({each.column} IS NULL OR {present})" if each.missing else present
-
-    arms = " ".join(
-        f"WHEN {' AND '.join(map(test, rule.conditions))} THEN '{rule.label}'" for rule in model.rules()
-    )
-    return f"SELECT *, CASE {arms} END AS prediction FROM data"
-
-
-def sql_speed(model, frame):
-    create = f"CREATE TEMPORARY TABLE data ({', '.join(f'{name} DOUBLE PRECISION' for name in NAMES)})"
-    engines = {"sqlite": sqlite3.connect(":memory:"), "duckdb": duckdb.connect()}
-    engines["sqlite"].execute(create)
-    engines["sqlite"].executemany(
-        f"INSERT INTO data VALUES ({', '.join('?' * len(NAMES))})", frame.iter_rows()
-    )
-    engines["duckdb"].execute("CREATE TABLE data AS FROM frame")
-    if sys.argv[1:]:
-        import psycopg
-
-        engines["postgres"] = psycopg.connect(sys.argv[1])
-        with engines["postgres"].execute(create).copy("COPY data FROM STDIN CSV HEADER") as copy:
-            copy.write(frame.write_csv())
-        engines["postgres"].execute("ANALYZE data")
-    for engine, connection in engines.items():
-        forms = {
-            "--dialect": id3gen.compile(model, "sql", dialect=engine),
-            "default": id3gen.compile(model, "sql"),
-            "flat": flat(model),
-        }
-        totals = []
-        for form, query in forms.items():
-            counting = f"SELECT prediction, COUNT(*) FROM ({query}) AS scored GROUP BY 1"
-            seconds = best_of(
-                2, lambda c=connection, q=counting, t=totals: t.append(sorted(c.execute(q).fetchall()))
-            )
-            print(f"SQL, {engine}, {form}: {seconds:.2f} s", flush=True)
-        assert all(each == totals[0] for each in totals)
-
-
 if __name__ == "__main__":
     rng = np.random.default_rng(0)
     matrix = np.round(rng.normal(50, 15, (ROWS, len(NAMES))), 2)
@@ -140,4 +89,3 @@ if __name__ == "__main__":
     )
     c_speed(model, peer, matrix)
     python_speed(model, peer, matrix)
-    sql_speed(model, gapped)
