@@ -51,7 +51,8 @@ def test_the_python_in_the_reference(clone):
 def test_the_readme_shows_the_real_output(run):
     shown = dict(blocks(ROOT / "README.md"))
     assert (EXAMPLES / "loan.csv").read_text().startswith(shown["csv"].removesuffix("...\n"))
-    assert shown["python"] in run("compile", EXAMPLES / "loan.csv", "--lang", "python").out
+    for lang in ("python", "sql"):
+        assert shown[lang] in run("compile", EXAMPLES / "loan.csv", "--lang", lang).out
 
 
 @pytest.mark.parametrize(
