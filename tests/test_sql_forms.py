@@ -39,6 +39,15 @@ def test_only_a_column_that_had_markers_is_checked_for_them(write):
     assert sql.count("SELECT") == 1
 
 
+@pytest.mark.parametrize(
+    ("dropped", "options"), [("NA,1,", {}), ("NA,0,a", {"weight": "w"})], ids=["no label", "weight 0"]
+)
+def test_a_marker_counts_even_in_a_row_that_training_drops(write, dropped, options):
+    path = write(f"c,w,y / r,1,a / r,1,a / g,1,b / ,1,m / {dropped}")
+    model = id3gen.train(path, algorithm="id3", **options)
+    assert model.predict({"c": "NA"}) == "m" and id3gen.verify(model, "sql", data=path).passed
+
+
 def test_typed_sql_is_the_bare_rules():
     lines = code_lines(id3gen.compile(id3gen.train(PENGUINS, folds=0), "sql", inputs="typed"))
     tests = [line.split("WHEN ")[1].split(" THEN")[0] for line in lines if "WHEN" in line]

@@ -1,5 +1,6 @@
 """The one way from a table to what is learned from it, for files, frames and databases alike."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -15,6 +16,7 @@ from id3gen.data.infer.inputs import InputRequirements, InputRules, case_notes, 
 from id3gen.data.infer.kinds import Profile
 from id3gen.data.infer.numbers import DecimalMarks
 from id3gen.data.infer.roles import Roles, assign_roles
+from id3gen.data.infer.source import with_spellings_of
 from id3gen.data.infer.target import profile_target, typed_labels
 from id3gen.data.table import Profiled, Table
 from id3gen.data.tally import Tally
@@ -56,19 +58,39 @@ class Prepared(NamedTuple):
     time: Profiled | None
 
 
+class _TalliesBeforeDropping:
+    """Rows that teach nothing are still in the table that generated code will score."""
+
+    def __init__(self, table: Table, positions: list[int]) -> None:
+        self._table, self._positions = table, positions
+        self._tallies: dict[int, Tally] = {}
+
+    def keep(self) -> None:
+        if not self._tallies:
+            self._tallies = dict(zip(self._positions, self._table.tallies(self._positions), strict=True))
+
+    def added_to(self, column: Profiled) -> Profiled:
+        if not self._tallies:
+            return column
+        widened = with_spellings_of(self._tallies[column.position], column.profile.column)
+        return column._replace(profile=replace(column.profile, column=widened))
+
+
 def prepare(
     table: Table, file: FileOptions, columns: ColumnOptions, requirements: InputRequirements
 ) -> Prepared:
     notes = list(table.origin.notes)
     roles = assign_roles(table.names, columns, requirements.increasing, requirements.decreasing)
-    target = _take_target(table, roles, file, notes)
+    before_dropping = _TalliesBeforeDropping(table, roles.inputs)
+    target = _take_target(table, roles, file, notes, before_dropping.keep)
     rows, weights = int(target.profile.counts[1:].sum()), None
     if roles.count is not None or roles.weight is not None:
-        rows, weights = weigh(table, roles, file, notes)
+        rows, weights = weigh(table, roles, file, notes, before_dropping.keep)
     tallies = table.tallies(roles.inputs)
     marks = DecimalMarks(file.decimal, table.origin.separator, lambda: tallies)
     rules = InputRules(roles, file, marks, requirements, table.origin.has_header)
     inputs, ids = _take_inputs(rules, tallies, notes)
+    inputs = list(map(before_dropping.added_to, inputs))
     if roles.count is not None:
         inputs = [_with_counts(table, each) for each in inputs]
     time = None
@@ -93,7 +115,9 @@ def prepare(
     return Prepared(schema, inputs, table.names.index(grouping.column) if grouping else None, time)
 
 
-def _take_target(table: Table, roles: Roles, file: FileOptions, notes: list[str]) -> Profiled:
+def _take_target(
+    table: Table, roles: Roles, file: FileOptions, notes: list[str], before_dropping: Callable[[], None]
+) -> Profiled:
     (tally,) = table.tallies([roles.target])
     if not len(tally.counts):
         raise InputError("The table has column names but no rows.")
@@ -101,6 +125,7 @@ def _take_target(table: Table, roles: Roles, file: FileOptions, notes: list[str]
     notes += case_notes(tally, target.profile)
     if unlabelled := int(target.profile.counts[0]):
         notes.append(f"Dropped {counted(unlabelled, 'row')} with no label in {quoted(tally.name)}.")
+        before_dropping()
     table.keep_labelled(target)
     return target
 

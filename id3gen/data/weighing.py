@@ -1,5 +1,6 @@
 """Applying a table's counts and weights."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 from id3gen.data.infer.numbers import DecimalMarks
@@ -28,7 +29,9 @@ def _profiled(table: Table, position: int, noun: str, roles: Roles, file: FileOp
     return Profiled(position, tally, profile_weights(tally, file, marks, noun))
 
 
-def weigh(table: Table, roles: Roles, file: FileOptions, notes: list[str]) -> tuple[int, WeightUnits | None]:
+def weigh(
+    table: Table, roles: Roles, file: FileOptions, notes: list[str], before_dropping: Callable[[], None]
+) -> tuple[int, WeightUnits | None]:
     """The rows that the table stands for and, if it has weights, their units."""
     positions = {"count": roles.count, "weight": roles.weight}
     columns: dict[str, Profiled] = {}
@@ -37,6 +40,7 @@ def weigh(table: Table, roles: Roles, file: FileOptions, notes: list[str]) -> tu
             continue
         columns[noun] = column = _profiled(table, position, noun, roles, file)
         if column.profile.span.low == 0:
+            before_dropping()
             table.keep_positive(column)
             columns = {
                 key: _profiled(table, each.position, key, roles, file) for key, each in columns.items()

@@ -1,6 +1,7 @@
 """What a training column really held, from which generated code learns how much cleaning it needs."""
 
 import numpy as np
+from msgspec.structs import replace
 
 from id3gen.arrays import LARGEST, Array
 from id3gen.data.tally import Tally
@@ -36,3 +37,17 @@ def source_of(tally: Tally, column: Column, is_present: Array, values: Array) ->
         irregular=_is_irregular(tally, column, is_present, values),
         bits=integer_bits(values[0], values[-1]) if column.whole and len(values) else None,
     )
+
+
+def with_spellings_of(tally: Tally, column: Column) -> Column:
+    """The column, with a source that also has what this tally of more rows shows."""
+    source = column.source
+    assert source
+    more = source_of(tally, column, ~tally.unpadded.is_in(column.missing).to_numpy(), values=np.empty(0))
+    widened = replace(
+        source,
+        gaps=tuple(sorted({*source.gaps, *more.gaps})),
+        padded=source.padded or more.padded,
+        irregular=source.irregular or more.irregular,
+    )
+    return replace(column, source=widened)
