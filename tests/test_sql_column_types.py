@@ -129,3 +129,23 @@ def test_the_default_sql_scores_the_table_that_duckdb_loads(name):
     with database("duckdb") as opened:
         opened.execute(f"CREATE TABLE {name} AS FROM {opened.speller.string(str(path))}")
         assert [row[-1] for row in opened.rows(id3gen.compile(model, "sql"))] == model.predict_table(path)
+
+
+@pytest.mark.parametrize("dialect", [False, True])
+@pytest.mark.parametrize("offset", ["Z", "+00:00", "-05:00"])
+@pytest.mark.parametrize("engine", ["duckdb", "postgres"])
+def test_times_with_a_zone_keep_their_day_in_a_zoned_type_or_raise(write, engine, offset, dialect):
+    times = [f"2020-01-0{day}T23:00:00{offset}" for day in (1, 2)]
+    model = id3gen.train(write(f"x,y / {times[0]},a / {times[1]},b"))
+    code = id3gen.compile(model, "sql", dialect=engine if dialect else None)
+    with database(engine) as opened:
+        opened.execute("SET TIME ZONE 'Europe/Berlin'")
+        with opened.temporary_table("data", [("x", "TEXT")], [(each,) for each in times]):
+            assert [row[-1] for row in sorted(opened.rows(code))] == ["a", "b"]
+        opened.execute(f"CREATE TEMPORARY TABLE data AS SELECT CAST('{times[0]}' AS TIMESTAMPTZ) AS x")
+        scoring = f"SELECT prediction FROM ({code}) AS scored"
+        if offset == "-05:00":
+            with pytest.raises(EngineError, match="local time"):
+                opened.rows(scoring)
+        else:
+            assert opened.rows(scoring) == [("a",)]

@@ -74,6 +74,8 @@ class Source(Stored, frozen=True):
     irregular: bool = False
     """Whether any cell had a spelling that no format lists: `inf`, an unusual time of day, or a second
     letter case of a boolean."""
+    offsets: bool = False
+    """Whether any time had an offset from UTC. A zoned type forgets it, and with it the local day."""
     bits: int | None = None
     """For whole numbers, the width of the narrowest signed integer whose smallest value lies below them."""
 

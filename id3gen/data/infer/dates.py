@@ -89,6 +89,15 @@ def _first_disagreement(readings: Sequence[list[_Day | None]]) -> int | None:
     return None
 
 
+def has_other_offsets(texts: pl.Series) -> bool:
+    return bool(texts.str.contains(UTC_OFFSET).any())
+
+
+def _is_text_in_utc(texts: pl.Series) -> bool:
+    """A database loads such text as a zoned type, and then shows it in the session's zone."""
+    return bool(texts.str.contains(r":[0-9.]+ ?(Z|\+00(:?00)?) *$").any()) and not has_other_offsets(texts)
+
+
 def read_dates(tally: Tally, present: Array, order: str | None, trained: str | None = None) -> ParsedColumn:
     """`order` is the user's word on day, month and year. The `trained` one only settles a tie."""
     lookalikes = find_lookalikes(tally.texts.filter(present))
@@ -114,7 +123,7 @@ def read_dates(tally: Tally, present: Array, order: str | None, trained: str | N
         patterns=tuple(sorted({day.pattern for day in days if day} - {ISO_PATTERN})),
         month_names=_month_names([text for text, day in zip(texts, days, strict=True) if day]),
         lookalikes=lookalikes,
-        utc=tally.type is SourceType.ZONED_TIMESTAMP,
+        utc=tally.type is SourceType.ZONED_TIMESTAMP or _is_text_in_utc(tally.texts),
     )
     numbers = np.array([day.number if day else np.nan for day in days], float)
     return ParsedColumn(Kind.DATE, numbers.take(codes), date_format=format, ambiguity=ambiguity)

@@ -4,6 +4,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from id3gen.arrays import LARGEST, Array
+from id3gen.data.infer.dates import has_other_offsets
 from id3gen.data.tally import Tally
 from id3gen.model.columns import Column, Kind, Source, SourceType
 
@@ -35,6 +36,7 @@ def source_of(tally: Tally, column: Column, is_present: Array, values: Array) ->
         padded=not tally.unpadded.equals(tally.texts),
         declared_text=column.kind.ordered and tally.has_declared_type and tally.type is SourceType.TEXT,
         irregular=_is_irregular(tally, column, is_present, values),
+        offsets=column.kind is Kind.DATE and not column.date_format.utc and has_other_offsets(tally.texts),
         bits=integer_bits(values[0], values[-1]) if column.whole and len(values) else None,
     )
 

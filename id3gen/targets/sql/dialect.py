@@ -63,8 +63,10 @@ class Cleaning:
     matches: str | None = None
     """Whether {text} fits the regular expression {pattern}, where the engine has those."""
     unsigned: str = "REPLACE(REPLACE({}, '-', ''), '+', '')"
-    utc_day: str | None = None
-    """A WHEN arm that gives the ISO day in UTC if {value} has a time zone, whatever the session's is."""
+    is_zoned: str | None = None
+    """Whether {value} has a type with a time zone, where the engine can tell."""
+    utc_day: str = ""
+    """The ISO day in UTC of such a value, whatever the session's zone is."""
     shares_text: bool = False
     """Cast each column to text once, in a step of its own."""
 

@@ -45,9 +45,9 @@ PORTABLE = Dialect(
         dates_are_not_iso="CAST(DATE('2001-02-03') AS TEXT) <> '2001-02-03'",
         unsigned=_LTRIM_SIGN,
         # Only a zoned type prints as it casts, and SQLite has none. The offset is what follows the seconds.
+        is_zoned="{text} LIKE '____-__-__ __:__:__%' AND {text} = CAST(CAST({text} AS TIMESTAMPTZ) AS TEXT)",
         utc_day=(
-            "WHEN {text} LIKE '____-__-__ __:__:__%' AND {text} = CAST(CAST({text} AS TIMESTAMPTZ) AS TEXT)\n"
-            "    THEN SUBSTR(CAST(CAST(SUBSTR({text}, 1, 19) AS TIMESTAMP)\n"
+            "SUBSTR(CAST(CAST(SUBSTR({text}, 1, 19) AS TIMESTAMP)\n"
             "        - CAST(LTRIM(LTRIM(SUBSTR({text}, 20), '.0123456789'), "
             "'+') || ':00' AS INTERVAL) AS TEXT), 1, 10)"
         ),
@@ -108,10 +108,8 @@ _DUCKDB = Dialect(
         binding="struct",
         code_text="IF(TYPEOF({0}) LIKE 'DECIMAL%', TRY_CAST({0} AS DOUBLE)::TEXT, {0}::TEXT)",
         matches="REGEXP_MATCHES({text}, {pattern})",
-        utc_day=(
-            "WHEN TYPEOF({value}) = 'TIMESTAMP WITH TIME ZONE'\n"
-            "    THEN STRFTIME(CAST({value} AS TIMESTAMPTZ) AT TIME ZONE 'UTC', '%Y-%m-%d')"
-        ),
+        is_zoned="TYPEOF({value}) = 'TIMESTAMP WITH TIME ZONE'",
+        utc_day=("STRFTIME(CAST({value} AS TIMESTAMPTZ) AT TIME ZONE 'UTC', '%Y-%m-%d')"),
     ),
     fail="ERROR({message} || {text})",
     trim=_TRIM_ONLY_SPACES,
@@ -140,10 +138,8 @@ _POSTGRES = Dialect(
             "ELSE {0}::text END"
         ),
         matches="{text} ~ {pattern}",
-        utc_day=(
-            "WHEN pg_typeof({value}) = 'timestamptz'::regtype\n"
-            "    THEN TO_CHAR({value}::timestamptz AT TIME ZONE 'UTC', 'YYYY-MM-DD')"
-        ),
+        is_zoned="pg_typeof({value}) = 'timestamptz'::regtype",
+        utc_day=("TO_CHAR({value}::timestamptz AT TIME ZONE 'UTC', 'YYYY-MM-DD')"),
     ),
     fail="({message} || {text})::int",
     exact='{} COLLATE "C"',
@@ -219,10 +215,8 @@ _SPARK = Dialect(
         is_text="TYPEOF({value}) = 'string'",
         code_text="IF(TYPEOF({0}) LIKE 'decimal%', REGEXP_REPLACE(STRING({0}), '[.]0+$', ''), STRING({0}))",
         matches="{text} RLIKE {pattern}",
-        utc_day=(
-            "WHEN TYPEOF({value}) = 'timestamp'\n"
-            "    THEN STRING(DATE_FROM_UNIX_DATE(INT(FLOOR(UNIX_SECONDS(TIMESTAMP({value})) / 86400))))"
-        ),
+        is_zoned="TYPEOF({value}) = 'timestamp'",
+        utc_day=("STRING(DATE_FROM_UNIX_DATE(INT(FLOOR(UNIX_SECONDS(TIMESTAMP({value})) / 86400))))"),
     ),
     fail="RAISE_ERROR({message} || {text})",
     text="CAST({} AS STRING)",

@@ -44,7 +44,12 @@ class SqlInput(NamedTuple):
 
 
 def _has_own_format(column: Column, source: Source) -> bool:
-    return source.irregular or not column.number_format.is_plain or column.date_format != DateFormat()
+    return (
+        source.irregular
+        or source.offsets
+        or not column.number_format.is_plain
+        or column.date_format != DateFormat()
+    )
 
 
 def _may_be_text(column: Column, source: Source) -> bool:
@@ -58,7 +63,8 @@ def level_of(column: Column, inputs: str, dialect: Dialect, stored: StoredColumn
     if inputs != "auto":
         return Level.TYPED if inputs == "typed" else Level.FULL
     if stored_type and stored_type not in (SourceType.TEXT, SourceType.ENUM):
-        return Level.FULL if column.date_format.utc else Level.TYPED
+        is_about_zones = column.date_format.utc or (source and source.offsets)
+        return Level.FULL if is_about_zones and stored_type is SourceType.ZONED_TIMESTAMP else Level.TYPED
     if source is None:  # Nothing is known of what training held.
         return Level.FULL
     if not column.kind.ordered:

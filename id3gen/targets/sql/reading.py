@@ -80,22 +80,27 @@ class Reader:
         ]
         markers = list(dict.fromkeys([*map(str.lower, markers), "nan", "-nan"]))
         fail = self.speller.failure(column, text)
+        not_local = self.speller.failure(column, text, "the local time, as text or in a type without a zone")
         fields = {
             "value": value,
             "text": text,
             "markers": f"({', '.join(map(self.speller.string, markers))})",
+            "not_local": self.dialect.text.format(not_local),
             "infinity": self._infinity,
             "fail": self.dialect.text.format(fail) if column.kind is Kind.DATE else fail,
         }
         return case([arm.replace("\n", BREAK).format(**fields) for arm in arms])
 
     def _date(self, column: Column, value: str, text: str) -> str:
-        arms, is_date = [], self._cleaning.is_date
+        arms, is_date, is_zoned = [], self._cleaning.is_date, self._cleaning.is_zoned
         if column.date_format.patterns and self._cleaning.dates_are_not_iso:
             # A typed date could then be read with its day and month swapped.
             arms.append(f"WHEN {self._cleaning.dates_are_not_iso}\n    THEN {{fail}}")
+        if is_zoned and column.source and column.source.offsets:
+            arms.append(f"WHEN {is_zoned}\n    THEN {{not_local}}")
+        if is_zoned and column.date_format.utc:
+            arms.append(f"WHEN {is_zoned}\n    THEN {self._cleaning.utc_day}")
         if column.date_format.utc:
-            arms += [self._cleaning.utc_day] if self._cleaning.utc_day else []
             # Without zeros and colons, nothing follows the sign of an offset that is zero.
             time = self._replaced("SUBSTRING({text}, 11, 99)", [("0", ""), (":", ""), ("-", "+")])
             is_date += f"\n    AND {time} NOT LIKE '%+_%'"

@@ -84,9 +84,9 @@ class Speller:
         pattern = self.dialect.cleaning.code_text if column.holds_codes else own.get(column.kind)
         return (pattern or self.dialect.text).format(value)
 
-    def failure(self, column: Column, text: str) -> str:
-        """Raises, since the text is junk."""
-        message = self.string(f"Column {column.name} needs a {column.kind}, not ")
+    def failure(self, column: Column, text: str, needs: str = "") -> str:
+        """Raises, since the text is not what the column needs: by default, a value of its kind."""
+        message = self.string(f"Column {column.name} needs {needs or f'a {column.kind}'}, not ")
         return self.dialect.fail.format(message=message, text=text)
 
     def literal(self, value: Scalar) -> str:
