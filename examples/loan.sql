@@ -14,8 +14,8 @@
 SELECT
     t.*,
     CASE
-        WHEN CAST(t."owns_house" AS TEXT) IN ('yes', 'true', '1') THEN 'yes'  -- 6 of 6 rows
-        WHEN CAST(t."has_job" AS TEXT) IN ('yes', 'true', '1') THEN 'yes'  -- 3 of 3 rows
+        WHEN CAST(t."owns_house" AS TEXT) IN ('yes', 'true', '1', '1.0') THEN 'yes'  -- 6 of 6 rows
+        WHEN CAST(t."has_job" AS TEXT) IN ('yes', 'true', '1', '1.0') THEN 'yes'  -- 3 of 3 rows
         ELSE 'no'  -- 6 of 6 rows
     END AS "prediction"
 FROM "loan" AS t

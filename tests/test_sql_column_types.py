@@ -49,6 +49,10 @@ CASES = [
     ("duckdb", "TIME", ["9:30", "10:00"], AS_CODES, None),
     ("duckdb", "VARCHAR", ["1.5", "2.5", ""], {}, None),
     ("sqlite", "", ["no", "yes"], {}, ["0", "1"]),
+    ("duckdb", "DATE", DAYS, AS_CODES, None),
+    ("duckdb", "DOUBLE", ["no", "yes"], {}, ["0", "1"]),
+    ("sqlite", "REAL", ["no", "yes"], {}, ["0", "1"]),
+    ("sqlite", "TEXT", ["1.5", "2.5", ""], {}, ["1.5", "2.5", "'NaN'"]),
     ("sqlite", "REAL", CODES, AS_CODES, None),
     ("sqlite", "TEXT", DAYS, {}, [f"'{day}T10:00:00'" for day in DAYS]),
 ]
@@ -120,6 +124,12 @@ def test_a_column_that_is_absent_or_unfit_is_named(run, write, tmp_path, definit
             "compile", write("x,y / 1.5,a / 9.5,b"), "--lang", "sql", "--db", url, "--table", "held", status=2
         )
     assert cause in ran.err
+
+
+def test_codes_in_a_text_column_may_have_come_through_floats(write, tmp_path):
+    model = id3gen.train(write("x,y / 1,a / 2,b / 3,c"), categorical="x", algorithm="id3")
+    with table_of("duckdb", "x VARCHAR", ["'1.0'", "'2.0'", "'3'"], tmp_path) as url:
+        assert labels_from(url, id3gen.compile(model, "sql", db=url, table="held")) == list("abc")
 
 
 @pytest.mark.parametrize("name", ["penguins", "loan", "sensor"])

@@ -1,12 +1,13 @@
 """The tests of a category or boolean column, which list the texts that the table may have for each value."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from id3gen.lower.program import Between, Compare, In
 from id3gen.model.columns import FALSE_WORDS, TRUE_WORDS, Column, Kind, Source, SourceType
 from id3gen.targets.sql.comparisons import ColumnTests, all_of, any_of, is_listed
-from id3gen.targets.sql.spelling import Speller, number
+from id3gen.targets.sql.spelling import NAN_TEXTS, Speller, number
 
 
 @dataclass(frozen=True)
@@ -62,9 +63,9 @@ def _boolean_texts(column: Column, source: Source) -> dict[str, list[str]]:
         printed = {false: FALSE_WORDS, true: TRUE_WORDS}
         texts = {category: list(map(str.lower, each)) for category, each in texts.items()}
     elif source.type is SourceType.BOOLEAN:
-        printed = {false: ("False", "0"), true: ("True", "1")}
+        printed = {false: ("False", "0", "0.0"), true: ("True", "1", "1.0")}
     else:
-        printed = {false: ("false", "0"), true: ("true", "1")}
+        printed = {false: ("false", "0", "0.0"), true: ("true", "1", "1.0")}
     return {
         category: [text for text in dict.fromkeys([*each, *printed[category]]) if text not in column.missing]
         or [category]
@@ -72,16 +73,14 @@ def _boolean_texts(column: Column, source: Source) -> dict[str, list[str]]:
     }
 
 
-def may_be_typed(column: Column) -> bool:
-    """Whether a loader may have made numbers or times of its categories."""
-    return column.holds_codes or all(
-        category[:1].isdigit() and ":" in category for category in column.categories
-    )
+def _may_be_typed(column: Column) -> bool:
+    """Whether a loader may have made numbers, dates or times of its categories."""
+    return column.holds_codes or all(re.fullmatch(r"[0-9][-0-9:/. ]*", each) for each in column.categories)
 
 
 def markers_of(column: Column, source: Source) -> list[str]:
     """The texts that count as missing, unless the cleaning is full."""
-    printed_nan = ["NaN", "nan"] if column.holds_codes and source.type is not SourceType.INTEGER else []
+    printed_nan = NAN_TEXTS if column.holds_codes and source.type is not SourceType.INTEGER else ()
     return [text for text in dict.fromkeys(["", *source.gaps, *printed_nan]) if text in column.missing]
 
 
@@ -106,35 +105,59 @@ def _as_booleans_or_their_text(speller: Speller, column: Column, cell: str) -> C
     return Categories(speller, cell, cell, literals_of, ["''"], dialect.text.format(cell))
 
 
-def as_trained(speller: Speller, column: Column, source: Source, cell: str) -> Categories:
-    """For cells that are spelled as in training, in any type that a loader would give them."""
-    dialect, markers = speller.dialect, markers_of(column, source)
+def _text(speller: Speller, column: Column, source: Source, cell: str) -> str:
     text = speller.text_of(column, cell)
-    if source.padded:
-        text = dialect.trim.format(text)
-    if (
-        source.type is SourceType.BOOLEAN
-        and column.kind is Kind.BOOLEAN
-        and dialect.casts.reads_boolean_words
-    ):
+    return speller.dialect.trim.format(text) if source.padded else text
+
+
+def _booleans_as_trained(
+    speller: Speller, column: Column, source: Source, cell: str, is_text: bool
+) -> Categories:
+    if source.type is SourceType.BOOLEAN and speller.dialect.casts.reads_boolean_words and not is_text:
         return _as_booleans_or_their_text(speller, column, cell)
-    if column.kind is Kind.BOOLEAN:
-        if source.irregular:
-            text, markers = f"LOWER({text})", list(map(str.lower, markers))
-        return _by_text(speller, cell, text, _boolean_texts(column, source), markers)
-    texts_of = _texts_of(column, column.spellings)
-    if not may_be_typed(column):
-        # An enum would refuse a literal that is none of its own.
-        is_bare = not source.padded and source.type is not SourceType.ENUM
+    text, markers = _text(speller, column, source, cell), markers_of(column, source)
+    if source.irregular:
+        text, markers = f"LOWER({text})", list(map(str.lower, markers))
+    return _by_text(speller, cell, text, _boolean_texts(column, source), markers)
+
+
+def _words_as_trained(speller: Speller, column: Column, source: Source, cell: str) -> Categories:
+    # An enum would refuse a literal that is none of its own.
+    needs_cast = source.padded or source.type is SourceType.ENUM
+    text = _text(speller, column, source, cell) if needs_cast else speller.dialect.casts.word.format(cell)
+    return _by_text(speller, cell, text, _texts_of(column, column.spellings), markers_of(column, source))
+
+
+def _codes_as_trained(
+    speller: Speller, column: Column, source: Source, cell: str, is_text: bool
+) -> Categories:
+    """Where the engine turns the literal '2' into the column's type, one literal fits every type."""
+    markers = markers_of(column, source)
+    if is_text or source.padded or not speller.dialect.casts.coerces_literals:
         return _by_text(
-            speller, cell, dialect.casts.word.format(cell) if is_bare else text, texts_of, markers
+            speller, cell, _text(speller, column, source, cell), _texts_of(column, column.aliases), markers
         )
-    if source.padded or not dialect.casts.coerces_literals:
-        return _by_text(speller, cell, text, _texts_of(column, column.aliases), markers)
-    literals_of = {category: list(map(speller.string, texts)) for category, texts in texts_of.items()}
+    literals_of = {
+        each: list(map(speller.string, texts)) for each, texts in _texts_of(column, column.spellings).items()
+    }
     return Categories(
-        speller, cell, cell, literals_of, list(map(speller.string, markers)), dialect.text.format(cell)
+        speller,
+        cell,
+        cell,
+        literals_of,
+        list(map(speller.string, markers)),
+        speller.dialect.text.format(cell),
     )
+
+
+def spelled_as_in_training(speller: Speller, column: Column, cell: str, is_text: bool) -> Categories:
+    """In any type that a loader would give the cells, unless the table is known to hold them as text."""
+    assert column.source
+    if column.kind is Kind.BOOLEAN:
+        return _booleans_as_trained(speller, column, column.source, cell, is_text)
+    if _may_be_typed(column):
+        return _codes_as_trained(speller, column, column.source, cell, is_text)
+    return _words_as_trained(speller, column, column.source, cell)
 
 
 def as_numbers(speller: Speller, column: Column, value: str) -> Categories:
@@ -156,7 +179,7 @@ def as_booleans(speller: Speller, column: Column, cell: str) -> Categories:
     return Categories(speller, cell, cell, {category: [literal] for category, literal in literals})
 
 
-def as_typed(speller: Speller, column: Column, cell: str) -> ColumnTests:
+def in_their_own_type(speller: Speller, column: Column, cell: str) -> ColumnTests:
     """For the type that training had, with no other spellings and no markers."""
     casts, source = speller.dialect.casts, column.source or Source(SourceType.TEXT)
     if column.kind is Kind.BOOLEAN:
@@ -172,6 +195,6 @@ def as_typed(speller: Speller, column: Column, cell: str) -> ColumnTests:
         )
     if column.holds_codes and source.type.is_number:
         return as_numbers(speller, column, cell)
-    if casts.is_lax and not column.holds_codes:
+    if casts.ignores_case and not column.holds_codes:
         return _by_text(speller, cell, casts.word.format(cell), _texts_of(column, {}), [])
     return Categories(speller, cell, cell, {each: [speller.string(each)] for each in column.categories})

@@ -17,8 +17,10 @@ class Casts:
 
     double: str
     """It raises on any junk that `junk_number` lets by."""
+    double_or_null: str | None = None
+    """The same with NULL for any text that is no number, where the engine has such a cast."""
     day: str = "CAST({} AS DATE)"
-    """Likewise, with `junk_date`."""
+    """As `double`, with `junk_date`."""
     nan: str | None = None
     """The literal, in an engine whose NaN equals itself and exceeds every number."""
     number_is_missing: str | None = None
@@ -31,7 +33,7 @@ class Casts:
     """Whether `double` also takes a text column."""
     word: str = "{}"
     """A column of words, made fit for `Dialect.exact`."""
-    is_lax: bool = False
+    ignores_case: bool = False
     """Whether `=` ignores letter case under the default collation."""
     coerces_literals: bool = True
     """Whether `column = '2'` holds for a 2 of any number type."""

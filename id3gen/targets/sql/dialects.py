@@ -67,9 +67,10 @@ _SQLITE = Dialect(
     title="SQLite",
     casts=Casts(
         double="CAST({} AS REAL)",
+        double_or_null="IIF(SIGN({0}) IS NULL, NULL, CAST({0} AS REAL))",
         day="DATE({})",
         # Only text that is no number exceeds infinity.
-        junk_number="{0} > CAST(1e999 AS REAL) AND {0} <> ''",
+        junk_number="{0} > CAST(1e999 AS REAL) AND {0} NOT IN ('', 'NaN', 'nan')",
         junk_date="DATE({0}) IS NOT SUBSTR({0}, 1, 10) AND {0} <> ''",
         # A column without a declared type would not.
         coerces_literals=False,
@@ -100,7 +101,14 @@ _SQLITE = Dialect(
 # https://duckdb.org/docs/stable/sql/data_types/numeric: NaN equals itself and exceeds every number.
 _DUCKDB = Dialect(
     title="DuckDB",
-    casts=Casts(double="{}::DOUBLE", day="{}::DATE", nan="'NaN'", word="{}::TEXT", reads_boolean_words=True),
+    casts=Casts(
+        double="{}::DOUBLE",
+        double_or_null="TRY_CAST({} AS DOUBLE)",
+        day="{}::DATE",
+        nan="'NaN'",
+        word="{}::TEXT",
+        reads_boolean_words=True,
+    ),
     cleaning=Cleaning(
         number=("WHEN TRY_CAST({value} AS DOUBLE) <> 'NaN' THEN TRY_CAST({value} AS DOUBLE)", JUNK_FAILS),
         is_date=f"REGEXP_MATCHES({{text}}, '^{_ISO_DAY}')",
@@ -149,7 +157,7 @@ _POSTGRES = Dialect(
 )
 
 # https://dev.mysql.com/doc/refman/8.4/en/type-conversion.html: junk text converts to 0, and an ENUM to its
-# index. Only types that are not text have the binary character set.
+# index. Numbers and dates have the binary character set, and text has another.
 # MariaDB has no LATERAL; JSON_TABLE is the one lateral form that both have.
 _MYSQL = Dialect(
     title="MySQL 8 and MariaDB 10.6 or later",
@@ -162,7 +170,7 @@ _MYSQL = Dialect(
         guard="WHEN IF({junk},\n{fail}, FALSE) THEN NULL",
         reads_number_text=False,
         word="CONVERT({} USING utf8mb4)",
-        is_lax=True,
+        ignores_case=True,
     ),
     cleaning=Cleaning(
         number=(
@@ -198,6 +206,7 @@ _SPARK = Dialect(
     title="Spark SQL",
     casts=Casts(
         double="DOUBLE({})",
+        double_or_null="TRY_CAST({} AS DOUBLE)",
         day="DATE({})",
         nan="DOUBLE('NaN')",
         junk_number="TRY_CAST({0} AS DOUBLE) IS NULL AND {0} IS NOT NULL",
@@ -236,7 +245,7 @@ _SQL_SERVER = Dialect(
         day="CAST(IIF(LEN({0}) > 0, {0}, NULL) AS DATE)",
         # CHAR(n) pads its values.
         word="RTRIM({})",
-        is_lax=True,
+        ignores_case=True,
     ),
     cleaning=Cleaning(
         number=(_UNLESS_MISSING + "CAST({value} AS FLOAT)",),
@@ -268,7 +277,10 @@ _SQL_SERVER = Dialect(
 _BIGQUERY = Dialect(
     title="BigQuery",
     casts=Casts(
-        double="CAST({} AS FLOAT64)", number_is_missing="IFNULL(IS_NAN({}), TRUE)", coerces_literals=False
+        double="CAST({} AS FLOAT64)",
+        double_or_null="SAFE_CAST({} AS FLOAT64)",
+        number_is_missing="IFNULL(IS_NAN({}), TRUE)",
+        coerces_literals=False,
     ),
     cleaning=Cleaning(
         number=(_UNLESS_MISSING + "CAST({value} AS FLOAT64)",),

@@ -20,7 +20,7 @@ from id3gen.targets.sql.comparisons import (
     WithMarkers,
 )
 from id3gen.targets.sql.dialect import Dialect
-from id3gen.targets.sql.spelling import BREAK, Speller, number
+from id3gen.targets.sql.spelling import BREAK, NAN_TEXTS, Speller, number
 
 _EXACT_INTEGERS = 2**53
 """From here on, an integer may compare otherwise than the double that the model makes of it."""
@@ -28,7 +28,9 @@ _EXACT_INTEGERS = 2**53
 
 class Level(Enum):
     TYPED = auto()
-    """The column has its proper type."""
+    """The user says that the column has its proper type."""
+    STORED = auto()
+    """The database has told its type, which is not text."""
     AS_TRAINED = auto()
     """It is spelled as in training, in any type that an engine would load it as."""
     MARKERS = auto()
@@ -58,20 +60,28 @@ def _may_be_text(column: Column, source: Source) -> bool:
     return has_markers or source.declared_text or source.padded or bool(column.sentinels)
 
 
-def level_of(column: Column, inputs: str, dialect: Dialect, stored: StoredColumn | None = None) -> Level:
-    source, stored_type = column.source, stored and stored.type
+def _is_of_use(stored_type: SourceType, column: Column) -> bool:
+    """Whether knowing the type saves any cleaning."""
+    if stored_type in (SourceType.TEXT, SourceType.ENUM):
+        return False
+    if stored_type.is_date and column.kind is Kind.CATEGORY:
+        return False
+    is_about_zones = column.date_format.utc or bool(column.source and column.source.offsets)
+    return not (is_about_zones and stored_type is SourceType.ZONED_TIMESTAMP)
+
+
+def level_of(column: Column, inputs: str, dialect: Dialect, stored_type: SourceType | None = None) -> Level:
     if inputs != "auto":
         return Level.TYPED if inputs == "typed" else Level.FULL
-    if stored_type and stored_type not in (SourceType.TEXT, SourceType.ENUM):
-        is_about_zones = column.date_format.utc or (source and source.offsets)
-        return Level.FULL if is_about_zones and stored_type is SourceType.ZONED_TIMESTAMP else Level.TYPED
-    if source is None:  # Nothing is known of what training held.
+    if stored_type and _is_of_use(stored_type, column):
+        return Level.STORED
+    if column.source is None:  # Nothing is known of what training held.
         return Level.FULL
     if not column.kind.ordered:
         return Level.AS_TRAINED
-    if _has_own_format(column, source) or stored_type is SourceType.ENUM:
+    if _has_own_format(column, column.source) or stored_type is SourceType.ENUM:
         return Level.FULL
-    if stored_type or _may_be_text(column, source):
+    if stored_type or _may_be_text(column, column.source):
         return Level.MARKERS if dialect.casts.reads_number_text else Level.FULL
     return Level.AS_TRAINED
 
@@ -80,7 +90,7 @@ def what_it_takes(column: Column, level: Level) -> str:
     """For the header."""
     if level in (Level.MARKERS, Level.FULL):
         return f"{as_text(column)}; may be raw text"
-    if level is Level.TYPED or column.kind.ordered or not column.source:
+    if level is not Level.AS_TRAINED or column.kind.ordered or not column.source:
         return as_typed(column)
     return as_typed(column) + also_missing([text for text in column.source.gaps if text])
 
@@ -91,65 +101,78 @@ def _without_sentinels(column: Column, value: str) -> str:
     return value
 
 
-def _has_huge_bounds(source: Input) -> bool:
-    return any(isinstance(bound, float) and abs(bound) >= _EXACT_INTEGERS for bound in source.thresholds)
+def _has_huge_bounds(tested: Input) -> bool:
+    return any(isinstance(bound, float) and abs(bound) >= _EXACT_INTEGERS for bound in tested.thresholds)
 
 
-def _guard(speller: Speller, column: Column, cell: str, only_if: str = "") -> str:
+def _guard(speller: Speller, column: Column, cell: str, *conditions: str) -> str:
+    """The arm that raises if all of the conditions hold."""
+    casts = speller.dialect.casts
+    needs_a_type = column.kind is Kind.NUMBER and not casts.reads_number_text
+    fail = speller.failure(column, cell, "a number type, or --inputs text" if needs_a_type else "")
+    return casts.guard.replace("\n", BREAK).format(junk=AND.join(conditions), fail=fail)
+
+
+def _junk_guard(speller: Speller, column: Column, cell: str, *conditions: str) -> str:
     casts = speller.dialect.casts
     junk = casts.junk_number if column.kind is Kind.NUMBER else casts.junk_date
-    if junk is None:
-        return ""
-    is_junk = junk.format(cell) + (AND + only_if if only_if else "")
-    return casts.guard.replace("\n", BREAK).format(junk=is_junk, fail=speller.failure(column, cell))
+    return _guard(speller, column, cell, junk.format(cell), *conditions) if junk else ""
 
 
 def _cast(dialect: Dialect, column: Column, cell: str) -> str:
     return (dialect.casts.double if column.kind is Kind.NUMBER else dialect.casts.day).format(cell)
 
 
-def with_markers(speller: Speller, column: Column, cell: str) -> SqlInput:
-    dialect = speller.dialect
-    text = dialect.text.format(cell)
+def _is_no_marker(speller: Speller, column: Column, cell: str) -> str:
+    text = speller.dialect.text.format(cell)
     if column.source and column.source.padded:
-        text = dialect.trim.format(text)
-    markers = (*column.missing, "NaN", "-nan")
+        text = speller.dialect.trim.format(text)
+    markers = (*column.missing, *NAN_TEXTS)
     # In some engines, only ASCII letters change case.
     in_capitals = [*map(str.upper, markers), *(marker.encode().upper().decode() for marker in markers)]
-    listed = ", ".join(map(speller.string, dict.fromkeys(in_capitals)))
-    is_present = f"UPPER({text}){BREAK}NOT IN ({listed})"
-    value = _cast(dialect, column, cell)
-    unless_missing = _without_sentinels(column, f"(CASE WHEN {is_present}{BREAK}THEN {value} END)")
-    return SqlInput(WithMarkers(speller, unless_missing, value), _guard(speller, column, cell, is_present))
+    return f"UPPER({text}){BREAK}NOT IN ({', '.join(map(speller.string, dict.fromkeys(in_capitals)))})"
 
 
-def as_trained(speller: Speller, source: Input, cell: str) -> SqlInput:
-    column, dialect = source.column, speller.dialect
+def with_markers(speller: Speller, tested: Input, cell: str) -> SqlInput:
+    """Where a cast can pass over the markers, they are named once, in the guard. Otherwise each test does."""
+    column, casts = tested.column, speller.dialect.casts
+    is_no_marker = _is_no_marker(speller, column, cell)
+    guard = _junk_guard(speller, column, cell, is_no_marker)
+    if column.kind is Kind.NUMBER and casts.double_or_null:
+        value = casts.double_or_null.format(cell)
+        guard = _guard(speller, column, cell, f"{value} IS NULL", is_no_marker)
+        return SqlInput(Doubles(speller, _without_sentinels(column, value)), guard)
+    value = _cast(speller.dialect, column, cell)
+    unless_missing = _without_sentinels(column, f"(CASE WHEN {is_no_marker}{BREAK}THEN {value} END)")
+    return SqlInput(WithMarkers(speller, unless_missing, value), guard)
+
+
+def as_trained(speller: Speller, tested: Input, cell: str, is_text: bool) -> SqlInput:
+    column, dialect = tested.column, speller.dialect
     if not column.kind.ordered:
-        assert column.source
-        return SqlInput(categories.as_trained(speller, column, column.source, cell))
-    guard = _guard(speller, column, cell)
+        return SqlInput(categories.spelled_as_in_training(speller, column, cell, is_text))
+    guard = _junk_guard(speller, column, cell)
     if column.kind is Kind.DATE:
         return SqlInput(ColumnTests(speller, _cast(dialect, column, cell)), guard)
     if not dialect.casts.is_loosely_typed:
         return SqlInput(Doubles(speller, _cast(dialect, column, cell)), guard)
-    if _has_huge_bounds(source):
-        return with_markers(speller, column, cell)
+    if _has_huge_bounds(tested):
+        return with_markers(speller, tested, cell)
     return SqlInput(LooseNumbers(speller, cell), guard)
 
 
-def as_typed_by_the_user(speller: Speller, column: Column, cell: str) -> ColumnTests:
+def bare(speller: Speller, column: Column, cell: str) -> ColumnTests:
     if not column.kind.ordered:
-        return categories.as_typed(speller, column, cell)
+        return categories.in_their_own_type(speller, column, cell)
     if column.kind is Kind.DATE:
         return DatesOrTimes(speller, cell)
     is_single = column.source and column.source.type is SourceType.FLOAT32
     return (Singles if is_single else ColumnTests)(speller, _without_sentinels(column, cell))
 
 
-def as_stored(speller: Speller, source: Input, stored: StoredColumn, cell: str) -> ColumnTests:
+def as_stored(speller: Speller, tested: Input, stored: StoredColumn, cell: str) -> ColumnTests:
     """For a column whose type the database has told, and which is not text."""
-    column, kind = source.column, stored.type
+    column, kind = tested.column, stored.type
     assert kind
     if column.kind is Kind.BOOLEAN and kind is SourceType.BOOLEAN:
         return categories.as_booleans(speller, column, cell)
@@ -162,7 +185,7 @@ def as_stored(speller: Speller, source: Input, stored: StoredColumn, cell: str) 
         )
     value = stored.as_number.format(cell)
     is_whole = kind in (SourceType.INTEGER, SourceType.BOOLEAN)
-    if is_whole and not _has_huge_bounds(source):
+    if is_whole and not _has_huge_bounds(tested):
         if column.kind is Kind.NUMBER:
             return ColumnTests(speller, _without_sentinels(column, value))
         return categories.as_numbers(speller, column, value)

@@ -176,7 +176,7 @@ def emit(request: Request) -> dict[str, str]:
         lateral=[Code(part) for part in cleaning.lateral],
         table=Code(_DBT_TABLE if options.form == "dbt" else speller.dotted_name(table.parts)),
         clean=Code(table.clean),
-        cell=Code(table.cell),
+        cell=Code(table.texts),
         row=Code(table.row),
     )
     if create_view:

@@ -9,7 +9,7 @@ from id3gen.interface import option
 from id3gen.model.columns import FALSE_WORDS, TRUE_WORDS, Column, Kind
 from id3gen.model.formats import FIRST_SHORT_YEAR, DateFormat, Edit, NumberFormat, edited
 from id3gen.targets.sql.dialects import JUNK_FAILS
-from id3gen.targets.sql.spelling import BREAK, Speller, case, number
+from id3gen.targets.sql.spelling import BREAK, NAN_TEXTS, Speller, case, number
 
 _LONGEST_LINE = 70
 
@@ -78,7 +78,7 @@ class Reader:
         markers = [
             column.number_format.plain_text(edited(each, column.date_format.edits)) for each in column.missing
         ]
-        markers = list(dict.fromkeys([*map(str.lower, markers), "nan", "-nan"]))
+        markers = list(dict.fromkeys(map(str.lower, (*markers, *NAN_TEXTS))))
         fail = self.speller.failure(column, text)
         not_local = self.speller.failure(column, text, "the local time, as text or in a type without a zone")
         fields = {

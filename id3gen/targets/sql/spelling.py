@@ -14,6 +14,8 @@ from id3gen.text import plain_number
 
 BREAK = "\0"
 """A place where a line may end. No literal or name can hold this character, unlike a line feed."""
+NAN_TEXTS = ("NaN", "nan", "-nan")
+"""How engines print NaN."""
 
 
 def number(value: float) -> str:

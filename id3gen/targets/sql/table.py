@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from id3gen.lower.program import Input, Program, columns_tested
-from id3gen.model.columns import Column, Kind
+from id3gen.model.columns import Column, Kind, SourceType
 from id3gen.model.schema import unused_name
 from id3gen.model.sentences import spoken
 from id3gen.targets import Request, StoredColumn
@@ -32,12 +32,12 @@ class CleanedInput(NamedTuple):
     place: Code
 
 
-def _merged(sources: Sequence[Input]) -> Input:
+def _merged(needs: Sequence[Input]) -> Input:
     """What several programs need of one column."""
     return replace(
-        sources[0],
-        thresholds=tuple(bound for each in sources for bound in each.thresholds),
-        tells_missing_from_unseen=any(each.tells_missing_from_unseen for each in sources),
+        needs[0],
+        thresholds=tuple(bound for each in needs for bound in each.thresholds),
+        tells_missing_from_unseen=any(each.tells_missing_from_unseen for each in needs),
     )
 
 
@@ -55,14 +55,14 @@ class Table:
             *self._names.values(),
             *(each.name for each in request.stored_columns),
         ]
-        self.clean, self.cell, self.row = (
+        self.clean, self.texts, self.row = (
             unused_name(name, self.taken_names) for name in ("clean", "cell", "t")
         )
+        """The aliases of the cleaned inputs, of their texts, and of the table."""
         self.columns: list[Column] = []
         self.binding: str | None = None
         """How the columns that get the full cleaning are named, if there are any."""
-        self._stored: dict[str, StoredColumn] = {}
-        self._sources: dict[str, Input] = {}
+        self._tested: dict[str, Input] = {}
         self._aliases: dict[str, str] = {}
         self._inputs: dict[str, SqlInput] = {}
 
@@ -74,36 +74,38 @@ class Table:
             self._speller.dialect.max_nesting - 1 - (_INLINE_NESTING if self.is_inline and may_be_full else 0)
         )
 
+    def _stored(self, column: Column) -> StoredColumn | None:
+        if not self._stored_columns:
+            return None
+        headers = [each.name for each in self._stored_columns]
+        return self._stored_columns[place_in_table(self._names[column.name], headers)]
+
+    def _name(self, column: Column) -> str:
+        stored = self._stored(column)
+        return stored.name if stored else self._names[column.name]
+
     def level(self, column: Column) -> Level:
+        stored = self._stored(column)
         return inputs.level_of(
-            column, self._options.inputs, self._speller.dialect, self._stored.get(column.name)
+            column, self._options.inputs, self._speller.dialect, stored.type if stored else None
         )
 
     def prepare(self, programs: Sequence[Program]) -> None:
         self.columns = columns_tested(self._schema, programs)
-        if self._stored_columns:
-            self._find_stored_columns()
-        refuse_clashes(self._names, self.columns, self._speller.dialect)
-        sources = [each for program in programs for each in program.inputs]
+        found = {column.name: self._name(column) for column in self.columns}
+        refuse_clashes(found if self._stored_columns else self._names, self.columns, self._speller.dialect)
+        needs = [each for program in programs for each in program.inputs]
         aliases = Names(reserved=["true", "false"])  # SQLite renames a subquery's columns of these names.
         for column in self.columns:
-            self._sources[column.name] = _merged([each for each in sources if each.column is column])
+            self._tested[column.name] = _merged([each for each in needs if each.column is column])
             if self.level(column) is Level.FULL and not self.is_inline:
                 self._aliases[column.name] = self._speller.name(aliases.variable(column.name))
                 self.binding = self._speller.dialect.cleaning.binding
         self._inputs = {column.name: self._input(column) for column in self.columns}
 
-    def _find_stored_columns(self) -> None:
-        headers = [each.name for each in self._stored_columns]
-        for column in self.columns:
-            self._stored[column.name] = self._stored_columns[
-                place_in_table(self._names[column.name], headers)
-            ]
-        self._names = {name: stored.name for name, stored in self._stored.items()}
-
     def other_name(self, column: Column) -> str:
         """For the header: what the table calls a column, if that differs."""
-        name = self._names[column.name]
+        name = self._name(column)
         return "" if name.strip() == column.name else f"as {spoken(name)}: "
 
     def tests_of(self, name: str) -> ColumnTests:
@@ -129,33 +131,36 @@ class Table:
 
     def _in_table(self, column: Column) -> str:
         table = self._speller.name(self.parts[-1]) if self.is_inline else self.row
-        return f"{table}.{self._speller.name(self._names[column.name])}"
+        return f"{table}.{self._speller.name(self._name(column))}"
 
     def _input(self, column: Column) -> SqlInput:
-        speller, source, cell = self._speller, self._sources[column.name], self._in_table(column)
+        speller, tested, cell = self._speller, self._tested[column.name], self._in_table(column)
+        stored = self._stored(column)
         match self.level(column):
-            case Level.TYPED if self._options.inputs == "typed":
-                return SqlInput(inputs.as_typed_by_the_user(speller, column, cell))
             case Level.TYPED:
-                return SqlInput(inputs.as_stored(speller, source, self._stored[column.name], cell))
+                return SqlInput(inputs.bare(speller, column, cell))
+            case Level.STORED:
+                assert stored
+                return SqlInput(inputs.as_stored(speller, tested, stored, cell))
             case Level.AS_TRAINED:
-                return inputs.as_trained(speller, source, cell)
+                is_text = stored is not None and stored.type in (SourceType.TEXT, SourceType.ENUM)
+                return inputs.as_trained(speller, tested, cell, is_text)
             case Level.MARKERS:
-                return inputs.with_markers(speller, column, cell)
+                return inputs.with_markers(speller, tested, cell)
             case Level.FULL if self.is_inline:
                 return SqlInput(ColumnTests(speller, self._fully_cleaned(column)))
             case Level.FULL:
                 return SqlInput(ColumnTests(speller, f"{self.clean}.{self._aliases[column.name]}"))
 
     def _reader(self, column: Column) -> Reader:
-        sizes = (abs(bound) for bound in self._sources[column.name].thresholds if isinstance(bound, float))
+        sizes = (abs(bound) for bound in self._tested[column.name].thresholds if isinstance(bound, float))
         return Reader(self._speller, largest_threshold=max(sizes, default=0))
 
     def _fully_cleaned(self, column: Column) -> str:
         dialect, text = self._speller.dialect, None
         if dialect.cleaning.shares_text and not self.is_inline:
-            text = f"{self.cell}.{self._aliases[column.name]}"
-        markers = self._sources[column.name].tells_missing_from_unseen
+            text = f"{self.texts}.{self._aliases[column.name]}"
+        markers = self._tested[column.name].tells_missing_from_unseen
         read = self._reader(column).read(column, self._in_table(column), text, markers=markers)
         # The json binding makes bytes of the text, which are exact already.
         return read if column.kind.ordered or self.binding == "json" else dialect.exact.format(read)
