@@ -5,8 +5,8 @@
  * library. It reads:
  *     has_job     no or yes
  *     owns_house  no or yes
- * LOAN_ROW_INIT makes every field missing. Each category has a MISSING and an
- * UNSEEN, and a test takes only those that it names.
+ * LOAN_ROW_INIT makes every field missing. A category may also be MISSING or
+ * UNSEEN, which equal none of the others.
  *
  * Learned by id3gen from 15 rows. Beside each answer: how many of the
  * training rows that end there had that label. Do not edit; regenerate with:

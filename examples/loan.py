@@ -4,8 +4,9 @@ predict(row) returns the label. The row is a mapping, or an object with
 attributes, that holds these as values or as raw CSV text:
     has_job     no or yes
     owns_house  no or yes
-Spaces around a value do not count. A missing or unseen category equals none of
-those named.
+Spaces around a value do not count. Any usual word or digit for true or false
+will do, in any letter case. A missing or unseen category equals none of those
+named.
 
 Learned by id3gen from 15 rows. Beside each answer: how many of the
 training rows that end there had that label. Do not edit; regenerate with:

@@ -4,9 +4,9 @@
 -- It reads:
 --     has_job     no or yes
 --     owns_house  no or yes
--- NULL, NaN and empty text are missing. A missing value fails every comparison,
--- and an unseen category equals none of those named. Categories must be spelled as
--- in training.
+-- NULL and empty text are missing. A missing value passes only a test that has IS
+-- NULL or IS NOT TRUE. An unseen category equals none of those named. Categories
+-- must be spelled as in training.
 --
 -- Learned by id3gen from 15 rows. Beside each answer: how many of the
 -- training rows that end there had that label. Do not edit; regenerate with:

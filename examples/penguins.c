@@ -4,7 +4,7 @@
 penguins_label penguins_predict(const penguins_row *row)
 {
     if (row->island == PENGUINS_ISLAND_BISCOE) {
-        if (row->flipper_length_mm <= 205.0f) { /* not if missing */
+        if (row->flipper_length_mm <= 205.0f) { /* missing fails */
             return PENGUINS_LABEL_ADELIE; /* 44 of 45 rows */
         }
         return PENGUINS_LABEL_GENTOO; /* 123 of 123 rows */
@@ -12,13 +12,13 @@ penguins_label penguins_predict(const penguins_row *row)
     if (row->island == PENGUINS_ISLAND_TORGERSEN) {
         return PENGUINS_LABEL_ADELIE; /* 52 of 52 rows */
     }
-    if (row->bill_length_mm <= 42.35f) { /* not if missing */
+    if (row->bill_length_mm <= 42.35f) { /* missing fails */
         return PENGUINS_LABEL_ADELIE; /* 54 of 55 rows */
     }
     if (row->sex == PENGUINS_SEX_FEMALE) {
         return PENGUINS_LABEL_CHINSTRAP; /* 33 of 33 rows */
     }
-    if (row->bill_length_mm <= 46.0f) { /* not if missing */
+    if (row->bill_length_mm <= 46.0f) { /* missing fails */
         return PENGUINS_LABEL_ADELIE; /* 2 of 2 rows */
     }
     return PENGUINS_LABEL_CHINSTRAP; /* 34 of 34 rows */

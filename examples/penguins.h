@@ -8,8 +8,8 @@
  *     flipper_length_mm  number
  *     sex                female or male
  * PENGUINS_ROW_INIT makes every field missing. A missing number is
- * PENGUINS_MISSING, and fails every comparison. Each category has a MISSING and an
- * UNSEEN, and a test takes only those that it names.
+ * PENGUINS_MISSING, and fails every comparison, so passes one under !. A category
+ * may also be MISSING or UNSEEN, which equal none of the others.
  *
  * Learned by id3gen from 344 rows. Beside each answer: how many of the
  * training rows that end there had that label. Do not edit; regenerate with:

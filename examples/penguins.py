@@ -34,16 +34,16 @@ def predict(row: Any) -> Label:
     sex = _category(row, "sex")
 
     if island == "Biscoe":
-        if flipper_length_mm <= 205:  # not if missing
+        if flipper_length_mm <= 205:  # missing fails
             return "Adelie"  # 44 of 45 rows
         return "Gentoo"  # 123 of 123 rows
     if island == "Torgersen":
         return "Adelie"  # 52 of 52 rows
-    if bill_length_mm <= 42.35:  # not if missing
+    if bill_length_mm <= 42.35:  # missing fails
         return "Adelie"  # 54 of 55 rows
     if sex == "female":
         return "Chinstrap"  # 33 of 33 rows
-    if bill_length_mm <= 46:  # not if missing
+    if bill_length_mm <= 46:  # missing fails
         return "Adelie"  # 2 of 2 rows
     return "Chinstrap"  # 34 of 34 rows
 

@@ -3,7 +3,7 @@
 
 sensor_label sensor_predict(const sensor_row *row)
 {
-    if (row->temperature_c > 87) { /* not if missing */
+    if (row->temperature_c > 87) { /* missing fails */
         return SENSOR_LABEL_STOP; /* 14 of 14 rows */
     }
     if (row->vibration_mg > 410) {

@@ -9,8 +9,8 @@
  *     mode           boost, idle or run
  * SENSOR_ROW_INIT makes every field missing. Numbers are whole, from
  * -2,147,483,647 to 2,147,483,647. A missing number is SENSOR_MISSING, and is less
- * than any other. Each category has a MISSING and an UNSEEN, and a test takes only
- * those that it names.
+ * than any other, except in a copy named ..._or_max. A category may also be
+ * MISSING or UNSEEN, which equal none of the others.
  *
  * Learned by id3gen from 240 rows. Beside each answer: how many of the
  * training rows that end there had that label. Do not edit; regenerate with:

@@ -147,4 +147,4 @@ def test_no_guard_follows_a_test_that_missing_values_fail():
 def test_a_comment_says_where_gaps_went_only_if_training_had_some():
     shape = ("x", 1, 0, "a", "b")
     assert rules_in_python(shape)[0] == "if x > 1:"
-    assert rules_in_python(shape, gaps=("",))[0] == "if x > 1:  # not if missing"
+    assert rules_in_python(shape, gaps=("",))[0] == "if x > 1:  # missing fails"

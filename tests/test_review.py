@@ -64,6 +64,8 @@ def test_rules_mention_missing_values_only_where_training_had_gaps(run, write):
     assert "(or" not in shown and shown.count("the branch with the most training rows") == 1
     shown = run("rules", write("x,c,y / " + " / ".join([*rows, ",u,a"]))).out
     assert "x <= 2.5 (or missing)" in shown and shown.count("(or") == 1
+    weighted = write("x,w,y / 1.5,1,a / 1.5,1,a / 3.5,9,b")
+    assert "most training weight" in run("rules", weighted, "--weight", "w", "--algorithm", "id3").out
 
 
 @pytest.mark.parametrize("seed", range(10))

@@ -184,9 +184,9 @@ class _Layout:
             return ""
         is_guarded = isinstance(lowered.predicate, OrMissing)
         if lowered.hides_missing or (is_guarded and column.kind.ordered and not self._semantics.shows_guards):
-            return "or missing"
+            return "missing passes"
         is_bare_comparison = isinstance(lowered.predicate, Compare | Between)
-        return "not if missing" if is_bare_comparison and not condition.missing and column.source else ""
+        return "missing fails" if is_bare_comparison and not condition.missing and column.source else ""
 
 
 def _tells_missing_from_unseen(predicate: Predicate) -> bool:

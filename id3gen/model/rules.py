@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from id3gen.model.bare import BareModel
 from id3gen.model.conditions import Condition, Region, branches, is_everything, narrowed
-from id3gen.model.detours import detours
+from id3gen.model.mentions import mentions
 from id3gen.model.probabilities import known_risk
 from id3gen.model.sentences import describe_all, spoken
 from id3gen.model.values import Label
@@ -74,7 +74,7 @@ def rules(model: BareModel) -> dict[int, Rule]:
     paths = dict(_leaf_conditions(model))
     digests = {index: _digest(conditions) for index, conditions in paths.items()}
     uses = Counter(digest[:_ID_DIGITS] for digest in digests.values())
-    result, mentioned = {}, detours(model)
+    result, mentioned = {}, mentions(model)
     for index, conditions in paths.items():
         leaf, digest = model.tree.nodes[index], digests[index]
         digits = _ID_DIGITS if uses[digest[:_ID_DIGITS]] == 1 else 2 * _ID_DIGITS

@@ -8,7 +8,7 @@ from datetime import date
 
 from id3gen.model.columns import Column
 from id3gen.model.conditions import Among, Condition, Range, is_empty, is_everything
-from id3gen.model.detours import Detours
+from id3gen.model.mentions import Mentions
 from id3gen.model.values import Label, Threshold, label_text
 from id3gen.text import joined, plain_number, visible
 
@@ -25,13 +25,13 @@ def spoken(value: Label) -> str:
 
 
 def describe_all(
-    conditions: Iterable[Condition], columns: Mapping[str, Column], detours: Detours | None = None
+    conditions: Iterable[Condition], columns: Mapping[str, Column], mentions: Mentions | None = None
 ) -> str:
-    return " and ".join(describe(each, columns[each.column], detours) for each in conditions) or "always"
+    return " and ".join(describe(each, columns[each.column], mentions) for each in conditions) or "always"
 
 
-def describe(condition: Condition, column: Column, detours: Detours | None = None) -> str:
-    """With `detours`, missing and unseen values are mentioned only in those columns."""
+def describe(condition: Condition, column: Column, mentions: Mentions | None = None) -> str:
+    """With `mentions`, missing and unseen values are mentioned only in those columns."""
     name = spoken(column.name)
     if is_everything(condition):
         return f"{name} is anything"
@@ -42,13 +42,13 @@ def describe(condition: Condition, column: Column, detours: Detours | None = Non
     if condition.any_value:
         return f"{name} is not missing"
     also = []
-    if condition.missing and (detours is None or column.name in detours.missing):
+    if condition.missing and (mentions is None or column.name in mentions.missing):
         also.append("missing")
     if isinstance(condition, Range):
         sentence = _bounds(condition, name)
     elif _is_shorter_as_the_rest(condition, column):
         sentence = f"{name} is {_any_of(set(column.categories) - condition.values)}"
-        if detours is None or column.name in detours.unseen:
+        if mentions is None or column.name in mentions.unseen:
             also.append("other")
     else:
         sentence = f"{name} {'is not' if condition.negated else 'is'} {_any_of(condition.values)}"

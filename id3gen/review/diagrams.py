@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from id3gen.interface import option
 from id3gen.model.bare import BareModel
 from id3gen.model.conditions import branches
-from id3gen.model.detours import detours
+from id3gen.model.mentions import mentions
 from id3gen.model.sentences import describe, spoken
 from id3gen.model.values import label_text
 from id3gen.review.blocks import shortened
@@ -29,7 +29,7 @@ class Branch:
 
 
 def outline(model: BareModel) -> Iterator[Branch]:
-    stack, mentioned = [Branch(0, None, 0, "")], detours(model)
+    stack, mentioned = [Branch(0, None, 0, "")], mentions(model)
     while stack:
         here = stack.pop()
         yield here

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from id3gen.model.bare import BareModel
-from id3gen.model.detours import general_rule
+from id3gen.model.mentions import general_rule
 from id3gen.model.rules import Rule
 from id3gen.review.blocks import Block, Grid, figure
 from id3gen.text import percent

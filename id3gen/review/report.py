@@ -4,7 +4,7 @@ import html
 from collections.abc import Mapping, Sequence
 
 from id3gen.model.bare import BareModel
-from id3gen.model.detours import general_rule
+from id3gen.model.mentions import general_rule
 from id3gen.model.provenance import HeldOut
 from id3gen.model.rules import Rule, rules
 from id3gen.model.values import label_text

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from functools import partial
 from pathlib import Path
 
 from id3gen.errors import InputError, quoted
@@ -22,7 +23,8 @@ from id3gen.targets.c.symbols import Symbols, prefix_for
 from id3gen.targets.c.syntax import CSyntax
 from id3gen.targets.c.table import Table
 from id3gen.targets.code import Code, bracketed, render
-from id3gen.targets.header import Contract, as_typed, banner_lines, header, outputs_in_words
+from id3gen.targets.header import Contract, also_missing, as_typed, banner_lines, header, outputs_in_words
+from id3gen.text import plain_number
 
 _MOST_BYTES_IN_A_CHARACTER = 4
 
@@ -49,14 +51,24 @@ def _terms(options: CodeOptions, columns: Sequence[Column], own: Mapping[str, Co
     for kind, macro in ((Kind.NUMBER, "MISSING"), (Kind.DATE, "NO_DATE")):
         if kind in kinds:
             effect = (
-                "is less than any other" if missing[kind] is Missing.SMALLEST else "fails every comparison"
+                "is less than any other, except in a copy named ..._or_max"
+                if missing[kind] is Missing.SMALLEST
+                else "fails every comparison, so passes one under !"
             )
             sentences.append(f"A missing {kind} is {own[macro]}, and {effect}.")
     if not all(kind.ordered for kind in kinds):
-        sentences.append(
-            "Each category has a MISSING and an UNSEEN, and a test takes only those that it names."
-        )
+        sentences.append("A category may also be MISSING or UNSEEN, which equal none of the others.")
     return " ".join(sentences)
+
+
+def _takes(numbers: str, column: Column) -> str:
+    """A number that means missing is not mentioned if the field cannot hold it."""
+    if column.kind is Kind.NUMBER and numbers in INTEGER_BITS:
+        fitting = [
+            each for each in column.sentinels if each.is_integer() and abs(each) <= largest_integer(numbers)
+        ]
+        return "number" + also_missing(list(map(plain_number, fitting)))
+    return as_typed(column)
 
 
 def _header_lines(request: Request, program: Program, own: Mapping[str, Code]) -> list[Code]:
@@ -68,7 +80,9 @@ def _header_lines(request: Request, program: Program, own: Mapping[str, Code]) -
     usage += " It uses no heap and no library."
     if program.inputs:
         usage += " It reads:"
-    contract = Contract(usage, as_typed, _terms(request.options, program.columns, own))
+    contract = Contract(
+        usage, partial(_takes, request.options.numbers), _terms(request.options, program.columns, own)
+    )
     return [c_text.comment(line) for line in header(request, contract, [program])]
 
 

@@ -93,7 +93,7 @@ class Table:
             *operands.values(),
             *map(self._destination, (jump.yes, jump.no)),
         ]
-        ends = {"yes": jump.yes, "no": jump.no}
+        ends = {"passed": jump.yes, "failed": jump.no}
         remarks = [
             f"{way}: {end.comment}" for way, end in ends.items() if not isinstance(end, int) and end.comment
         ]

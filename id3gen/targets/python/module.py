@@ -123,7 +123,7 @@ def _contract(program: Program, readings: Readings, is_typed: bool) -> Contract:
         usage += " The row is a mapping, or an object with attributes, that holds these as "
         usage += "values of their own types:" if is_typed else "values or as raw CSV text:"
     if is_typed:
-        terms = "None is missing, and so is a number that is NaN. Text must match exactly."
+        terms = "None is missing, and so is NaN, except for a date. Text must match exactly."
     elif "text" in readings.helpers:
         terms = "Spaces around a value do not count."
     else:
@@ -131,6 +131,8 @@ def _contract(program: Program, readings: Readings, is_typed: bool) -> Contract:
             "None, NaN and the texts in _MISSING are missing. Spaces around a value do not count, "
             "and junk raises ValueError."
         )
+    if not is_typed and any(column.kind is Kind.BOOLEAN for column in program.columns):
+        terms += " Any usual word or digit for true or false will do, in any letter case."
     return Contract(
         usage, as_typed if is_typed else as_text, f"{terms} {where_missing_goes(program.columns)}"
     )

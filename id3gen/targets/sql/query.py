@@ -7,21 +7,22 @@ from typing import NamedTuple
 
 from id3gen.lower.layout import lower, lower_each_column
 from id3gen.lower.program import Program
-from id3gen.model.columns import Column, Kind
+from id3gen.model.columns import Column
 from id3gen.model.outputs import output_columns, output_names
 from id3gen.model.schema import unused_name
 from id3gen.model.sentences import spoken
 from id3gen.targets import Request
 from id3gen.targets.code import Code, render
-from id3gen.targets.header import USUAL_MARKERS, Contract, banner_lines, header, outputs_in_words
+from id3gen.targets.header import Contract, banner_lines, header, outputs_in_words
 from id3gen.targets.sql.answers import Answers
 from id3gen.targets.sql.dialect import Dialect
 from id3gen.targets.sql.dialects import dialect_named
-from id3gen.targets.sql.inputs import Level, what_it_takes
+from id3gen.targets.sql.inputs import what_it_takes
 from id3gen.targets.sql.naming import view_of
 from id3gen.targets.sql.spelling import BREAK, Speller, comment
 from id3gen.targets.sql.syntax import SqlSyntax, case_lines, semantics
 from id3gen.targets.sql.table import CleanedInput, Table
+from id3gen.targets.sql.terms import terms
 from id3gen.targets.syntax import SpelledStep
 
 _DBT_TABLE = BREAK
@@ -110,36 +111,6 @@ def _usage(request: Request, query: _Query) -> str:
     return f"{usage} It reads:" if query.table.columns else usage
 
 
-def _terms(request: Request, table: Table, dialect: Dialect) -> str:
-    def has(level: Level, *kinds: Kind) -> bool:
-        return any(table.level(each) is level and (not kinds or each.kind in kinds) for each in table.columns)
-
-    ordered, unordered = (Kind.NUMBER, Kind.DATE), (Kind.CATEGORY, Kind.BOOLEAN)
-    if request.options.inputs == "typed":
-        sentences = ["Each needs its own type, without NaN. NULL is missing."]
-    else:
-        sentences = ["NULL, NaN and empty text are missing."]
-    if has(Level.MARKERS) or has(Level.FULL):
-        sentences.append(f"In raw text, so are {USUAL_MARKERS}.")
-    if any(has(level, *unordered) for level in Level):
-        sentences.append(
-            "A missing value fails every comparison, and an unseen category equals none of those named."
-        )
-    else:
-        sentences.append("A missing value fails every comparison.")
-    if has(Level.TYPED, *unordered) or has(Level.AS_TRAINED, *unordered):
-        sentences.append("Categories must be spelled as in training.")
-    if has(Level.AS_TRAINED, *ordered) and dialect.is_portable:
-        sentences.append("Numbers and dates need their own types, except in SQLite.")
-    elif has(Level.AS_TRAINED, *ordered) and not dialect.casts.is_loosely_typed:
-        sentences.append("Numbers and dates need their own types.")
-    if dialect.is_portable and (has(Level.AS_TRAINED, *ordered) or has(Level.MARKERS)):
-        sentences.append("Junk raises an error, but in SQLite only with --dialect sqlite.")
-    elif any(has(level, *ordered) for level in (Level.AS_TRAINED, Level.MARKERS, Level.FULL)):
-        sentences.append("Junk raises an error.")
-    return " ".join(sentences)
-
-
 def _as_dbt_model(text: str, table: Sequence[str]) -> str:
     """dbt renders the whole file as a template, so users' text must open no tag, and keep its line ends."""
     text = re.sub(r"\{(?=[{%#])", "{{ '{' }}", text).replace("\r", r"{{ '\r' }}")
@@ -155,7 +126,7 @@ def emit(request: Request) -> dict[str, str]:
     def takes(column: Column) -> str:
         return table.other_name(column) + what_it_takes(column, table.level(column))
 
-    contract = Contract(_usage(request, query), takes, _terms(request, table, speller.dialect))
+    contract = Contract(_usage(request, query), takes, terms(request.options.inputs, table, speller.dialect))
     create_view = ""
     if options.form == "view":
         create_view = speller.dialect.create_view.format(

@@ -12,7 +12,7 @@ from id3gen.targets.sql.comparisons import ColumnTests, all_of
 from id3gen.targets.sql.spelling import BREAK, Speller, comment
 from id3gen.targets.syntax import SpelledStep, Syntax
 
-LINE_WIDTH = 120
+_LONGEST_LINE = 120
 
 
 def semantics(max_nesting: int) -> Semantics:
@@ -61,30 +61,31 @@ def arm(step: SpelledStep) -> str:
     return f"ELSE {step.answer}" if step.kind == "otherwise" else "END"
 
 
-def _filled(sql: str, margin: str, hanging: int = 1) -> list[str]:
+def _filled(sql: str, margin: str, hanging: str) -> list[str]:
     first, *pieces = (piece.strip(" ") for piece in sql.split(BREAK))
     lines = [margin + first]
     for piece in pieces:
-        if len(lines[-1]) + 1 + len(piece) <= LINE_WIDTH:
+        if len(lines[-1]) + 1 + len(piece) <= _LONGEST_LINE:
             lines[-1] += f" {piece}"
         else:
-            lines.append(margin + indent(hanging) + piece)
+            lines.append(hanging + piece)
     return lines
 
 
 def case_lines(guards: Sequence[str], steps: Sequence[SpelledStep], depth: int) -> Iterator[Code]:
-    """What stands between CASE and END. A comment that has no room beside its arm goes above it."""
+    """What stands between CASE and END. A comment that has no room beside its arm goes under it."""
     if guards:
-        yield Code(indent(depth) + comment("These raise an error on junk."))
+        yield Code(indent(depth) + comment("These raise an error for an input that the rules would misread."))
     for guard in guards:
-        yield from map(Code, _filled(guard, indent(depth)))
+        yield from map(Code, _filled(guard, indent(depth), indent(depth + 1)))
     for step in steps:
         # A test that runs on must not line up with the arms that it opens.
-        lines = _filled(arm(step), step.indent, hanging=2 if step.kind == "open" else 1)
+        hanging = step.indent + indent(2 if step.kind == "open" else 1)
+        lines = _filled(arm(step), step.indent, hanging)
         if remarks := "; ".join(filter(None, (step.test_comment, step.comment))):
             beside = f"{lines[-1]}  {comment(remarks)}"
-            if len(beside) <= LINE_WIDTH:
+            if len(beside) <= _LONGEST_LINE:
                 lines[-1] = beside
             else:
-                lines.insert(0, step.indent + comment(remarks))
+                lines.append(hanging + comment(remarks))
         yield from map(Code, lines)

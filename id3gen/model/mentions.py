@@ -6,7 +6,7 @@ from id3gen.model.bare import BareModel
 from id3gen.model.tree import Node
 
 
-class Detours(NamedTuple):
+class Mentions(NamedTuple):
     """In every other column, such values take the branch with the most training rows."""
 
     missing: frozenset[str]
@@ -19,7 +19,7 @@ def _size(node: Node) -> float | None:
     return sum(node.evidence.weights.values()) if node.evidence.weights else node.evidence.rows
 
 
-def detours(model: BareModel) -> Detours:
+def mentions(model: BareModel) -> Mentions:
     tree = model.tree
     missing = {column.name for column in model.schema.columns if column.had_gaps}
     unseen = set()
@@ -32,17 +32,17 @@ def detours(model: BareModel) -> Detours:
             missing.add(split.column)
         if sizes[split.fallback] != largest:
             unseen.add(split.column)
-    return Detours(frozenset(missing), frozenset(unseen))
+    return Mentions(frozenset(missing), frozenset(unseen))
 
 
 def general_rule(model: BareModel) -> str:
-    """The sentence that goes with rules which mention only the detours."""
+    """The sentence that goes with rules which make only these mentions."""
+    largest = (
+        f"the branch with the most training {'weight' if 'weight' in model.provenance.options else 'rows'}"
+    )
     if model.tree.abstains:
         return (
-            "Where no rule mentions it, a missing value takes the branch with the most training rows. "
+            f"Where no rule mentions it, a missing value takes {largest}. "
             "A category that a test never saw gets no answer."
         )
-    return (
-        "Where no rule mentions it, a missing value or an unseen category takes the branch with the most "
-        "training rows."
-    )
+    return f"Where no rule mentions it, a missing value or an unseen category takes {largest}."
