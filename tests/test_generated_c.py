@@ -215,6 +215,20 @@ def test_retraining_keeps_every_enumerators_value(tmp_path):
         assert len(set(values)) == len(values) > 4
 
 
+def test_a_new_text_takes_no_old_name_and_a_respelled_boolean_keeps_its_value():
+    old = id3gen.train(
+        {"c": ["in_transit", "home", "home"], "f": ["no", "no", "yes"], "y": list("mnp")}, algorithm="id3"
+    )
+    table = {
+        "c": ["in_transit", "home", "home", "in transit"],
+        "f": ["false", "false", "true", "false"],
+        "y": list("mnpM"),
+    }
+    before, after = enumerators(old), enumerators(id3gen.train(table, previous=old))
+    assert all(after[name] == before[name] for name in ("DATA_C_IN_TRANSIT", "DATA_LABEL_M"))
+    assert (after["DATA_F_FALSE"], after["DATA_F_TRUE"]) == (before["DATA_F_NO"], before["DATA_F_YES"])
+
+
 def test_float_thresholds_round_down():
     rng = np.random.default_rng(0)
     for number in [

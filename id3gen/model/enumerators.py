@@ -6,6 +6,7 @@ Devices store them, so a retrained model keeps the old ones, and never gives a r
 from collections.abc import Collection, Sequence
 
 from id3gen.model.bare import BareModel
+from id3gen.model.columns import Kind
 from id3gen.model.provenance import Enumerators, Order
 from id3gen.model.rules import rules
 from id3gen.model.values import label_text
@@ -34,10 +35,21 @@ def category_orders(model: BareModel, earlier: dict[str, Order] | None = None) -
     return orders
 
 
+def _in_the_new_words(orders: dict[str, Order], new: BareModel) -> dict[str, Order]:
+    """A boolean is the same value, whether a table writes it as `yes` or as `true`."""
+    for column in new.schema.columns:
+        if column.kind is Kind.BOOLEAN and column.name in orders:
+            respelled = tuple(text and (column.read(text) or text) for text in orders[column.name])
+            if len(set(respelled)) == len(respelled):
+                orders[column.name] = tuple(None if text is None else str(text) for text in respelled)
+    return orders
+
+
 def inherited_enumerators(old: BareModel, new: BareModel, inputs: Collection[str]) -> Enumerators:
     """What `new` has to store, beyond what it would get by itself. `inputs` are those of its table."""
     labels, rule_ids = label_order(new, label_order(old)), rule_order(new, rule_order(old))
-    categories, by_itself = category_orders(new, category_orders(old)), category_orders(new, {})
+    categories = category_orders(new, _in_the_new_words(category_orders(old), new))
+    by_itself = category_orders(new, {})
     return Enumerators(
         labels=labels if labels != label_order(new, ()) else (),
         rules=rule_ids if rule_ids != rule_order(new, ()) else (),

@@ -51,6 +51,12 @@ class Enumeration(NamedTuple):
         return sorted(members, key=lambda member: member.number)
 
 
+def _member(text: str, symbol: Code, number: int) -> Member:
+    shows_the_text = symbol.endswith("_" + text.upper().replace(" ", "_").replace("-", "_"))
+    note = None if shows_the_text else c_text.comment(spoken(text)[:LONGEST_NOTE])
+    return Member(symbol, number, c_text.string(text), note)
+
+
 def prefix_for(table_name: str, given: str | None) -> str:
     if given is None:
         name = words(table_name, ascii_only=True)
@@ -86,18 +92,15 @@ class Symbols:
     def field(self, text: str) -> Code:
         return Code(self._names.variable(text, ascii_only=True))
 
-    def _member(self, group: str, text: str, number: int) -> Member:
-        symbol = self.upper(f"{group}_{words(text, ascii_only=True) or 'value'}")
-        shows_the_text = symbol.endswith("_" + text.upper().replace(" ", "_").replace("-", "_"))
-        note = None if shows_the_text else c_text.comment(spoken(text)[:LONGEST_NOTE])
-        return Member(symbol, number, c_text.string(text), note)
-
     def enumeration(
         self, group: str, texts: Iterable[str], order: Order, rest: str, first: int = 0
     ) -> Enumeration:
         """The texts are numbered by their places in the order, from `first`. `rest` names its None."""
-        number_of = {text: number for number, text in enumerate(order, first)}
-        others = Member(self.upper(f"{group}_{rest}"), number_of[None], Code('""'), None)
-        return Enumeration(
-            {text: self._member(group, text, number_of[text]) for text in texts}, others, first + len(order)
-        )
+        others = Member(self.upper(f"{group}_{rest}"), first + order.index(None), Code('""'), None)
+        # Names go out in the order too, so that a new text never takes an old one's, even a retired one's.
+        named = {
+            text: (self.upper(f"{group}_{words(text, ascii_only=True) or 'value'}"), number)
+            for number, text in enumerate(order, first)
+            if text is not None
+        }
+        return Enumeration({text: _member(text, *named[text]) for text in texts}, others, first + len(order))
