@@ -126,11 +126,13 @@ class _Layout:
     def _arms(
         self, decision: Decision, depth: int, known: Region, untested: Region
     ) -> Iterator[Step | _Pending]:
+        def known_given(condition: Condition) -> Region:
+            # Rows that fail the untested conditions also get here, and this decision says nothing of them.
+            return known if untested else narrowed(known, condition)
+
         *tested, last = decision.arms
         for (condition, child), still_open in zip(tested, _still_open(decision.arms), strict=False):
-            # Rows that fail the untested conditions also get here, and this decision says nothing of them.
-            known_here = known if untested else narrowed(known, still_open)
-            test = narrowed(untested, condition)
+            known_here, test = known_given(still_open), narrowed(untested, condition)
             if child is tested[-1].decision:
                 test, child = self._joined(test, child, last.decision)
             if child.arms and depth < self._semantics.max_nesting:
@@ -139,10 +141,13 @@ class _Layout:
                 yield Step("close", depth)
             else:
                 yield _Pending(child, depth, known_here, test)
-        yield _Pending(last.decision, depth, known if untested else narrowed(known, last.condition), untested)
+        yield _Pending(last.decision, depth, known_given(last.condition), untested)
 
     def _joined(self, test: Region, decision: Decision, otherwise: Decision) -> tuple[Region, Decision]:
-        """`if a: (if b: X, else Y), else Y` becomes `if a and b: X, else Y`."""
+        """`if a: (if b: X, else Y), else Y` becomes `if a and b: X, else Y`.
+
+        The leaves of the inner Y are added to `otherwise`, whose comment then counts their rows.
+        """
         while len(decision.arms) == 2:
             first, last = decision.arms
             # The last arm's condition may span the first's, and then cannot serve as a test.

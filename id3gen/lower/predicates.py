@@ -55,7 +55,8 @@ def _among(condition: Among, known: Among, missing: Missing) -> Lowered:
     others = known & ~condition
     negated = condition.negated or (not others.negated and len(others.values) < len(condition.values))
     values: list[str | None] = [*sorted(others.values if negated else condition.values)]
-    tells_apart = known.missing and condition.missing != negated
+    unseen_passes = negated
+    tells_apart = known.missing and condition.missing != unseen_passes
     if missing is Missing.MEMBER and tells_apart:
         values.append(None)
     test = In(condition.column, tuple(values), negated, tells_apart)
@@ -71,9 +72,9 @@ def _range(condition: Range, known: Range, missing: Missing) -> Lowered:
     if condition.at_most is not None and condition.at_most != known.at_most:
         bounds.append(Compare(column, "<=", condition.at_most, is_present=not known.missing))
     if known.missing and missing is Missing.SMALLEST:
-        bounds = [
-            replace(each, missing_is_largest=condition.missing == (each.operator == ">")) for each in bounds
-        ]
+        # The first bound settles a missing value: it passes an upper one that follows, or never gets there.
+        passes_as_smallest = bounds[0].operator == "<="
+        bounds[0] = replace(bounds[0], missing_is_largest=passes_as_smallest != condition.missing)
     test = Between(*bounds) if len(bounds) == 2 else bounds[0]
     if not known.missing:
         return Lowered(test)
