@@ -38,6 +38,6 @@ _YES = {"true", "t", "yes", "1", "1.0"}
 
 def _text(row: Any, column: str) -> str:
     value = row[column].value if isinstance(row[column], Enum) else row[column]
-    if hasattr(value, "__len__") and not isinstance(value, str):
+    if callable(value) or (hasattr(value, "__len__") and not isinstance(value, str)):
         raise ValueError(f"Column {column!r} needs one value, not {value!r}.")
     return str(value).strip(" ")

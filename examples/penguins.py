@@ -58,7 +58,7 @@ def _cell(row: Any, column: str) -> Any:
         value = value.value
     if isinstance(value, str):
         return value.strip(" ")
-    if hasattr(value, "__len__"):
+    if callable(value) or hasattr(value, "__len__"):
         raise ValueError(f"Column {column!r} needs one value, not {value!r}.")
     try:
         return "" if value is None or value != value else value  # noqa: PLR0124 (NaN)

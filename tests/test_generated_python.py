@@ -117,6 +117,18 @@ def test_typed_code_takes_codes_and_booleans_as_numbers_too():
     ] == list("abc")
 
 
+def test_typed_code_takes_nan_for_a_missing_category():
+    model = id3gen.train({"c": ["u", "u", "v", None], "y": list("aabc")}, algorithm="id3")
+    assert generated(model, inputs="typed")["predict"]({"c": float("nan")}) == "c"
+
+
+@pytest.mark.parametrize("cells", [["u", "v"], ["u", None]])
+def test_a_method_is_no_cell(cells):
+    predict = generated(id3gen.train({"count": cells, "y": list("ab")}))["predict"]
+    with pytest.raises(ValueError, match="'count'"):
+        predict(namedtuple("Row", "other")(1))
+
+
 def test_a_name_adds_an_alias(write):
     names = generated(id3gen.train(write("c,y / u,a / v,b")), name="shop")
     assert names["shop_predict"]({"c": "v"}) == names["predict"]({"c": "v"}) == "b"

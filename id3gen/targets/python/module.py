@@ -9,7 +9,7 @@ from id3gen.lower.predicates import Missing
 from id3gen.lower.program import Between, Compare, In, IsMissing, OrMissing, Predicate, Program
 from id3gen.model.columns import FALSE_WORDS, MARKERS, MOST_EXACT_DIGITS, TRUE_WORDS, Column, Kind
 from id3gen.model.formats import FIRST_SHORT_YEAR, ISO_PATTERN, UTC_OFFSET, DateFormat
-from id3gen.model.outputs import Output
+from id3gen.model.outputs import Output, Probabilities
 from id3gen.model.values import Threshold
 from id3gen.targets import Request
 from id3gen.targets.code import LINE_WIDTH, Code, bracketed, indent, render
@@ -25,7 +25,7 @@ from id3gen.targets.header import (
 from id3gen.targets.names import Names
 from id3gen.targets.python.reading import Readings, read_any_cells, read_typed_cells
 from id3gen.targets.python.text import comment, docstring, literal, set_of, string
-from id3gen.targets.syntax import Syntax
+from id3gen.targets.syntax import SpelledStep, Syntax
 from id3gen.text import plain_number
 
 # A missing number is NaN, and anything else that is missing is None.
@@ -115,6 +115,21 @@ class _Python(Syntax):
         values = ", ".join(map(literal, outputs.values()))
         return values if len(outputs) == 1 else f"Prediction({values})"
 
+    def steps(self, program: Program, depth: int) -> list[SpelledStep]:
+        """Probabilities that do not fit on their line get a block."""
+        steps = []
+        for step, spelled in zip(program.steps, super().steps(program, depth), strict=True):
+            shares = step.answer.get("probabilities") if step.answer else None
+            if isinstance(shares, Probabilities) and len(spelled.indent + spelled.answer) > LINE_WIDTH:
+                items = [f"{literal(label)}: {share!r}" for label, share in shares.items()]
+                block = bracketed(
+                    "{", items, "}", depth + step.depth + (step.kind == "rule"), last_comma=True
+                )
+                before, _, after = spelled.answer.rpartition(literal(shares))
+                spelled = spelled._replace(answer=Code(before + block + after))
+            steps.append(spelled)
+        return steps
+
 
 def _contract(program: Program, readings: Readings, is_typed: bool) -> Contract:
     usage = f"predict(row) returns {outputs_in_words(program.outputs)}"
@@ -144,6 +159,49 @@ def _tuple(items: Sequence[str]) -> str:
     return bracketed("COLUMNS = (", items, ")", 0, last_comma=True)
 
 
+def _attributes(columns: Sequence[Column]) -> Code | None:
+    """The names that a class can give to those columns whose own it cannot, or would not."""
+    scope = Names(keyword.kwlist)
+    names = {column.name: scope.variable(column.name) for column in columns}
+    items = [f"{string(column)}: {string(name)}" for column, name in names.items() if name != column]
+    return Code(bracketed("_ATTRIBUTES = {", items, "}", 0, last_comma=True)) if items else None
+
+
+def _imports(program: Program, helpers: Mapping[str, set[str]], is_typed: bool) -> list[Code]:
+    keywords = {keyword for each in helpers.values() for keyword in each}
+    numbers = [each for each in program.inputs if each.column.kind is Kind.NUMBER]
+    compares_dates = is_typed and any(
+        each.column.kind is Kind.DATE and each.thresholds for each in program.inputs
+    )
+    takes_spellings = helpers.get("category") or helpers.get("boolean")
+    needs = [
+        ("collections.abc", "Mapping", takes_spellings or "months" in keywords),
+        ("collections.abc", "Sequence", keywords & {"edits", "patterns"}),
+        ("datetime", "date", "date" in helpers or compares_dates),
+        ("datetime", "datetime", "utc" in keywords),
+        ("datetime", "timezone", "utc" in keywords),
+        ("decimal", "Decimal", "codes" in keywords),
+        ("enum", "Enum", helpers),
+        ("math", "isnan", any(each.asks_if_missing for each in numbers)),
+        ("math", "nan", numbers),
+        ("typing", "Any", True),
+        ("typing", "Literal", True),
+        ("typing", "NamedTuple", len(program.outputs) > 1),
+    ]
+    names_of: dict[str, list[str]] = {}
+    for module, name, is_needed in needs:
+        if is_needed:
+            names_of.setdefault(module, []).append(name)
+    lines = [f"from {module} import {', '.join(names)}" for module, names in names_of.items()]
+    if "date" in helpers or "grouped" in keywords:
+        lines.insert(0, "import re")
+    # Python 3.8 cannot evaluate `str | None` or `dict[str, float]`.
+    has_new_types = program.can_abstain or "probabilities" in program.outputs
+    if has_new_types or keywords or helpers.keys() & {"date", "category", "boolean"}:
+        lines.insert(0, "from __future__ import annotations\n")
+    return list(map(Code, lines))
+
+
 def _values_for_helpers(columns: Sequence[Column]) -> dict[str, object]:
     patterns = [pattern for column in columns for pattern in column.date_format.patterns]
     return {
@@ -166,27 +224,22 @@ def emit(request: Request) -> dict[str, str]:
     readings = (read_typed_cells if is_typed else read_any_cells)(program.inputs, syntax.variables)
     fields = [(Code(output), Code(_TYPES[output])) for output in program.outputs]
     returns = "Prediction" if len(fields) > 1 else fields[0][1]
-    renamed = [f"{string(name)}: {string(to)}" for name, to in syntax.variables.items() if name != to]
     text = render(
         "python.jinja",
         banner=[comment(line) for line in banner_lines(request)],
         header=docstring(header(request, _contract(program, readings, is_typed), [program])),
         label_type=Code(bracketed("Label = Literal[", list(map(literal, labels)), "]", 0, last_comma=True)),
         columns=Code(_tuple([string(column.name) for column in program.columns])),
-        attributes=renamed and Code(bracketed("_ATTRIBUTES = {", renamed, "}", 0, last_comma=True)),
+        attributes=_attributes(program.columns),
         fields=fields if len(fields) > 1 else [],
         returns=Code(f"{returns} | None" if program.can_abstain else returns),
         returns_bool=program.outputs == ("label",) and isinstance(labels[0], bool),
-        has_new_annotations=program.can_abstain or "probabilities" in program.outputs,
+        imports=_imports(program, readings.helpers, is_typed),
         readings=readings.statements,
         helpers=readings.helpers,
         word_sets=syntax.word_sets,
         steps=steps,
         alias=options.name and Code(Names().variable(f"{options.name}_predict")),
-        has_numbers=any(column.kind is Kind.NUMBER for column in program.columns),
-        needs_isnan=any(each.asks_if_missing and each.column.kind is Kind.NUMBER for each in program.inputs),
-        compares_dates=is_typed
-        and any(each.column.kind is Kind.DATE and each.thresholds for each in program.inputs),
         **_values_for_helpers(program.columns),
     )
     return {request.file_name: text}

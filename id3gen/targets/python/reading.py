@@ -105,9 +105,13 @@ def read_any_cells(inputs: Sequence[Input], variables: Mapping[str, str]) -> Rea
 
 def read_typed_cells(inputs: Sequence[Input], variables: Mapping[str, str]) -> Readings:
     readings = Readings([], {})
-    for column in (each.column for each in inputs):
-        variable, cell = variables[column.name], f"row[{_key(column)}]"
-        # Without float(), NumPy would compare a 32-bit number in 32 bits.
-        value = f"nan if {cell} is None else float({cell})" if column.kind is Kind.NUMBER else cell
+    for each in inputs:
+        column = each.column
+        variable, value = variables[column.name], f"row[{_key(column)}]"
+        if column.kind is Kind.NUMBER:
+            # Without float(), NumPy would compare a 32-bit number in 32 bits.
+            value = f"nan if {value} is None else float({value})"
+        elif each.tells_missing_from_unseen:
+            value = f"{value} if {value} == {value} else None  # NaN"
         readings.statements.append(_with_sentinels(f"{variable} = {value}", column, variable))
     return readings
