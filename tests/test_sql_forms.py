@@ -94,7 +94,12 @@ def test_rename(run, write):
     sql = run("compile", path, "--lang", "sql", *options).out
     assert 't."Size (cm)"' in sql and 't."prediction"' in sql and 'AS "prediction_2"' in sql
     run("verify", path, *options)
-    for wrong, cause in [("cc=d", "Did you mean 'c'"), ("c", "OLD=NEW"), ("c=a=b", "apart")]:
+    for wrong, cause in [
+        ("cc=d", "Did you mean 'c'"),
+        ("c", "OLD=NEW"),
+        ("c=d,y=z", "once for each"),
+        ("c=a=b", "apart"),
+    ]:
         assert cause in run("compile", path, "--lang", "sql", *options[:2], "--rename", wrong, status=2).err
 
 

@@ -103,5 +103,5 @@ def check_sql(job: Job, url: str | None) -> Result:
         job = replace(job, database=database)
         # With no dialect named, check the text that `compile` gives with none, where that fits the engine.
         if not named and database.engine.runs_portable_sql:
-            return check(job, "sql", f"sql (portable, on {engine})")
+            return check(job, "sql", f"sql ({engine})" if job.code_file else f"sql (portable, on {engine})")
         return check(replace(job, options=replace(job.options, dialect=engine)), "sql", f"sql ({engine})")

@@ -35,6 +35,8 @@ def renamed(schema: Schema, pairs: Iterable[str]) -> dict[str, str]:
             raise unknown("column", pair.partition("=")[0], known)
         if old is None or pair == f"{old}=":
             raise InputError(f"{option('rename')} takes OLD=NEW, not {quoted(pair)}.")
+        if any(f",{name}=" in pair.replace(", ", ",") for name in known):
+            raise InputError(f"Give {option('rename')} once for each column, and not {quoted(pair)}.")
         if old in result:
             raise InputError(f"{option('rename')} names {quoted(old)} twice.")
         result[old] = unquoted(pair[len(old) + 1 :])
