@@ -102,7 +102,7 @@ PENGUINS_HELPER const char *penguins_label_text(penguins_label value)
 
 /* The place of a text in a sorted table whose rows start with their texts, or -1.
    Spaces around the text do not count. */
-PENGUINS_HELPER long penguins_find(const char *text, const void *table, long rows, long row_size)
+PENGUINS_HELPER long penguins_find(const char *text, const void *table, long rows, long row_size, int any_case)
 {
     const char *end;
     long low = 0, high = rows;
@@ -116,6 +116,7 @@ PENGUINS_HELPER long penguins_find(const char *text, const void *table, long row
         long at = 0;
         do {
             wanted = text + at < end ? (unsigned char)text[at] : 0;
+            if (any_case && wanted >= 'A' && wanted <= 'Z') wanted = (unsigned char)(wanted - 'A' + 'a');
             PENGUINS_LOAD(found, known[at]);
             at++;
         } while (wanted && wanted == found);
@@ -131,7 +132,7 @@ PENGUINS_HELPER int penguins_is_gap(const char *text)
     static const char gaps[][5] PENGUINS_FLASH = {
         "", "#N/A", "?", "N/A", "NA", "NULL", "NaN", "n/a", "nan", "null"
     };
-    return penguins_find(text, gaps, 10, sizeof *gaps) >= 0;
+    return penguins_find(text, gaps, 10, sizeof *gaps, 0) >= 0;
 }
 
 PENGUINS_HELPER penguins_island penguins_island_from_text(const char *text)
@@ -144,7 +145,7 @@ PENGUINS_HELPER penguins_island penguins_island_from_text(const char *text)
     long place;
     penguins_island value = PENGUINS_ISLAND_UNSEEN;
     if (!text || penguins_is_gap(text)) return PENGUINS_ISLAND_MISSING;
-    place = penguins_find(text, known, 3, sizeof *known);
+    place = penguins_find(text, known, 3, sizeof *known, 0);
     if (place >= 0) PENGUINS_LOAD(value, known[place].value);
     return value;
 }
@@ -158,7 +159,7 @@ PENGUINS_HELPER penguins_sex penguins_sex_from_text(const char *text)
     long place;
     penguins_sex value = PENGUINS_SEX_UNSEEN;
     if (!text || penguins_is_gap(text)) return PENGUINS_SEX_MISSING;
-    place = penguins_find(text, known, 2, sizeof *known);
+    place = penguins_find(text, known, 2, sizeof *known, 0);
     if (place >= 0) PENGUINS_LOAD(value, known[place].value);
     return value;
 }

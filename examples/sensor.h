@@ -83,7 +83,7 @@ SENSOR_HELPER const char *sensor_label_text(sensor_label value)
 
 /* The place of a text in a sorted table whose rows start with their texts, or -1.
    Spaces around the text do not count. */
-SENSOR_HELPER long sensor_find(const char *text, const void *table, long rows, long row_size)
+SENSOR_HELPER long sensor_find(const char *text, const void *table, long rows, long row_size, int any_case)
 {
     const char *end;
     long low = 0, high = rows;
@@ -97,6 +97,7 @@ SENSOR_HELPER long sensor_find(const char *text, const void *table, long rows, l
         long at = 0;
         do {
             wanted = text + at < end ? (unsigned char)text[at] : 0;
+            if (any_case && wanted >= 'A' && wanted <= 'Z') wanted = (unsigned char)(wanted - 'A' + 'a');
             SENSOR_LOAD(found, known[at]);
             at++;
         } while (wanted && wanted == found);
@@ -112,7 +113,7 @@ SENSOR_HELPER int sensor_is_gap(const char *text)
     static const char gaps[][5] SENSOR_FLASH = {
         "", "#N/A", "?", "N/A", "NA", "NULL", "NaN", "n/a", "nan", "null"
     };
-    return sensor_find(text, gaps, 10, sizeof *gaps) >= 0;
+    return sensor_find(text, gaps, 10, sizeof *gaps, 0) >= 0;
 }
 
 SENSOR_HELPER sensor_mode sensor_mode_from_text(const char *text)
@@ -125,7 +126,7 @@ SENSOR_HELPER sensor_mode sensor_mode_from_text(const char *text)
     long place;
     sensor_mode value = SENSOR_MODE_UNSEEN;
     if (!text || sensor_is_gap(text)) return SENSOR_MODE_MISSING;
-    place = sensor_find(text, known, 3, sizeof *known);
+    place = sensor_find(text, known, 3, sizeof *known, 0);
     if (place >= 0) SENSOR_LOAD(value, known[place].value);
     return value;
 }

@@ -6,14 +6,15 @@ from id3gen.model.columns import SourceType
 from id3gen.targets import StoredColumn
 
 _POSTGRES_MONEY = 790
-# https://dev.mysql.com/doc/dev/mysql-server/latest/field__types_8h.html. BIT and YEAR compare as integers.
+# The codes of https://dev.mysql.com/doc/dev/mysql-server/latest/field__types_8h.html.
 _MYSQL_TYPES = {
-    **dict.fromkeys((1, 2, 3, 8, 9, 13, 16), SourceType.INTEGER),
+    **dict.fromkeys((1, 2, 3, 8, 9), SourceType.INTEGER),  # TINYINT to BIGINT
+    **dict.fromkeys((13, 16), SourceType.INTEGER),  # YEAR and BIT, which compare as integers
     **dict.fromkeys((0, 246), SourceType.DECIMAL),
     4: SourceType.FLOAT32,
     5: SourceType.FLOAT64,
     **dict.fromkeys((10, 14), SourceType.DATE),
-    **dict.fromkeys((7, 12), SourceType.TIMESTAMP),
+    **dict.fromkeys((7, 12), SourceType.TIMESTAMP),  # TIMESTAMP and DATETIME
 }
 
 

@@ -42,7 +42,7 @@ class Field:
     missing: Code
     """The constant that means missing."""
     thresholds: list[float] = dataclasses.field(default_factory=list)
-    is_sentinel: Code | None = None
+    sentinel_test: Code | None = None
     """The test for numbers that mean missing. Such a field is first copied to a local variable."""
     largest: Code | None = None
     """What stands for missing in `or_max`, if some test needs that copy."""
@@ -64,7 +64,7 @@ class Field:
 
     @property
     def value(self) -> Code:
-        return Code(f"{self.name}_value" if self.is_sentinel else f"row->{self.name}")
+        return Code(f"{self.name}_value" if self.sentinel_test else f"row->{self.name}")
 
     @property
     def or_max(self) -> Code:
@@ -94,7 +94,7 @@ def field_for(source: Input, symbols: Symbols, numbers: str, orders: Mapping[str
         field.thresholds = [bound for bound in source.thresholds if isinstance(bound, float)]
         _refuse_inexact(field, numbers)
         field.largest = Code(largest_integer(numbers)) if source.needs_missing_as_largest else None
-        field.is_sentinel = _sentinel_test(field, numbers)
+        field.sentinel_test = _sentinel_test(field, numbers)
         return field
     group = name.rstrip("_")
     return Field(

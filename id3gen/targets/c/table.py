@@ -16,6 +16,7 @@ from id3gen.targets.code import Code, chained
 _OPERANDS = {Kind.NUMBER: "bound", Kind.DATE: "day", Kind.CATEGORY: "categories", Kind.BOOLEAN: "categories"}
 _LONGEST_SET_NOTE = 1000
 _USUAL_NODE_BYTES = 8
+"""For comparing the size of a node for each category with that of a set, which has a bit for them all."""
 
 
 class Case(NamedTuple):
@@ -65,16 +66,31 @@ class Table:
         self._operands = list(dict.fromkeys(_OPERANDS[kind] for kind in Kind if kind in kinds))
         self.rows = [self._row(place, jump) for place, jump in enumerate(jumps)]
         self.size = Code(len(jumps))
-        self.cases = list(self._cases.values())
-        self.answers = [(Code(place), answer) for answer, place in self._answers.items()]
-        self.test_type = _unsigned_type(len(self.cases) - 1)
-        self.place_type = _unsigned_type(len(jumps) + len(self.answers) - 1)
-        bits = (self._bits_in_a_set(field) for field in fields.values() if field.categories)
-        self.set_type = _unsigned_type(max([self._set_bytes, *bits]))
-        types = {_OPERANDS[field.column.kind]: field.type for field in fields.values()} | {
-            "categories": self.set_type
-        }
-        self.operands = [(types[name], Code(name)) for name in self._operands]
+
+    @property
+    def cases(self) -> list[Case]:
+        return list(self._cases.values())
+
+    @property
+    def answers(self) -> list[tuple[Code, Code]]:
+        return [(Code(place), answer) for answer, place in self._answers.items()]
+
+    @property
+    def test_type(self) -> Code:
+        return _unsigned_type(len(self._cases) - 1)
+
+    @property
+    def place_type(self) -> Code:
+        return _unsigned_type(len(self.rows) + len(self._answers) - 1)
+
+    @property
+    def operands(self) -> list[tuple[Code, Code]]:
+        """The type and name of each of a node's fields that its test may read."""
+        fields = self._fields.values()
+        types = {_OPERANDS[field.column.kind]: field.type for field in fields}
+        bits = [self._bits_in_a_set(field) for field in fields if field.categories]
+        types["categories"] = _unsigned_type(max([self._set_bytes, *bits]))
+        return [(types[name], Code(name)) for name in self._operands]
 
     def _is_smaller_one_by_one(self, test: In) -> bool:
         return (len(test.values) - 1) * _USUAL_NODE_BYTES < self._bits_in_a_set(self._fields[test.column]) / 8

@@ -169,10 +169,10 @@ def _on_own_table(job: Job, database: Database) -> Iterator[Outcome]:
                 cells.add(row[name] if isinstance(row[name], Hashable) else str(row[name]))
             yield Outcome(row, result[-outputs:])
     for name, cells in cells_met.items():
-        _check_type(schema.column[name], cells)
+        _refuse_damaged_categories(schema.column[name], cells)
 
 
-def _check_type(column: Column, cells: set[object]) -> None:
+def _refuse_damaged_categories(column: Column, cells: set[object]) -> None:
     """The model and the code agree on a value that loading has damaged, so that needs a check of its own."""
     present = [cell for cell in cells if column.read(cell) is not None]
     known = set(column.categories)
