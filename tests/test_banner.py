@@ -6,7 +6,7 @@ import pytest
 from conftest import EXAMPLES
 
 LOAN = EXAMPLES / "loan.csv"
-BANNER = '\ufeffencoding: utf-7 © Example Ltd\r\n\r\n*/ junk /* ??/\r\n""" ${x} \\\r\nlast\rline\r\n'
+BANNER = '\ufeffencoding: utf-7 ©\u00a0Example Ltd\r\n\r\n*/ junk /* ??/\r\n""" ${x} \\\r\nlast\rline\r\n'
 
 
 @pytest.mark.parametrize("suffix", ["py", "sql", "c"])

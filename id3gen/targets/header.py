@@ -123,7 +123,7 @@ def _what_comments_count(programs: Sequence[Program]) -> str:
 def banner_lines(request: Request) -> list[str]:
     """Like those of the header, they have no control characters."""
     text = request.banner.expandtabs().rstrip().lstrip("\n")
-    return [visible(line).rstrip() for line in text.splitlines()]
+    return [visible(re.sub(r"\s", " ", line)).rstrip() for line in text.splitlines()]
 
 
 def header(request: Request, contract: Contract, programs: Sequence[Program]) -> list[str]:
