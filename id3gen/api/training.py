@@ -13,7 +13,7 @@ from id3gen.engines.urls import database_files
 from id3gen.errors import InputError, counted
 from id3gen.files import STANDARD_STREAM
 from id3gen.model.enumerators import inherited_enumerators
-from id3gen.model.provenance import Enumerators, Provenance
+from id3gen.model.provenance import Provenance
 from id3gen.review.warnings import direction_notes, warnings
 
 if TYPE_CHECKING:
@@ -86,7 +86,7 @@ def learn(
         options=options_to_remember(options),
         gains={name: round(gain, _GAIN_PLACES) for name, gain in learned.gains.items()},
         held_out=learned.held_out,
-        enumerators=inherited_enumerators(old, learned.model, learned.gains) if old else Enumerators(),
+        enumerators=inherited_enumerators(old, learned.model, learned.gains) if old else None,
     )
     return Model(learned.model.schema, learned.model.tree, provenance), learned
 

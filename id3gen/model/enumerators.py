@@ -12,23 +12,27 @@ from id3gen.model.rules import rules
 from id3gen.model.values import label_text
 
 
+def _stored(model: BareModel) -> Enumerators:
+    return model.provenance.enumerators or Enumerators()
+
+
 def _extended(order: Order, texts: Sequence[str]) -> Order:
     return tuple(dict.fromkeys([*order, *texts, None]))
 
 
 def label_order(model: BareModel, earlier: Order | None = None) -> Order:
-    earlier = model.provenance.enumerators.labels if earlier is None else earlier
+    earlier = _stored(model).labels if earlier is None else earlier
     return _extended(earlier, list(map(label_text, model.schema.labels)))
 
 
 def rule_order(model: BareModel, earlier: Order | None = None) -> Order:
-    earlier = model.provenance.enumerators.rules if earlier is None else earlier
+    earlier = _stored(model).rules if earlier is None else earlier
     return _extended(earlier, [rule.id for rule in rules(model).values()])
 
 
 def category_orders(model: BareModel, earlier: dict[str, Order] | None = None) -> dict[str, Order]:
     """Also for columns that only an earlier model tested."""
-    orders = dict(model.provenance.enumerators.categories if earlier is None else earlier)
+    orders = dict(_stored(model).categories if earlier is None else earlier)
     for column in model.schema.columns:
         if not column.kind.ordered:
             orders[column.name] = _extended(orders.get(column.name, ()), column.categories)
@@ -45,12 +49,12 @@ def _in_the_new_words(orders: dict[str, Order], new: BareModel) -> dict[str, Ord
     return orders
 
 
-def inherited_enumerators(old: BareModel, new: BareModel, inputs: Collection[str]) -> Enumerators:
+def inherited_enumerators(old: BareModel, new: BareModel, inputs: Collection[str]) -> Enumerators | None:
     """What `new` has to store, beyond what it would get by itself. `inputs` are those of its table."""
     labels, rule_ids = label_order(new, label_order(old)), rule_order(new, rule_order(old))
     categories = category_orders(new, _in_the_new_words(category_orders(old), new))
     by_itself = category_orders(new, {})
-    return Enumerators(
+    stored = Enumerators(
         labels=labels if labels != label_order(new, ()) else (),
         rules=rule_ids if rule_ids != rule_order(new, ()) else (),
         categories={
@@ -59,3 +63,4 @@ def inherited_enumerators(old: BareModel, new: BareModel, inputs: Collection[str
             if name in inputs and order != by_itself.get(name)
         },
     )
+    return stored if stored != Enumerators() else None

@@ -62,4 +62,4 @@ class Provenance(Stored, frozen=True):
     gains: dict[str, Finite] = {}
     """Each input's information gain, best first."""
     held_out: HeldOut | None = None
-    enumerators: Enumerators = Enumerators()
+    enumerators: Enumerators | None = None
