@@ -25,7 +25,7 @@ VARIANTS = {
 
 def recorded_line(path, variant):
     model = id3gen.train(path, **VARIANTS[variant])
-    rules = [(rule.id, str(rule), rule.rows, rule.correct, rule.probability) for rule in model.rules()]
+    rules = [(rule.id, rule.label, rule.rows, rule.correct, rule.probability) for rule in model.rules()]
     gains = [(column["name"], round(column["gain"], 9)) for column in id3gen.gains(path)["columns"]]
     digest = hashlib.sha256(repr((rules, gains, str(model.held_out))).encode()).hexdigest()
     return f"{path.stem} {variant} {len(rules)} {digest[:16]}\n"
