@@ -12,7 +12,7 @@ from types import MappingProxyType, SimpleNamespace
 from typing import get_args
 
 import pytest
-from conftest import EXAMPLES, module, program
+from conftest import EXAMPLES, module, need, program
 from samples import random_tree
 
 import id3gen
@@ -54,6 +54,8 @@ def test_it_passes_ruff_and_mypy(tmp_path, modules):
 
 
 def test_it_answers_the_same_on_python_3_8(tmp_path, modules):
+    # A version manager may have the command without the version.
+    need("python3.8", subprocess.run([program("python3.8"), "-V"], capture_output=True).returncode == 0)
     rows = [[Job(model, CodeOptions(), []).as_text(row) for row in probe_rows(model)] for model in modules]
     script = (
         "import json, sys\n"
