@@ -1,29 +1,23 @@
 """Generated SQL, run on temporary tables of probe rows or on the user's own table."""
 
-import math
 import re
 from collections.abc import Hashable, Iterator, Sequence
-from contextlib import suppress
 from dataclasses import replace
-from datetime import date
 
 from jinja2 import TemplateError
 from jinja2.sandbox import SandboxedEnvironment
 
-from id3gen.engines.catalog import Engine
 from id3gen.engines.databases import Database, EngineError
 from id3gen.errors import InputError, listed, quoted
-from id3gen.model.columns import Column, Kind
+from id3gen.model.columns import Column
 from id3gen.model.formats import PLAIN_NUMBER
 from id3gen.model.schema import unused_name
 from id3gen.targets.sql.dialects import dialect_named
-from id3gen.targets.sql.inputs import Level
 from id3gen.targets.sql.naming import names_in_table, place_in_table, table_of
-from id3gen.verification.contract import levels, with_plain_texts, within_contract
 from id3gen.verification.job import Broken, Job, Outcome, Row
+from id3gen.verification.tables import probe_tables
 
 _CREATE_VIEW = r"^(DROP|CREATE) [A-Z ]*VIEW .*? AS\n(?=SELECT\n|WITH )"
-_ISO_TIME = r"\d{4}-\d\d-\d\d([ T].*)?"
 
 
 def run(job: Job) -> Iterator[Outcome]:
@@ -51,78 +45,11 @@ def _query(job: Job, table: str) -> str:
     return re.sub(_CREATE_VIEW, "", code, count=1, flags=re.MULTILINE | re.DOTALL)
 
 
-def _has_numbers_for_codes(column: Column) -> bool:
-    if not (column.holds_codes and column.source and column.source.type.is_number):
-        return False
-    return all(column.read(float(code)) == code for code in column.categories)
-
-
-def _typed(column: Column, cell: object, engine: Engine) -> object:
-    """The cell as a column of the right type holds it, or None where that cannot."""
-    if column.kind is Kind.CATEGORY and not _has_numbers_for_codes(column):
-        return cell
-    try:
-        value = cell if isinstance(cell, float) else column.read(cell)
-    except InputError:
-        return None
-    if isinstance(value, float):
-        return value if engine.holds_infinity or math.isfinite(value) else None
-    if isinstance(value, date):
-        return value if engine.holds_dates else value.isoformat()
-    if value is None or column.kind is Kind.BOOLEAN:
-        return value == column.categories[1] if value in column.categories else None
-    return (
-        float(value)
-        if value in column.categories
-        else 2 * max(abs(float(each)) for each in column.categories) + 1
-    )
-
-
-def _own_type(column: Column, engine: Engine) -> str:
-    return engine.types[Kind.NUMBER if _has_numbers_for_codes(column) else column.kind]
-
-
-def _is_plain(column: Column, text: object) -> bool:
-    return not text or bool(
-        re.fullmatch(PLAIN_NUMBER if column.kind is Kind.NUMBER else _ISO_TIME, str(text).strip())
-    )
-
-
 def _on_probes(job: Job, database: Database) -> Iterator[Outcome]:
-    schema, engine = job.model.schema, database.engine
-    table = table_of(schema, job.options.table)[-1]
+    table = table_of(job.model.schema, job.options.table)[-1]
     job = replace(job, options=replace(job.options, table='"' + table.replace('"', '""') + '"'))
-    probes, level_of = within_contract(job), levels(job)
-
-    rows = [*probes, *job.data]
-    if job.options.inputs == "typed":
-        rows = [*probes, *within_contract(replace(job, probes=_readable(job, job.data)))]
-    typed = [{each.name: _typed(each, row[each.name], engine) for each in schema.columns} for row in rows]
-    yield from _on_rows(job, database, table, typed, [_own_type(each, engine) for each in schema.columns])
-    if job.options.inputs == "typed":
-        return
-
-    # As a loader would hold the rows' text: where it gives types, a column of plain values has its own.
-    texts, types = [job.as_text(row) for row in (*with_plain_texts(job, probes), *job.data)], []
-    for column in schema.columns:
-        needs_type = column.kind.ordered and level_of[column.name] is Level.AS_TRAINED
-        if needs_type and engine.loads_types and all(_is_plain(column, row[column.name]) for row in texts):
-            types.append(engine.types[column.kind])
-            for row in texts:
-                row[column.name] = _typed(column, row[column.name], engine)
-        else:
-            types.append(engine.types[Kind.CATEGORY])
-    yield from _on_rows(job, database, table, texts, types)
-
-
-def _readable(job: Job, rows: Sequence[Row]) -> list[Row]:
-    """`verify` reports junk itself."""
-    readable = []
-    for row in rows:
-        with suppress(InputError):
-            job.model.schema.read(row)
-            readable.append(row)
-    return readable
+    for rows, types in probe_tables(job, database.engine):
+        yield from _on_rows(job, database, table, rows, types)
 
 
 def _names(job: Job) -> list[str]:
