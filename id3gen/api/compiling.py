@@ -36,13 +36,12 @@ def _read_banner(path: str) -> str:
 
 def _for_database(options: CodeOptions, lang: str, db: str) -> tuple[CodeOptions, list[StoredColumn]]:
     from id3gen.engines.stored import stored_columns
-    from id3gen.engines.urls import dialect_for
+    from id3gen.engines.urls import dialect_for, table_beside_url
 
     if lang != "sql":
         raise InputError(f"Only SQL is written for a table in {option('db')}.")
-    if not options.table:
-        raise InputError(f"With {option('db')}, also name the table in {option('table')}.")
-    return replace(options, dialect=dialect_for(db, options.dialect)), stored_columns(db, options.table)
+    table = table_beside_url(options.table)
+    return replace(options, dialect=dialect_for(db, options.dialect)), stored_columns(db, table)
 
 
 def _generate(

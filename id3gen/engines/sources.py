@@ -17,7 +17,7 @@ from id3gen.engines.connections import connect, on_spark
 from id3gen.engines.databases import Database
 from id3gen.engines.relation import Relation
 from id3gen.engines.table import EngineTable
-from id3gen.engines.urls import engine_of
+from id3gen.engines.urls import engine_of, table_beside_url
 from id3gen.errors import InputError
 from id3gen.files import STANDARD_STREAM
 from id3gen.interface import option
@@ -32,8 +32,7 @@ def open_table(url: str, table: str | None) -> Iterator[EngineTable]:
         raise InputError(
             "Training reads from duckdb:/// and postgresql:// URLs. Export other tables to a file."
         )
-    if not table:
-        raise InputError(f"With {option('db')}, also name the table in {option('table')}.")
+    table = table_beside_url(table)
     with connect(url) as database:
         yield EngineTable(Relation(database, database.table(table)), Origin(str(table_parts(table)[-1])))
 

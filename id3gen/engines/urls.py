@@ -165,3 +165,9 @@ def dialect_for(url: str, named: str | None) -> str:
             f"{option('dialect', named)} does not fit the {option('db')} URL, which is for {engine}."
         )
     return engine
+
+
+def table_beside_url(table: str | None) -> str:
+    if not table:
+        raise InputError(f"With {option('db')}, also name the table in {option('table')}.")
+    return table

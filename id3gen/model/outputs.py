@@ -1,6 +1,6 @@
 """What each leaf answers: by output, and as the columns of a table."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from id3gen.model.bare import BareModel
@@ -76,12 +76,16 @@ def output_names(schema: Schema, outputs: Sequence[str], taken: Sequence[str], b
     return distinct_names([column.plain_name for column in output_columns(schema, outputs)], taken, barred)
 
 
+def in_columns(outputs: Iterable[Output]) -> list[Scalar]:
+    """One answer's outputs, with a value for each output column."""
+    values: list[Scalar] = []
+    for output in outputs:
+        values += output.values() if isinstance(output, Probabilities) else [output]
+    return values
+
+
 def answers_in_columns(model: BareModel, outputs: Sequence[str]) -> dict[int | None, list[Scalar]]:
     """As `answers`, with a value for each output column."""
-    result: dict[int | None, list[Scalar]] = {}
-    for leaf, answer in answers(model, outputs).items():
-        result[leaf] = []
-        for value in answer:
-            result[leaf] += value.values() if isinstance(value, Probabilities) else [value]
+    result = {leaf: in_columns(answer) for leaf, answer in answers(model, outputs).items()}
     result[None] = [None] * len(output_columns(model.schema, outputs))
     return result

@@ -108,12 +108,15 @@ def field_for(source: Input, symbols: Symbols, numbers: str, orders: Mapping[str
     )
 
 
+def sentinels_that_fit(column: Column, numbers: str) -> list[float]:
+    """Of the numbers that mean missing, those that a field can hold."""
+    if numbers not in INTEGER_BITS:
+        return list(column.sentinels)
+    return [each for each in column.sentinels if each.is_integer() and abs(each) <= largest_integer(numbers)]
+
+
 def _sentinel_test(field: Field, numbers: str) -> Code | None:
-    sentinels = list(field.column.sentinels)
-    if not field.is_floating:
-        sentinels = [
-            each for each in sentinels if each.is_integer() and abs(each) <= largest_integer(numbers)
-        ]
+    sentinels = sentinels_that_fit(field.column, numbers)
     return Code(" || ".join(f"row->{field.name} == {field.literal(number)}" for number in sentinels)) or None
 
 

@@ -8,7 +8,7 @@ from id3gen.interface import option
 from id3gen.lower.program import Program
 from id3gen.model.bare import BareModel
 from id3gen.model.enumerators import label_order, rule_order
-from id3gen.model.outputs import Output, Probabilities, Scalar
+from id3gen.model.outputs import Output, Scalar, in_columns
 from id3gen.model.values import label_text
 from id3gen.targets.c import text as c_text
 from id3gen.targets.c.fields import INTEGER_BITS
@@ -84,11 +84,8 @@ class Results:
         """One for each of the `values`. None abstains."""
         if outputs is None:
             return [self._abstention(value.output) for value in self.values]
-        literals = []
-        for name, output in outputs.items():
-            values = output.values() if isinstance(output, Probabilities) else [output]
-            literals += [self._literal(name, value) for value in values]
-        return literals
+        scalars = in_columns(outputs.values())
+        return [self._literal(value.output, each) for value, each in zip(self.values, scalars, strict=True)]
 
     def answer(self, outputs: Mapping[str, Output] | None) -> str:
         literals = self._literals(outputs)

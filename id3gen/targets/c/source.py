@@ -16,7 +16,14 @@ from id3gen.model.formats import FIRST_SHORT_YEAR
 from id3gen.options import CodeOptions
 from id3gen.targets import Request, companions
 from id3gen.targets.c import text as c_text
-from id3gen.targets.c.fields import INTEGER_BITS, Field, field_for, largest_integer, number_type
+from id3gen.targets.c.fields import (
+    INTEGER_BITS,
+    Field,
+    field_for,
+    largest_integer,
+    number_type,
+    sentinels_that_fit,
+)
 from id3gen.targets.c.reading import GAPS, TRUTHS, reading_of
 from id3gen.targets.c.results import Results
 from id3gen.targets.c.symbols import Symbols, prefix_for
@@ -63,11 +70,8 @@ def _terms(options: CodeOptions, columns: Sequence[Column], own: Mapping[str, Co
 
 def _takes(numbers: str, column: Column) -> str:
     """A number that means missing is not mentioned if the field cannot hold it."""
-    if column.kind is Kind.NUMBER and numbers in INTEGER_BITS:
-        fitting = [
-            each for each in column.sentinels if each.is_integer() and abs(each) <= largest_integer(numbers)
-        ]
-        return "number" + also_missing(list(map(plain_number, fitting)))
+    if column.kind is Kind.NUMBER:
+        return "number" + also_missing(list(map(plain_number, sentinels_that_fit(column, numbers))))
     return as_typed(column)
 
 

@@ -1,10 +1,10 @@
 """Several outputs from one tree: its CASE gives a number, which picks a row from a table of constants."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from id3gen.lower.program import Program
-from id3gen.model.outputs import Output, Probabilities, Scalar
+from id3gen.model.outputs import in_columns
 from id3gen.model.schema import unused_name
 from id3gen.model.sentences import spoken
 from id3gen.targets.code import Code, indent
@@ -21,18 +21,13 @@ class SpelledAnswers(NamedTuple):
     """The WITH clause."""
 
 
-def _in_columns(answer: Mapping[str, Output]) -> tuple[Scalar, ...]:
-    values: list[Scalar] = []
-    for output in answer.values():
-        values += output.values() if isinstance(output, Probabilities) else [output]
-    return tuple(values)
-
-
 class Answers:
     def __init__(self, program: Program, name: str, output_names: Sequence[str], speller: Speller) -> None:
         self._program, self._name, self._outputs, self._speller = program, name, output_names, speller
         self.key = unused_name("answer", output_names)
-        distinct = dict.fromkeys(_in_columns(step.answer) for step in program.steps if step.answer)
+        distinct = dict.fromkeys(
+            tuple(in_columns(step.answer.values())) for step in program.steps if step.answer
+        )
         self._number_of = {values: number for number, values in enumerate(distinct, 1)}
 
     def numbered(self, steps: Sequence[SpelledStep]) -> list[SpelledStep]:
@@ -43,7 +38,7 @@ class Answers:
                 label = step.answer.get("label")
                 remarks = [spoken(label)[:_LONGEST_LABEL]] if isinstance(label, str | int) else []
                 remarks += [spelled.comment] if spelled.comment else []
-                number = self._number_of[_in_columns(step.answer)]
+                number = self._number_of[tuple(in_columns(step.answer.values()))]
                 spelled = spelled._replace(answer=Code(number), comment=Code(": ".join(remarks)))
             result.append(spelled)
         return result

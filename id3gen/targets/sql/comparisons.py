@@ -84,9 +84,17 @@ class Doubles(ColumnTests):
     """For a double that may also be NaN."""
 
     @property
+    def _double(self) -> str:
+        return self.value
+
+    @property
     def _without_nan(self) -> str:
         nan = self.speller.dialect.casts.nan
-        return f"NULLIF({self.value}, {nan})" if nan else self.value
+        return f"NULLIF({self._double}, {nan})" if nan else self._double
+
+    def _above_or_missing(self, test: Compare) -> str:
+        """For where every missing value but NULL exceeds the bound."""
+        return any_of(f"{self.value} IS NULL", self.compare(replace(test, is_present=True)))
 
     def compare(self, test: Compare) -> str:
         nan_would_pass = test.operator == ">" and not test.is_present
@@ -103,7 +111,7 @@ class Doubles(ColumnTests):
 
     def or_missing(self, test: Compare | Between | In) -> str:
         if isinstance(test, Compare) and test.operator == ">" and self.speller.dialect.casts.nan:
-            return any_of(f"{self.value} IS NULL", self.compare(replace(test, is_present=True)))
+            return self._above_or_missing(test)
         return super().or_missing(test)
 
 
@@ -116,10 +124,8 @@ class LooseNumbers(Doubles):
     """
 
     @property
-    def _without_nan(self) -> str:
-        casts = self.speller.dialect.casts
-        double = casts.double.format(self.value)
-        return f"NULLIF({double}, {casts.nan})" if casts.nan else double
+    def _double(self) -> str:
+        return self.speller.dialect.casts.double.format(self.value)
 
     def compare(self, test: Compare) -> str:
         assert isinstance(test.bound, float)
@@ -138,7 +144,7 @@ class LooseNumbers(Doubles):
 
     def or_missing(self, test: Compare | Between | In) -> str:
         if isinstance(test, Compare) and test.operator == ">":
-            return any_of(f"{self.value} IS NULL", self.compare(replace(test, is_present=True)))
+            return self._above_or_missing(test)
         return self._unless_opposite(test)
 
 

@@ -20,7 +20,7 @@ from id3gen.targets.sql.comparisons import (
     WithMarkers,
 )
 from id3gen.targets.sql.dialect import Dialect
-from id3gen.targets.sql.spelling import BREAK, NAN_TEXTS, Speller, number
+from id3gen.targets.sql.spelling import BREAK, NAN_TEXTS, Speller, without_sentinels
 
 _EXACT_INTEGERS = 2**53
 """From here on, an integer may compare otherwise than the double that the model makes of it."""
@@ -95,12 +95,6 @@ def what_it_takes(column: Column, level: Level) -> str:
     return as_typed(column) + also_missing([text for text in column.source.gaps if text])
 
 
-def _without_sentinels(column: Column, value: str) -> str:
-    for sentinel in column.sentinels if column.kind is Kind.NUMBER else ():
-        value = f"NULLIF({value}, {number(sentinel)})"
-    return value
-
-
 def _has_huge_bounds(tested: Input) -> bool:
     return any(isinstance(bound, float) and abs(bound) >= _EXACT_INTEGERS for bound in tested.thresholds)
 
@@ -141,9 +135,9 @@ def with_markers(speller: Speller, tested: Input, cell: str) -> SqlInput:
     if column.kind is Kind.NUMBER and casts.double_or_null:
         value = casts.double_or_null.format(cell)
         guard = _guard(speller, column, cell, f"{value} IS NULL", is_no_marker)
-        return SqlInput(Doubles(speller, _without_sentinels(column, value)), guard)
+        return SqlInput(Doubles(speller, without_sentinels(column, value)), guard)
     value = _cast(speller.dialect, column, cell)
-    unless_missing = _without_sentinels(column, f"(CASE WHEN {is_no_marker}{BREAK}THEN {value} END)")
+    unless_missing = without_sentinels(column, f"(CASE WHEN {is_no_marker}{BREAK}THEN {value} END)")
     return SqlInput(WithMarkers(speller, unless_missing, value), guard)
 
 
@@ -167,7 +161,7 @@ def bare(speller: Speller, column: Column, cell: str) -> ColumnTests:
     if column.kind is Kind.DATE:
         return DatesOrTimes(speller, cell)
     is_single = column.source and column.source.type is SourceType.FLOAT32
-    return (Singles if is_single else ColumnTests)(speller, _without_sentinels(column, cell))
+    return (Singles if is_single else ColumnTests)(speller, without_sentinels(column, cell))
 
 
 def as_stored(speller: Speller, tested: Input, stored: StoredColumn, cell: str) -> ColumnTests:
@@ -187,11 +181,11 @@ def as_stored(speller: Speller, tested: Input, stored: StoredColumn, cell: str) 
     is_whole = kind in (SourceType.INTEGER, SourceType.BOOLEAN)
     if is_whole and not _has_huge_bounds(tested):
         if column.kind is Kind.NUMBER:
-            return ColumnTests(speller, _without_sentinels(column, value))
+            return ColumnTests(speller, without_sentinels(column, value))
         return categories.as_numbers(speller, column, value)
     casts = speller.dialect.casts
     if kind is not SourceType.FLOAT64:
         value = casts.double.format(value)
     if column.kind is Kind.NUMBER:
-        return Doubles(speller, _without_sentinels(column, value))
+        return Doubles(speller, without_sentinels(column, value))
     return categories.as_numbers(speller, column, f"NULLIF({value}, {casts.nan})" if casts.nan else value)

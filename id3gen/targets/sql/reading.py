@@ -9,7 +9,7 @@ from id3gen.interface import option
 from id3gen.model.columns import FALSE_WORDS, TRUE_WORDS, Column, Kind
 from id3gen.model.formats import FIRST_SHORT_YEAR, DateFormat, Edit, NumberFormat, edited
 from id3gen.targets.sql.dialects import JUNK_FAILS
-from id3gen.targets.sql.spelling import BREAK, NAN_TEXTS, Speller, case, number
+from id3gen.targets.sql.spelling import BREAK, NAN_TEXTS, Speller, case, without_sentinels
 
 _LONGEST_LINE = 70
 
@@ -127,9 +127,7 @@ class Reader:
         if arms := self._arms_for_own_format(column, value, text):
             # What is left is plain, or has a number type, which could lose digits as text.
             result = case([*arms, f"ELSE {result}"])
-        for sentinel in column.sentinels:
-            result = f"NULLIF({result}, {number(sentinel)})"
-        return result
+        return without_sentinels(column, result)
 
     def _arms_for_own_format(self, column: Column, value: str, text: str) -> list[str]:
         format = column.number_format

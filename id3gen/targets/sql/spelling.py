@@ -22,6 +22,12 @@ def number(value: float) -> str:
     return plain_number(value) if reads_alike_everywhere(value) else f"{value:.16e}"
 
 
+def without_sentinels(column: Column, value: str) -> str:
+    for sentinel in column.sentinels if column.kind is Kind.NUMBER else ():
+        value = f"NULLIF({value}, {number(sentinel)})"
+    return value
+
+
 def case(arms: Sequence[str]) -> str:
     indented = (f"{BREAK}{arm}".replace(BREAK, BREAK + "    ") for arm in arms)
     return f"CASE{''.join(indented)}{BREAK}END"
