@@ -22,6 +22,7 @@ from id3gen.lower.program import (
     Predicate,
     Program,
     Step,
+    conjuncts,
     simple_tests,
 )
 from id3gen.lower.shape import Shaper
@@ -71,28 +72,25 @@ def lower_each_column(model: BareModel, outputs: Sequence[str], semantics: Seman
 def _program(
     model: BareModel, outputs: Sequence[str], by_leaf: _Answers, comments: Comments, semantics: Semantics
 ) -> Program:
-    layout = _Layout(model, outputs, by_leaf, comments, semantics)
-    steps = tuple(layout.steps())
+    steps = tuple(_Layout(model, outputs, by_leaf, comments, semantics).steps())
     tests = defaultdict(list)
     for step in steps:
-        for test in simple_tests(step.test) if step.test else ():
-            tests[test.column].append(test)
-    inputs = tuple(
-        _input(column, tests[column.name], column.name in layout.columns_telling_missing)
-        for column in model.schema.columns
-        if column.name in tests
-    )
+        for predicate in conjuncts(step.test) if step.test else ():
+            tests[next(simple_tests(predicate)).column].append(predicate)
+    inputs = tuple(_input(each, tests[each.name]) for each in model.schema.columns if each.name in tests)
     can_abstain = any(step.kind in ("rule", "otherwise") and step.answer is None for step in steps)
     return Program(tuple(outputs), inputs, steps, can_abstain, comments.meaning)
 
 
-def _input(column: Column, tests: list[Compare | In | IsMissing], tells_missing: bool) -> Input:
+def _input(column: Column, predicates: list[Predicate]) -> Input:
+    tests = [test for predicate in predicates for test in simple_tests(predicate)]
     return Input(
         column=column,
         thresholds=tuple(sorted({test.bound for test in tests if isinstance(test, Compare)})),
         asks_if_missing=any(isinstance(test, IsMissing) for test in tests),
         needs_missing_as_largest=any(isinstance(test, Compare) and test.missing_is_largest for test in tests),
-        tells_missing_from_unseen=tells_missing,
+        tells_missing_from_unseen=not column.kind.ordered
+        and any(map(_tells_missing_from_unseen, predicates)),
     )
 
 
@@ -108,7 +106,6 @@ class _Layout:
         self._model, self._outputs, self._semantics = model, outputs, semantics
         self._answers, self._comments = by_leaf, comments
         self._shaper = Shaper(by_leaf.__getitem__)
-        self.columns_telling_missing: set[str] = set()
 
     def steps(self) -> Iterator[Step]:
         root = simplify(self._model, self._answers.__getitem__)[0]
@@ -178,8 +175,6 @@ class _Layout:
             predicates.append(lowered.predicate)
             if name not in known or known[name].missing:
                 remarks.add(self._remark(column, condition, lowered))
-                if not column.kind.ordered and _tells_missing_from_unseen(lowered.predicate):
-                    self.columns_telling_missing.add(name)
         remarks.discard("")
         return replace(step, test=all_of(predicates), test_comment=remarks.pop() if len(remarks) == 1 else "")
 

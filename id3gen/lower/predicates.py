@@ -5,7 +5,7 @@ from dataclasses import replace
 from enum import Enum, auto
 from typing import NamedTuple
 
-from id3gen.lower.program import And, Between, Compare, In, IsMissing, Not, OrMissing, Predicate
+from id3gen.lower.program import And, Between, Compare, In, IsMissing, Not, OrMissing, Predicate, conjuncts
 from id3gen.model.conditions import Among, Condition, Range, everything
 
 
@@ -31,9 +31,7 @@ class Lowered(NamedTuple):
 
 
 def all_of(predicates: Sequence[Predicate]) -> Predicate:
-    operands: list[Predicate] = []
-    for predicate in predicates:
-        operands += predicate.operands if isinstance(predicate, And) else [predicate]
+    operands = [operand for predicate in predicates for operand in conjuncts(predicate)]
     return operands[0] if len(operands) == 1 else And(tuple(operands))
 
 

@@ -132,6 +132,11 @@ def columns_tested(schema: Schema, programs: Sequence[Program]) -> list[Column]:
     return [column for column in schema.columns if column.name in tested]
 
 
+def conjuncts(predicate: Predicate) -> tuple[Predicate, ...]:
+    """The parts that must all hold. Each is about one column."""
+    return predicate.operands if isinstance(predicate, And) else (predicate,)
+
+
 def simple_tests(predicate: Predicate) -> Iterator[Compare | In | IsMissing]:
     match predicate:
         case And(operands):

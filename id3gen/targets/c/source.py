@@ -152,7 +152,9 @@ def _template_values(request: Request) -> dict[str, object]:
         "table": table,
         "steps": steps,
         "switches": list(syntax.switches.values()),
-        "uses_is_missing": syntax.uses_is_missing,
+        "uses_is_missing": any(
+            each.asks_if_missing and field_of[each.column.name].is_floating for each in program.inputs
+        ),
         **_result_values(program, results, own),
         **_text_values(options, fields, symbols),
     }

@@ -29,7 +29,6 @@ class CSyntax(Syntax):
     def __init__(self, fields: Mapping[str, Field], results: Results, symbols: Symbols) -> None:
         self._fields, self._results, self._symbols = fields, results, symbols
         self.switches: dict[tuple[Code, ...], Switch] = {}
-        self.uses_is_missing = False
 
     def compare(self, test: Compare) -> str:
         field = self._fields[test.column]
@@ -51,7 +50,6 @@ class CSyntax(Syntax):
     def is_missing(self, test: IsMissing) -> str:
         field = self._fields[test.column]
         if field.is_floating:
-            self.uses_is_missing = True
             return f"{'!' if test.negated else ''}{self._symbols.own['is_missing']}({field.value})"
         return f"{field.value} {'!=' if test.negated else '=='} {field.missing}"
 
