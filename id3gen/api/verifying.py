@@ -60,7 +60,6 @@ def verify(
     With `code`, that file is run in place of fresh code, so it must be one that you trust.
     """
     from id3gen.verification.check import check, check_sql
-    from id3gen.verification.contract import with_plain_texts, within_contract
     from id3gen.verification.job import Job
     from id3gen.verification.probes import probe_rows
     from id3gen.verification.results import Result, Verification
@@ -70,11 +69,14 @@ def verify(
     tell = progress or (lambda message: None)
     asked = languages_to_verify(lang, code, db, options)
     tell("Deriving probe rows")
-    probes = probe_rows(model, chosen.outputs)
-    job, table = (
-        Job(model, chosen, probes, Path(code) if code else None, own_table=bool(db and chosen.table)),
-        None,
+    job = Job(
+        model,
+        chosen,
+        probe_rows(model, chosen.outputs),
+        Path(code) if code else None,
+        own_table=bool(db and chosen.table),
     )
+    table = None
     if data is not None:
         table = open_for([model], data, options)
         job = replace(job, data=table.rows_for_code(model.schema.columns))
@@ -87,6 +89,4 @@ def verify(
         results.append(Result("data", len(model.tree.leaves), problem=" ".join(table.misreadings)))
     not_run = [result.target for result in results if asked and not result.ran]
     notes = [note for note in table.notes if note not in table.misreadings] if table else []
-    if "sql" in (asked or TARGETS):
-        job = replace(job, probes=with_plain_texts(job, within_contract(job)))
-    return Verification(results, not_run, notes, job)
+    return Verification(results, not_run, notes, job, _checked_sql="sql" in (asked or TARGETS))

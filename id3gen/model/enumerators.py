@@ -3,10 +3,10 @@
 Devices store them, so a retrained model keeps the old ones, and never gives a retired number to another text.
 """
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 from id3gen.model.bare import BareModel
-from id3gen.model.columns import Kind
+from id3gen.model.columns import Column, Kind
 from id3gen.model.provenance import Enumerators, Order
 from id3gen.model.rules import rules
 from id3gen.model.values import label_text
@@ -20,43 +20,57 @@ def _extended(order: Order, texts: Sequence[str]) -> Order:
     return tuple(dict.fromkeys([*order, *texts, None]))
 
 
-def label_order(model: BareModel, earlier: Order | None = None) -> Order:
-    earlier = _stored(model).labels if earlier is None else earlier
-    return _extended(earlier, list(map(label_text, model.schema.labels)))
+def _label_texts(model: BareModel) -> list[str]:
+    return list(map(label_text, model.schema.labels))
 
 
-def rule_order(model: BareModel, earlier: Order | None = None) -> Order:
-    earlier = _stored(model).rules if earlier is None else earlier
-    return _extended(earlier, [rule.id for rule in rules(model).values()])
+def _rule_ids(model: BareModel) -> list[str]:
+    return [rule.id for rule in rules(model).values()]
 
 
-def category_orders(model: BareModel, earlier: dict[str, Order] | None = None) -> dict[str, Order]:
-    """Also for columns that only an earlier model tested."""
-    orders = dict(_stored(model).categories if earlier is None else earlier)
+def _with_categories_of(model: BareModel, earlier: Mapping[str, Order]) -> dict[str, Order]:
+    orders = dict(earlier)
     for column in model.schema.columns:
         if not column.kind.ordered:
             orders[column.name] = _extended(orders.get(column.name, ()), column.categories)
     return orders
 
 
-def _in_the_new_words(orders: dict[str, Order], new: BareModel) -> dict[str, Order]:
+def label_order(model: BareModel) -> Order:
+    return _extended(_stored(model).labels, _label_texts(model))
+
+
+def rule_order(model: BareModel) -> Order:
+    return _extended(_stored(model).rules, _rule_ids(model))
+
+
+def category_orders(model: BareModel) -> dict[str, Order]:
+    """Also for columns that only an earlier model tested."""
+    return _with_categories_of(model, _stored(model).categories)
+
+
+def _in_the_words_of(boolean: Column, order: Order) -> Order:
     """A boolean is the same value, whether a table writes it as `yes` or as `true`."""
-    for column in new.schema.columns:
-        if column.kind is Kind.BOOLEAN and column.name in orders:
-            respelled = tuple(text and (column.read(text) or text) for text in orders[column.name])
-            if len(set(respelled)) == len(respelled):
-                orders[column.name] = tuple(None if text is None else str(text) for text in respelled)
-    return orders
+    respelled = tuple(None if text is None else str(boolean.read(text) or text) for text in order)
+    return respelled if len(set(respelled)) == len(respelled) else order
+
+
+def _to_store(earlier: Order, texts: Sequence[str]) -> Order:
+    """Nothing, if the texts get the same order by themselves."""
+    order = _extended(earlier, texts)
+    return () if order == _extended((), texts) else order
 
 
 def inherited_enumerators(old: BareModel, new: BareModel, inputs: Collection[str]) -> Enumerators | None:
     """What `new` has to store, beyond what it would get by itself. `inputs` are those of its table."""
-    labels, rule_ids = label_order(new, label_order(old)), rule_order(new, rule_order(old))
-    categories = category_orders(new, _in_the_new_words(category_orders(old), new))
-    by_itself = category_orders(new, {})
+    earlier = category_orders(old)
+    for column in new.schema.columns:
+        if column.kind is Kind.BOOLEAN and column.name in earlier:
+            earlier[column.name] = _in_the_words_of(column, earlier[column.name])
+    categories, by_itself = _with_categories_of(new, earlier), _with_categories_of(new, {})
     stored = Enumerators(
-        labels=labels if labels != label_order(new, ()) else (),
-        rules=rule_ids if rule_ids != rule_order(new, ()) else (),
+        labels=_to_store(label_order(old), _label_texts(new)),
+        rules=_to_store(rule_order(old), _rule_ids(new)),
         categories={
             name: order
             for name, order in categories.items()

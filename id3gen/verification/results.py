@@ -9,6 +9,7 @@ from id3gen.model.columns import Column
 from id3gen.model.names import distinct_names
 from id3gen.model.outputs import answers_in_columns, output_names
 from id3gen.review.blocks import Block, Findings, Grid
+from id3gen.verification.contract import with_plain_texts, within_contract
 from id3gen.verification.job import Job
 from id3gen.verification.spellings import as_text
 
@@ -49,6 +50,8 @@ class Verification(Findings):
     """The targets that were asked for, but could not run."""
     notes: Sequence[str]
     _job: Job
+    _checked_sql: bool
+    """A query takes fewer spellings than the model, and the probes for the user must suit it."""
 
     @property
     def failed(self) -> bool:
@@ -76,7 +79,10 @@ class Verification(Findings):
         names = [f"expected_{name}" for name in output_names(model.schema, outputs, taken)]
         names = distinct_names(names, taken)
         lines = [csv_text.line([*map(csv_text.inert, model.schema.column), *names])]
-        for row in self._job.rows:
+        probes = self._job.probes
+        if self._checked_sql:
+            probes = with_plain_texts(self._job, within_contract(self._job))
+        for row in (*probes, *self._job.data):
             try:
                 answer = expected[model.leaf(row)]
             except InputError:  # A row of the user's that the code should refuse.

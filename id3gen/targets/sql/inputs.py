@@ -131,13 +131,13 @@ def with_markers(speller: Speller, tested: Input, cell: str) -> SqlInput:
     """Where a cast can pass over the markers, they are named once, in the guard. Otherwise each test does."""
     column, casts = tested.column, speller.dialect.casts
     is_no_marker = _is_no_marker(speller, column, cell)
-    guard = _junk_guard(speller, column, cell, is_no_marker)
     if column.kind is Kind.NUMBER and casts.double_or_null:
         value = casts.double_or_null.format(cell)
         guard = _guard(speller, column, cell, f"{value} IS NULL", is_no_marker)
         return SqlInput(Doubles(speller, without_sentinels(column, value)), guard)
     value = _cast(speller.dialect, column, cell)
     unless_missing = without_sentinels(column, f"(CASE WHEN {is_no_marker}{BREAK}THEN {value} END)")
+    guard = _junk_guard(speller, column, cell, is_no_marker)
     return SqlInput(WithMarkers(speller, unless_missing, value), guard)
 
 

@@ -61,8 +61,9 @@ class _Query:
         """With several outputs, one CASE picks a row of these."""
         self._has_text_labels = isinstance(model.schema.labels[0], str)
         for_sql = semantics(self.table.max_nesting)
-        whole = lower(model, options.outputs, for_sql) if len(self.names) > 1 else None
-        if whole and whole.inputs and options.form != "case":
+        can_share_a_tree = len(self.names) > 1 and not self.table.is_inline
+        whole = lower(model, options.outputs, for_sql) if can_share_a_tree else None
+        if whole and whole.inputs:
             name = unused_name("answers", [*self.table.parts, *self.table.taken_names])
             self.programs, self.answers = [whole], Answers(whole, name, self.names, self.speller)
         else:
@@ -73,10 +74,22 @@ class _Query:
         names = [self.answers.key] if self.answers else self.names
         return [self._case(*pair) for pair in zip(names, self.programs, strict=True)]
 
+    def cleaned_in_from(self) -> list[CleanedInput]:
+        """Under the subquery binding, each CASE has its own instead."""
+        table = self.table
+        if table.binding == "subquery":
+            return []
+        return table.cleaned(table.columns, depth=2 if table.binding in ("struct", "json") else 1)
+
     def _case(self, name: str, program: Program) -> _Case:
         dialect, table = self.speller.dialect, self.table
         cleaned = table.cleaned(program.columns, depth=3) if table.binding == "subquery" else []
-        depth = 3 if cleaned else 1 if table.is_inline or self.answers else 2
+        if cleaned:
+            depth = 3
+        elif table.is_inline or self.answers:
+            depth = 1
+        else:
+            depth = 2
         steps = SqlSyntax(self.speller, table.tests_of).steps(program, depth)
         if self.answers:
             steps = self.answers.numbered(steps)
@@ -141,7 +154,7 @@ def emit(request: Request) -> dict[str, str]:
         cases=query.cases(),
         answers=query.answers and query.answers.spelled(),
         binding=table.binding,
-        cleaned=table.cleaned(table.columns, depth=2 if table.binding in ("struct", "json") else 1),
+        cleaned=query.cleaned_in_from(),
         shares_text=cleaning.shares_text,
         is_portable=speller.dialect.is_portable,
         lateral=[Code(part) for part in cleaning.lateral],

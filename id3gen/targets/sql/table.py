@@ -62,6 +62,7 @@ class Table:
         self.columns: list[Column] = []
         self.binding: str | None = None
         """How the columns that get the full cleaning are named, if there are any."""
+        self._found: dict[str, StoredColumn] = {}
         self._tested: dict[str, Input] = {}
         self._aliases: dict[str, str] = {}
         self._inputs: dict[str, SqlInput] = {}
@@ -77,8 +78,10 @@ class Table:
     def _stored(self, column: Column) -> StoredColumn | None:
         if not self._stored_columns:
             return None
-        headers = [each.name for each in self._stored_columns]
-        return self._stored_columns[place_in_table(self._names[column.name], headers)]
+        if column.name not in self._found:
+            place = place_in_table(self._names[column.name], [each.name for each in self._stored_columns])
+            self._found[column.name] = self._stored_columns[place]
+        return self._found[column.name]
 
     def _name(self, column: Column) -> str:
         stored = self._stored(column)
