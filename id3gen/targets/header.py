@@ -29,7 +29,8 @@ _OUTPUT_WORDS = {
 
 
 def _some(values: Sequence[Label], most: int) -> str:
-    most += len(values) == most + 1  # Naming the last is shorter than "1 more".
+    if len(values) == most + 1:
+        most += 1  # Naming the last is shorter than "1 more".
     shown = [spoken(value) for value in values[:most]]
     shown = [textwrap.shorten(text, _LONGEST_VALUE) if len(text) > _LONGEST_VALUE else text for text in shown]
     if len(values) > most:

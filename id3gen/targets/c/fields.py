@@ -30,7 +30,7 @@ def number_type(numbers: str) -> Code:
 
 def largest_integer(numbers: str) -> int:
     """Its negative is the smallest, since the one below that means missing."""
-    return (1 << INTEGER_BITS[numbers] - 1) - 1
+    return int(2 ** (INTEGER_BITS[numbers] - 1)) - 1
 
 
 @dataclass

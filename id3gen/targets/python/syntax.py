@@ -1,0 +1,101 @@
+"""A program's tests and answers as Python expressions."""
+
+import keyword
+from collections.abc import Mapping, Sequence
+from datetime import date
+
+from id3gen.lower.program import Between, Compare, In, IsMissing, OrMissing, Predicate, Program
+from id3gen.model.columns import Column, Kind
+from id3gen.model.outputs import Output, Probabilities
+from id3gen.model.values import Threshold
+from id3gen.targets.code import LINE_WIDTH, Code, bracketed, indent
+from id3gen.targets.names import Names
+from id3gen.targets.python.text import literal, string
+from id3gen.targets.syntax import SpelledStep, Syntax
+from id3gen.text import plain_number
+
+# Names that `predict` itself uses, and one that linters find ambiguous.
+_TAKEN = [*keyword.kwlist, "row", "predict", "date", "isnan", "nan", "re", "float", "getattr", "hasattr", "l"]
+
+
+class PythonSyntax(Syntax):
+    and_operator, or_operator = "and", "or"
+
+    def __init__(self, columns: Sequence[Column], is_typed: bool) -> None:
+        scope = Names(_TAKEN)
+        self.variables = {column.name: scope.variable(column.name) for column in columns}
+        self.word_sets: set[str] = set()
+        """Those of _YES and _NO that the tests use."""
+        self._columns, self._is_typed = {column.name: column for column in columns}, is_typed
+
+    def _bound(self, value: Threshold) -> str:
+        if not isinstance(value, date):
+            return plain_number(value)
+        return f"date({value.year}, {value.month}, {value.day})" if self._is_typed else string(str(value))
+
+    def compare(self, test: Compare) -> str:
+        return f"{self.variables[test.column]} {test.operator} {self._bound(test.bound)}"
+
+    def between(self, test: Between, depth: int) -> str:
+        return f"{self._bound(test.above.bound)} < {self.compare(test.at_most)}"
+
+    def _items(self, column: Column, category: str | None) -> list[str]:
+        """The items of a set that stand for one category."""
+        if category is None:
+            return ["None"]
+        if column.kind is Kind.BOOLEAN:
+            is_true = category == column.categories[1]
+            if self._is_typed:
+                return [repr(is_true), string(category)]
+            self.word_sets.add("_YES" if is_true else "_NO")
+            return ["*_YES" if is_true else "*_NO"]
+        if self._is_typed and column.holds_codes:
+            return [plain_number(float(category)), string(category)]
+        return [string(category)]
+
+    def is_in(self, test: In, depth: int) -> str:
+        name, column = self.variables[test.column], self._columns[test.column]
+        items = [item for value in test.values for item in self._items(column, value)]
+        is_in = f"{name} {'not in' if test.negated else 'in'}"
+        if len(items) > 1:
+            return bracketed(f"{is_in} {{", items, "}", depth, last_comma=True)
+        if items[0].startswith("*"):
+            return f"{is_in} {items[0][1:]}"
+        return f"{name} {'!=' if test.negated else '=='} {items[0]}"
+
+    def is_missing(self, test: IsMissing) -> str:
+        name = self.variables[test.column]
+        if self._columns[test.column].kind is Kind.NUMBER:
+            return f"not isnan({name})" if test.negated else f"isnan({name})"
+        return f"{name} is not None" if test.negated else f"{name} is None"
+
+    def needs_brackets(self, operand: Predicate, is_in_or: bool) -> bool:
+        return isinstance(operand, OrMissing)
+
+    def conjunction(self, operands: list[str], depth: int) -> str:
+        line = " and ".join(operands)
+        if len(f"{indent(depth)}if {line}:") <= LINE_WIDTH:
+            return line
+        lines = "\nand ".join(operands).replace(f"\n{indent(depth)}", "\n")
+        return "(" + f"\n{lines}".replace("\n", f"\n{indent(depth + 1)}") + f"\n{indent(depth)})"
+
+    def answer(self, outputs: Mapping[str, Output] | None) -> str:
+        if outputs is None:
+            return "None"
+        values = ", ".join(map(literal, outputs.values()))
+        return values if len(outputs) == 1 else f"Prediction({values})"
+
+    def steps(self, program: Program, depth: int) -> list[SpelledStep]:
+        """Probabilities that do not fit on their line get a block."""
+        steps = []
+        for step, spelled in zip(program.steps, super().steps(program, depth), strict=True):
+            shares = step.answer.get("probabilities") if step.answer else None
+            if isinstance(shares, Probabilities) and len(spelled.indent + spelled.answer) > LINE_WIDTH:
+                items = [f"{literal(label)}: {share!r}" for label, share in shares.items()]
+                block = bracketed(
+                    "{", items, "}", depth + step.depth + (step.kind == "rule"), last_comma=True
+                )
+                before, _, after = spelled.answer.rpartition(literal(shares))
+                spelled = spelled._replace(answer=Code(before + block + after))
+            steps.append(spelled)
+        return steps
