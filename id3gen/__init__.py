@@ -3,27 +3,42 @@
 import importlib
 from typing import TYPE_CHECKING
 
-from id3gen.api.compiling import compile, compile_files, report
-from id3gen.api.model import Model, load, rules
-from id3gen.api.scoring import diff, evaluate, predict
-from id3gen.api.training import gains, train
-from id3gen.api.verifying import verify
-from id3gen.errors import InputError
-from id3gen.model.rules import Rule
-from id3gen.review.diff import Diff
-from id3gen.review.evaluation import Evaluation
-
 if TYPE_CHECKING:
+    from id3gen.api.compiling import compile, compile_files, report
+    from id3gen.api.model import Model, load, rules
+    from id3gen.api.scoring import diff, evaluate, predict
+    from id3gen.api.training import gains, train
+    from id3gen.api.verifying import verify
+    from id3gen.errors import InputError
+    from id3gen.model.rules import Rule
+    from id3gen.review.diff import Diff
+    from id3gen.review.evaluation import Evaluation
     from id3gen.score.predictions import Predictions
     from id3gen.verification.results import Verification
 else:
-    # These bring in NumPy or Jinja, so they load only when they are asked for.
-    _LAZY = {"Predictions": "id3gen.score.predictions", "Verification": "id3gen.verification.results"}
+    # Each name loads when it is asked for, so that the command line can catch Ctrl-C from its start.
+    _NAMES_OF_MODULE = {
+        "id3gen.api.compiling": ("compile", "compile_files", "report"),
+        "id3gen.api.model": ("Model", "load", "rules"),
+        "id3gen.api.scoring": ("diff", "evaluate", "predict"),
+        "id3gen.api.training": ("gains", "train"),
+        "id3gen.api.verifying": ("verify",),
+        "id3gen.errors": ("InputError",),
+        "id3gen.model.rules": ("Rule",),
+        "id3gen.review.diff": ("Diff",),
+        "id3gen.review.evaluation": ("Evaluation",),
+        "id3gen.score.predictions": ("Predictions",),
+        "id3gen.verification.results": ("Verification",),
+    }
 
-    def __getattr__(name: str) -> type:
-        if name not in _LAZY:
-            raise AttributeError(f"module 'id3gen' has no attribute {name!r}")
-        return getattr(importlib.import_module(_LAZY[name]), name)
+    def __getattr__(name: str) -> object:
+        for module, names in _NAMES_OF_MODULE.items():
+            if name in names:
+                return getattr(importlib.import_module(module), name)
+        raise AttributeError(f"module 'id3gen' has no attribute {name!r}")
+
+    def __dir__() -> list[str]:
+        return __all__
 
 
 __all__ = [

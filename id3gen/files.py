@@ -1,4 +1,4 @@
-"""Writing results: a file is replaced whole or not at all, and a stream is written to."""
+"""Paths and streams. In writing, a file is replaced whole or not at all, and a stream is written to."""
 
 import os
 import shutil
@@ -13,6 +13,16 @@ from id3gen.scratch import scratch_path
 
 STANDARD_STREAM = Path("-")
 """Standard input where a file is read, and standard output where one is written."""
+
+
+def check_readable(path: Path) -> None:
+    """Raises with the system's own reason, such as a name that is too long."""
+    if path == STANDARD_STREAM:
+        return
+    try:
+        path.stat()
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}.") from error
 
 
 def _descriptor(path: Path) -> int | None:
@@ -43,6 +53,8 @@ def open_stream(path: Path) -> Iterator[BinaryIO]:
         with path.open("wb") if descriptor is None else open(descriptor, "wb", closefd=False) as stream:
             yield stream
         return
+    if sys.stdout is None:
+        raise InputError("Cannot write to standard output: it is closed.")
     try:
         yield sys.stdout.buffer
         sys.stdout.buffer.flush()

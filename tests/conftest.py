@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 from bigquery import Evaluator
 
-from id3gen import cli
+from id3gen.cli import app
 from id3gen.engines.connections import connect, local_spark
 
 ROOT = Path(__file__).parent.parent
@@ -80,7 +80,7 @@ def run(capsys, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
     def command(*arguments, status=0):
-        ran = Ran(cli.run(list(map(str, arguments))), *capsys.readouterr())
+        ran = Ran(app.run(list(map(str, arguments))), *capsys.readouterr())
         assert status is None or ran.status == status, ran
         return ran
 

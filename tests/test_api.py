@@ -12,14 +12,14 @@ import pytest
 from conftest import EXAMPLES, ROOT, module
 
 import id3gen
-from id3gen import cli
 from id3gen.api import keywords
+from id3gen.cli.app import COMMANDS
 from id3gen.options import TRAINING_OPTIONS, CodeOptions, declaration
 
 LOAN, PENGUINS = EXAMPLES / "loan.csv", EXAMPLES / "penguins.csv"
 
 
-@pytest.mark.parametrize("command", cli.COMMANDS)
+@pytest.mark.parametrize("command", COMMANDS)
 def test_every_command_is_a_function(command):
     assert command in id3gen.__all__ and inspect.isfunction(getattr(id3gen, command))
 

@@ -103,7 +103,7 @@ def test_check(run):
 def test_a_saved_model_needs_neither_numpy_nor_polars(run):
     run("train", LOAN, "-o", "m.json")
     script = (
-        "import sys, id3gen.cli as cli\n"
+        "import sys, id3gen.cli.app as cli\n"
         "compiling = [f'compile m.json --lang {lang}' for lang in ('python', 'sql', 'c')]\n"
         "for words in ['--help', 'rules m.json', *compiling]:\n"
         "    assert cli.run(words.split()) == 0\n"
@@ -183,3 +183,44 @@ def test_a_message_names_the_flag_or_the_keyword(run, write):
     with pytest.raises(id3gen.InputError, match="missing='ask Jo'") as caught:
         id3gen.train(path)
     assert "--" not in str(caught.value)
+
+
+@pytest.mark.parametrize(
+    ("redirection", "source", "status", "message"),
+    [
+        (">&-", "loan.csv", 2, "error: Cannot write to standard output: it is closed.\n"),
+        ("<&-", "-", 2, "error: Cannot read standard input: it is closed.\n"),
+        ("2>&-", "loan.csv", 0, ""),
+    ],
+)
+def test_closed_standard_streams(redirection, source, status, message):
+    command = f"{sys.executable} -m id3gen rules {source} {redirection}"
+    ran = subprocess.run(command, shell=True, cwd=EXAMPLES, capture_output=True, text=True)
+    assert (ran.returncode, ran.stderr) == (status, message) and "Target" not in ran.stdout
+
+
+@pytest.mark.parametrize("ending", [".csv", ".parquet", ".xlsx", ""])
+@pytest.mark.parametrize("engine", ["memory", "duckdb"])
+def test_a_file_name_that_is_too_long(run, ending, engine):
+    assert "error: " in run("rules", "a" * 300 + ending, "--engine", engine, status=2).err
+
+
+@pytest.mark.parametrize("library", ["typer", "polars"])
+def test_ctrl_c_while_a_library_loads(library):
+    script = f"""
+import signal, sys
+class Finder:
+    def find_spec(self, name, *_):
+        if name == {library!r}:
+            try:
+                signal.raise_signal(signal.SIGINT)
+            except KeyboardInterrupt:
+                raise ImportError("the library's own words") from None
+sys.meta_path.insert(0, Finder())
+signal.signal(signal.SIGINT, signal.default_int_handler)
+from id3gen.cli import main
+main()
+"""
+    arguments = [sys.executable, "-c", script, "rules", EXAMPLES / "loan.csv"]
+    ran = subprocess.run(arguments, capture_output=True, text=True)
+    assert (ran.returncode, ran.stderr) == (130, "")

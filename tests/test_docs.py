@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 from conftest import EXAMPLES, ROOT, module, program
 
-from id3gen import cli
+from id3gen.cli.app import COMMANDS
 
 DOCS = ROOT / "docs"
 
@@ -64,7 +64,7 @@ def test_examples_are_current(run, monkeypatch, name):
     assert run(*shlex.split(command), "-o", name.replace(".h", ".c"), "--check").out == ""
 
 
-@pytest.mark.parametrize("command", cli.COMMANDS)
+@pytest.mark.parametrize("command", COMMANDS)
 def test_every_command_and_option_is_documented(run, command):
     text = "".join(path.read_text(encoding="utf-8") for path in DOCS.glob("*.md"))
     assert f"`id3gen {command} " in (DOCS / "commands.md").read_text()

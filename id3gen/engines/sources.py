@@ -19,7 +19,7 @@ from id3gen.engines.relation import Relation
 from id3gen.engines.table import EngineTable
 from id3gen.engines.urls import engine_of, table_beside_url
 from id3gen.errors import InputError
-from id3gen.files import STANDARD_STREAM
+from id3gen.files import STANDARD_STREAM, check_readable
 from id3gen.interface import option
 from id3gen.options import FileOptions
 from id3gen.scratch import scratch_folder
@@ -58,8 +58,7 @@ def open_file(source: object, options: FileOptions) -> Iterator[EngineTable]:
         raise InputError(
             f"{option('engine', 'duckdb')} reads a CSV file, a Parquet file or a folder of Parquet files."
         )
-    if not path.exists():
-        raise InputError(f"Cannot read {path}: No such file or directory.")
+    check_readable(path)
     with connect("duckdb://") as database, scratch_folder() as folder:
         database.execute("SET preserve_insertion_order = false")
         if is_parquet(path):

@@ -33,6 +33,8 @@ class TextFile:
 
     def _open(self) -> IO[bytes] | gzip.GzipFile:
         if self._held is None and (self.path == STANDARD_STREAM or not self.path.is_file()):
+            if self.path == STANDARD_STREAM and sys.stdin is None:
+                raise InputError("Cannot read standard input: it is closed.")
             if sys.platform != "win32":
                 # Polars makes waiting reads resume after Ctrl-C, which would leave no way to stop this one.
                 signal.siginterrupt(signal.SIGINT, True)

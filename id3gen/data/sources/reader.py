@@ -12,6 +12,7 @@ from id3gen.data.sources.frames import Frame, read_parquet
 from id3gen.data.sources.grid import GridChecks
 from id3gen.data.sources.parts import PARQUET_PARTS
 from id3gen.errors import InputError
+from id3gen.files import check_readable
 from id3gen.interface import option
 from id3gen.options import FileOptions
 
@@ -23,7 +24,9 @@ def table_name(path: Path) -> str:
 
 
 def is_parquet(path: Path) -> bool:
-    return path.suffix.lower() in (".parquet", ".pq") or (path.is_dir() and any(path.rglob(PARQUET_PARTS)))
+    return path.suffix.lower() in (".parquet", ".pq") or (
+        os.path.isdir(path) and any(path.rglob(PARQUET_PARTS))
+    )
 
 
 def is_workbook(path: Path, options: FileOptions) -> bool:
@@ -40,6 +43,7 @@ def open_source(source: object, options: FileOptions, expected: Sequence[str] = 
     if not isinstance(source, str | os.PathLike):
         return Frame(source)
     path = Path(source)
+    check_readable(path)
     if is_workbook(path, options):
         table = workbook.read_workbook(path, table_name(path), options, expected)
     elif is_parquet(path):
