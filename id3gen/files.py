@@ -64,15 +64,16 @@ def open_stream(path: Path) -> Iterator[BinaryIO]:
         raise
 
 
-def write_files(texts: Mapping[Path, str]) -> None:
+def write_files(contents: Mapping[Path, str | bytes]) -> None:
     """Write every file beside its destination first, then move them all into place."""
     drafts: dict[Path, Path] = {}
     try:
         with ExitStack() as stack:
-            for path, text in texts.items():
+            for path, content in contents.items():
+                encoded = content.encode() if isinstance(content, str) else content
                 if is_stream(path):
                     with open_stream(path) as stream:
-                        stream.write(text.encode())
+                        stream.write(encoded)
                     continue
                 destination = Path(os.path.realpath(path))
                 destination.parent.mkdir(parents=True, exist_ok=True)
@@ -81,7 +82,7 @@ def write_files(texts: Mapping[Path, str]) -> None:
                 draft.touch(exist_ok=False)
                 with suppress(FileNotFoundError):
                     shutil.copymode(destination, draft)
-                draft.write_bytes(text.encode())
+                draft.write_bytes(encoded)
             for draft, destination in drafts.items():
                 draft.replace(destination)
     except OSError as error:

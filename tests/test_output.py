@@ -177,7 +177,7 @@ def test_missing_folders_are_made_only_for_a_result(run):
     assert sorted(os.listdir("a/b")) == ["loan.c", "loan.h"]
 
 
-@pytest.mark.parametrize("output", ["parts", "new/", ".", "data.csv/m.json", "loop", "x" * 300])
+@pytest.mark.parametrize("output", ["parts", "new/", ".", "data.csv/m", "loop", "x" * 300])
 def test_a_path_that_cannot_be_a_file(run, inputs, output):
     Path("loop").symlink_to("loop")
     before = contents()

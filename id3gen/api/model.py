@@ -103,13 +103,16 @@ class Model(BareModel):
 
         return dot(self)
 
+    def to_svg(self) -> str:
+        from id3gen.review.drawing import tree_svg
+
+        return str(tree_svg(self))
+
     def __repr__(self) -> str:
         return f"<id3gen.Model {self.summary()}>"
 
     def _repr_html_(self) -> str:
-        from id3gen.review.drawing import tree_svg
-
-        return f'<div style="max-height: 600px; overflow: auto">{tree_svg(self)}</div>'
+        return f'<div style="max-height: 600px; overflow: auto">{self.to_svg()}</div>'
 
 
 class Estimator(Protocol):

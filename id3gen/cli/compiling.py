@@ -11,6 +11,7 @@ import typer
 import id3gen
 from id3gen.api.verifying import languages_to_verify
 from id3gen.cli.console import progress, put, show, tell
+from id3gen.cli.formats import check_code_extension, format_for
 from id3gen.cli.parameters import (
     DataOption,
     OptionalSourceArgument,
@@ -61,6 +62,7 @@ def compile(
         check_output(STANDARD_STREAM, [*inputs, output])
     else:
         raise InputError("--check needs -o FILE, the committed code to compare with.")
+    check_code_extension(output, TARGETS[language].suffixes)
     model = model_from(source, options) if source else trained(None, options, db, table if db else None)
     if db and (source or _is_written_for_its_training_table(language, db, options)):
         code_options["db"] = db
@@ -123,7 +125,7 @@ def verify(
             help="Write the rows and expected answers as CSV.", metavar="FILE", parser=file_to_write
         ),
     ] = None,
-    style: StyleOption = "text",
+    style: StyleOption = None,
     **options: Any,
 ) -> int:
     """Compare the generated code, in real engines, with the model."""
@@ -134,13 +136,14 @@ def verify(
     check_output(STANDARD_STREAM, inputs)
     if probes:
         check_output(probes, inputs)
+        format_for(probes, ["csv"])
     model = model_from(source, options, reads_data=bool(data))
     with progress() as report:
         keywords = keywords_for(options, CodeOptions, FileOptions)
         result = id3gen.verify(model, languages, data=data, db=db, code=code, progress=report, **keywords)
     if probes:
         put(result.probes_csv(), probes)
-    show(style, result.blocks, result.fields)
+    show(style or "text", result.blocks, result.fields)
     summarise(model, source)
     tell("\n".join(result.notes))
     if result.not_run and not result.failed:

@@ -7,7 +7,15 @@ import typer
 
 import id3gen
 from id3gen.cli.console import progress, put, show, tell
-from id3gen.cli.parameters import OptionalDataArgument, OutputOption, StyleOption, TableOption, UrlOption
+from id3gen.cli.formats import format_for
+from id3gen.cli.parameters import (
+    STYLES,
+    OptionalDataArgument,
+    OutputOption,
+    StyleOption,
+    TableOption,
+    UrlOption,
+)
 from id3gen.cli.sources import is_model_file, trained
 from id3gen.engines.urls import database_files
 from id3gen.errors import InputError
@@ -39,6 +47,7 @@ def train(
     if is_stream(output):
         inputs.append(previous)
     check_output(output, inputs)
+    format_for(output, ["json"])
     model = trained(data, options, db, table, previous, without)
     put(model.to_json(), output)
     tell(model.summary())
@@ -46,7 +55,7 @@ def train(
 
 def gains(
     data: OptionalDataArgument = None,
-    style: StyleOption = "text",
+    style: StyleOption = None,
     output: OutputOption = STANDARD_STREAM,
     db: UrlOption = None,
     table: TableOption = None,
@@ -54,6 +63,7 @@ def gains(
 ) -> None:
     """Show each column's information gain, best first."""
     check_output(output, [data, *database_files(db, table)])
+    style = format_for(output, STYLES, style)
     if is_model_file(data):
         raise InputError(
             f"{data} is JSON, and gains needs a table. `id3gen report` shows a saved model's gains."

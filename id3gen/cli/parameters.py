@@ -22,12 +22,17 @@ def file_to_write(given: str | Path) -> Path:
 
 
 def style_option(*styles: str) -> Any:
-    def checked(style: str) -> str:
-        if style not in styles:
+    def checked(style: str | None) -> str | None:
+        if style is not None and style not in styles:
             raise unknown("format", style, styles)
         return style
 
-    return typer.Option("--format", callback=checked, metavar="|".join(styles), help="How to print.")
+    return typer.Option(
+        "--format",
+        callback=checked,
+        metavar="|".join(styles),
+        help="How to print. Default: text, or what the output's extension names.",
+    )
 
 
 _SOURCE = typer.Argument(help="A data file (- for standard input) or a saved model.", show_default=False)
@@ -59,7 +64,8 @@ UrlOption = Annotated[
 TableOption = Annotated[
     str | None, typer.Option("--table", help="The table in that database.", metavar="NAME")
 ]
-StyleOption = Annotated[str, style_option("text", "markdown", "json")]
+STYLES = ("text", "markdown", "json")
+StyleOption = Annotated[str | None, style_option(*STYLES)]
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """The commands that run or explain a model: predict, evaluate, diff, rules and report."""
 
+import gzip
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -7,7 +8,9 @@ import typer
 
 import id3gen
 from id3gen.cli.console import progress, put, show, tell
+from id3gen.cli.formats import format_for, is_markdown
 from id3gen.cli.parameters import (
+    STYLES,
     DataArgument,
     DataOption,
     ModelArgument,
@@ -17,12 +20,13 @@ from id3gen.cli.parameters import (
     style_option,
 )
 from id3gen.cli.sources import is_model_file, model_from, regenerating_command, summarise
-from id3gen.files import STANDARD_STREAM
+from id3gen.files import STANDARD_STREAM, write_files
 from id3gen.options import OUTPUTS, FileOptions, keywords_for
 from id3gen.overwriting import check_output
 from id3gen.review.diagrams import mermaid_note
 from id3gen.review.listings import rules_blocks
 
+_RULE_STYLES = (*STYLES, "mermaid", "dot", "svg")
 _OutputsOption = Annotated[
     str, typer.Option(help=f"Any of {', '.join(OUTPUTS)}, comma-separated.", metavar="LIST")
 ]
@@ -37,10 +41,14 @@ def predict(
 ) -> None:
     """Score a table: CSV of its columns, then the prediction."""
     check_output(output, [model, data])
+    format = format_for(output, ("csv", "csv.gz"))
     with progress("Scoring"):
         predictions = id3gen.predict(model, data, outputs=outputs, **options)
         text = predictions.csv()
-    put(text, output)
+    if format == "csv.gz":
+        write_files({output: gzip.compress(text.encode(), compresslevel=6, mtime=0)})
+    else:
+        put(text, output)
     tell("\n".join(predictions.notes))
 
 
@@ -55,12 +63,13 @@ def evaluate(
         float | None,
         typer.Option(help="A missed positive costs N false alarms. Default: the model's, or 1.", metavar="N"),
     ] = None,
-    style: StyleOption = "text",
+    style: StyleOption = None,
     output: OutputOption = STANDARD_STREAM,
     **options: Any,
 ) -> None:
     """Measure a model on labelled rows."""
     check_output(output, [model, data])
+    style = format_for(output, STYLES, style)
     with progress("Scoring"):
         result = id3gen.evaluate(model, data, positive=positive, cost=cost, **options)
     show(style, result.blocks, result.fields, output)
@@ -72,12 +81,13 @@ def diff(
     new: ModelArgument,
     data: DataOption = None,
     outputs: _OutputsOption = "label",
-    style: StyleOption = "text",
+    style: StyleOption = None,
     output: OutputOption = STANDARD_STREAM,
     **options: Any,
 ) -> int:
     """Show the inputs whose answer changed. Exits 1 if there are any."""
     check_output(output, [old, new, data])
+    style = format_for(output, STYLES, style)
     with progress("Comparing"):
         result = id3gen.diff(old, new, data, outputs=outputs, **options)
     show(style, result.blocks, result.fields, output)
@@ -87,19 +97,22 @@ def diff(
 
 def rules(
     source: SourceArgument,
-    style: Annotated[str, style_option("text", "markdown", "json", "mermaid", "dot")] = "text",
+    style: Annotated[str | None, style_option(*_RULE_STYLES)] = None,
     output: OutputOption = STANDARD_STREAM,
     **options: Any,
 ) -> None:
-    """List the rules, or draw the tree as Mermaid or Graphviz DOT."""
+    """List the rules, or draw the tree as Mermaid, Graphviz DOT or SVG."""
     check_output(output, [source])
+    style = format_for(output, _RULE_STYLES, style)
     model = model_from(source, options)
     if style == "mermaid":
         diagram = model.to_mermaid()
-        put(diagram, output)
+        put(f"```mermaid\n{diagram}```\n" if is_markdown(output) else diagram, output)
         tell(mermaid_note(diagram))
     elif style == "dot":
         put(model.to_dot(), output)
+    elif style == "svg":
+        put(model.to_svg(), output)
     else:
         listed = model.rules()
         show(style, lambda: rules_blocks(model, listed), lambda: [rule.fields() for rule in listed], output)
@@ -116,6 +129,7 @@ def report(
 ) -> None:
     """Write one HTML page about a model."""
     check_output(output, [source, data])
+    format_for(output, ["html"])
     model = model_from(source, options, reads_data=bool(data))
     training = {} if is_model_file(source) else options
     with progress("Writing the report"):
