@@ -16,9 +16,8 @@ from id3gen.cli.parameters import (
     TableOption,
     UrlOption,
 )
-from id3gen.cli.sources import is_model_file, trained
+from id3gen.cli.sources import trained
 from id3gen.engines.urls import database_files
-from id3gen.errors import InputError
 from id3gen.files import STANDARD_STREAM, is_stream
 from id3gen.overwriting import check_output
 from id3gen.review.listings import gains_grid
@@ -64,10 +63,6 @@ def gains(
     """Show each column's information gain, best first."""
     check_output(output, [data, *database_files(db, table)])
     style = format_for(output, STYLES, style)
-    if is_model_file(data):
-        raise InputError(
-            f"{data} is JSON, and gains needs a table. `id3gen report` shows a saved model's gains."
-        )
     with progress() as report:
         result = id3gen.gains(data, db=db, table=table, progress=report, **options)
     title = f"Entropy of {result['target']}: {result['entropy']:.3f} bits"

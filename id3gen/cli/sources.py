@@ -1,7 +1,9 @@
 """A command's SOURCE, which is a saved model or a table to train one on."""
 
+import re
 import shlex
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 
 import id3gen
@@ -11,19 +13,23 @@ from id3gen.interface import flag, option, option_with
 from id3gen.model.file import FORMAT
 from id3gen.options import TRAINING_OPTIONS, CodeOptions, FileOptions, keywords_for, options_from
 
+_START_BYTES = 2**20
+_RECORDS = re.compile(rb"\A[^{[]*\[\s*[{\]]|\}\s*\n\s*\{")
+"""An array, or one object after another."""
+
 
 def is_model_file(path: Path | None) -> bool:
+    """A `.json` file that does not start as records do is taken for a model, if only a damaged one."""
     if path is None:
         return False
-    if path.suffix.lower() == ".json":
+    start = b""
+    with suppress(OSError):
+        if path.is_file():
+            with path.open("rb") as file:
+                start = file.read(_START_BYTES)
+    if f'"{FORMAT}"'.encode() in start[:200]:
         return True
-    try:
-        if not path.is_file():
-            return False
-        with path.open("rb") as file:
-            return f'"{FORMAT}"'.encode() in file.read(200)
-    except OSError:
-        return False
+    return path.suffix.lower() == ".json" and not _RECORDS.search(start.replace(b"\0", b""))
 
 
 def trained(
@@ -34,8 +40,6 @@ def trained(
     previous: Path | None = None,
     without: list[str] | None = None,
 ) -> id3gen.Model:
-    if is_model_file(data):
-        raise InputError(f"{data} is JSON. Training reads CSV, TSV, Parquet or Excel.")
     with progress() as report:
         return id3gen.train(
             data,

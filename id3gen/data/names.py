@@ -1,6 +1,6 @@
 """Columns' names, and finding the column that a user means."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from id3gen.errors import InputError, quoted, unknown
 from id3gen.interface import option
@@ -8,9 +8,13 @@ from id3gen.limits import MAX_COLUMNS
 from id3gen.text import tidy
 
 
+def check_width(columns: int) -> None:
+    if columns > MAX_COLUMNS:
+        raise InputError(f"The table has {columns:,} columns or more; the limit is {MAX_COLUMNS:,}.")
+
+
 def column_names(headers: Sequence[str]) -> list[str]:
-    if len(headers) > MAX_COLUMNS:
-        raise InputError(f"The table has {len(headers):,} columns; the limit is {MAX_COLUMNS:,}.")
+    check_width(len(headers))
     places: dict[str, int] = {}
     for number, header in enumerate(headers, 1):
         name = tidy(header) or f"column_{number}"
@@ -22,6 +26,22 @@ def column_names(headers: Sequence[str]) -> list[str]:
             )
         places[name] = number
     return list(places)
+
+
+def merged_order(name_lists: Iterable[Sequence[str]]) -> list[str]:
+    """All names of parts or records that each have only some. A name follows the one that it followed there.
+
+    So the last column, which is the default target, stays last when the first record lacks another one.
+    """
+    order: list[str] = []
+    known: set[str] = set()
+    for names in dict.fromkeys(map(tuple, name_lists)):
+        check_width(max(len(order), len(names)))
+        for place, name in enumerate(names):
+            if name not in known:
+                order.insert(order.index(names[place - 1]) + 1 if place else 0, name)
+                known.add(name)
+    return order
 
 
 def find_column(wanted: str, names: Sequence[str]) -> int:

@@ -67,6 +67,8 @@ class Origin:
     separator: str = ""
     has_header: bool = True
     notes: Sequence[str] = ()
+    categorical: frozenset[str] = frozenset()
+    """The headers of columns that the source declares to be categories, whatever their types."""
 
 
 @dataclass

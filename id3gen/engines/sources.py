@@ -2,15 +2,17 @@
 
 import glob
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 from id3gen.data.raw import Origin
+from id3gen.data.sources.archive import unpacked
+from id3gen.data.sources.decoding import TextFile
 from id3gen.data.sources.delimited import DelimitedFile
-from id3gen.data.sources.parts import PARQUET_PARTS
-from id3gen.data.sources.reader import is_parquet, is_workbook, table_name
+from id3gen.data.sources.parquet import ParquetTable
+from id3gen.data.sources.reader import Format, format_of, table_name
 from id3gen.data.sources.spool import Spool
 from id3gen.engines.catalog import ENGINES
 from id3gen.engines.connections import connect, on_spark
@@ -45,27 +47,53 @@ def open_spark(frame: Any, name: str) -> Iterator[EngineTable]:
         yield EngineTable(Relation(database, view, headers), Origin(name))
 
 
-def _parquet_scan(database: Database, path: Path) -> str:
-    pattern = glob.escape(str(path.resolve()))
-    files = database.speller.string(f"{pattern}/**/{PARQUET_PARTS}" if path.is_dir() else pattern)
-    return f"read_parquet({files}, hive_partitioning = {path.is_dir()})"
+def _parquet_scan(
+    database: Database, files: Sequence[Path], options: str = "hive_partitioning = false"
+) -> str:
+    patterns = (database.speller.string(glob.escape(str(file.resolve()))) for file in files)
+    return f"read_parquet([{', '.join(patterns)}], {options})"
+
+
+def _parquet_table(database: Database, parquet: ParquetTable, folder: Path) -> EngineTable:
+    if parquet.needs_converting:
+        copy = folder / "converted.parquet"
+        parquet.write_converted(copy)
+        scan = _parquet_scan(database, [copy])
+    else:
+        options = f"union_by_name = true, hive_partitioning = {parquet.is_folder}"
+        if parquet.is_folder:
+            options += ", hive_types_autocast = false"
+        names = ", ".join(map(database.speller.name, parquet.names))
+        scan = f"(SELECT {names} FROM {_parquet_scan(database, parquet.files, options)})"
+    return EngineTable(Relation(database, scan), parquet.origin)
+
+
+def _text_table(database: Database, text: DelimitedFile, folder: Path, options: FileOptions) -> EngineTable:
+    # Text is parsed once, which is faster than on every pass, and the rows then cannot change.
+    spool = Spool(text.parts(), folder)
+    relation = Relation(database, _parquet_scan(database, spool.files), spool.headers)
+    return EngineTable(relation, spool.origin, spool.place)
+
+
+def _not_for_the_engine() -> InputError:
+    return InputError(
+        f"{option('engine', 'duckdb')} reads a CSV file, a Parquet file or a folder of Parquet files."
+    )
 
 
 @contextmanager
 def open_file(source: object, options: FileOptions) -> Iterator[EngineTable]:
     path = Path(source) if isinstance(source, str | os.PathLike) else STANDARD_STREAM
-    if path == STANDARD_STREAM or is_workbook(path, options):
-        raise InputError(
-            f"{option('engine', 'duckdb')} reads a CSV file, a Parquet file or a folder of Parquet files."
-        )
+    if path == STANDARD_STREAM:
+        raise _not_for_the_engine()
     check_readable(path)
-    with connect("duckdb://") as database, scratch_folder() as folder:
+    with unpacked(path) as plain, connect("duckdb://") as database, scratch_folder() as folder:
         database.execute("SET preserve_insertion_order = false")
-        if is_parquet(path):
-            yield EngineTable(Relation(database, _parquet_scan(database, path)), Origin(table_name(path)))
-            return
-        # Text is parsed once, which is faster than on every pass, and the rows then cannot change.
-        spool = Spool(DelimitedFile(path, table_name(path), options).parts(), folder)
-        yield EngineTable(
-            Relation(database, _parquet_scan(database, folder), spool.headers), spool.origin, spool.place
-        )
+        file, name = TextFile(plain, options.encoding), table_name(path)
+        match format_of(file, options):
+            case Format.PARQUET:
+                yield _parquet_table(database, ParquetTable(plain, name), folder)
+            case Format.DELIMITED:
+                yield _text_table(database, DelimitedFile(file, name, options), folder, options)
+            case _:
+                raise _not_for_the_engine()

@@ -41,7 +41,8 @@ class EngineTable:
     def _tally_of(self, position: int, pairs: list[tuple[str, int]]) -> Tally:
         header, _, kind = self.relation.columns[position]
         texts, counts = texts_and_counts(sorted(pairs))
-        tally = Tally(self.names[position], header, texts, counts, kind, is_enum=kind is SourceType.ENUM)
+        is_enum = kind is SourceType.ENUM or (header in self.origin.categorical and not kind.is_date)
+        tally = Tally(self.names[position], header, texts, counts, kind, is_enum)
         if place := self._place:
             tally.place = lambda index: place(position, texts[index])
         else:

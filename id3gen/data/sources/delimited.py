@@ -3,17 +3,16 @@
 import re
 from collections.abc import Iterator, Sequence
 from itertools import chain, islice
-from pathlib import Path
 
+from id3gen.data.names import check_width
 from id3gen.data.raw import Origin, RawTable
 from id3gen.data.sources.bulk import read_regular
 from id3gen.data.sources.decoding import TextFile
 from id3gen.data.sources.header import HEAD_ROWS, common_width, find_layout, head_of
-from id3gen.data.sources.records import LINE, Record, RecordReader, SkippedLines, declared_separator
+from id3gen.data.sources.records import LINE, LineSet, Record, RecordReader, declared_separator
 from id3gen.data.sources.rows import table_from
 from id3gen.errors import InputError
 from id3gen.interface import option
-from id3gen.model.file import FORMAT
 from id3gen.options import FileOptions
 from id3gen.text import tidy
 
@@ -47,19 +46,19 @@ def _likely_separator(lines: list[str], expected: Sequence[str]) -> str:
 
 
 class DelimitedFile:
-    def __init__(self, path: Path, name: str, options: FileOptions, expected: Sequence[str] = ()) -> None:
-        self._file, self._skipped = TextFile(path, options.encoding), SkippedLines(options)
+    def __init__(self, file: TextFile, name: str, options: FileOptions, expected: Sequence[str] = ()) -> None:
+        self._file, self._skipped = file, LineSet.of(options, "skip_lines")
         self._later_pieces = self._file.pieces()
         self._head = head = next(self._later_pieces, "")
         title = self._file.title
-        if head.startswith("{") and f'"{FORMAT}"' in head[:200]:
-            raise InputError(f"{title} holds a model, not a table. Save it to a .json file to use it here.")
         numbered = enumerate((found[0] for found in LINE.finditer(head)), 1)
         lines = list(
             islice((line for n, line in numbered if line.strip() and n not in self._skipped), HEAD_ROWS)
         )
         if not lines:
             raise InputError(f"{title} is empty.")
+        # This spares a very wide table the work of finding its separator and header.
+        check_width(max(re.sub('"[^"]*"', "", lines[0]).count(mark) for mark in "\t;|,"))
         if options.separator is not None:
             separator = _given_separator(options.separator)
         else:

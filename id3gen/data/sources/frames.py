@@ -1,11 +1,10 @@
-"""Typed sources: Parquet files, and pandas or Polars frames."""
+"""Typed columns: those of a pandas or Polars frame, or of a dict."""
 
 from collections.abc import Iterable, Mapping, Sized
 from datetime import UTC, date, datetime, time
 from decimal import Decimal
 from enum import Enum
 from numbers import Integral, Real
-from pathlib import Path
 
 import numpy as np
 import polars as pl
@@ -14,11 +13,11 @@ from id3gen.arrays import Array
 from id3gen.data.names import column_names
 from id3gen.data.raw import Origin, RawColumn, RawTable
 from id3gen.data.sources.dictionary import encode
-from id3gen.data.sources.parts import PARQUET_PARTS
 from id3gen.errors import InputError, quoted
 from id3gen.model.columns import SourceType
 from id3gen.model.values import is_null
 
+_MOST_DAYS_FROM_1970 = 3_000_000
 _TYPE_OF_CELLS: list[tuple[type | tuple[type, ...], SourceType]] = [
     ((bool, np.bool_), SourceType.BOOLEAN),
     (Integral, SourceType.INTEGER),
@@ -80,7 +79,32 @@ def _object_texts(values: Iterable[object], utc: bool) -> tuple[pl.Series, Sourc
     return pl.Series(texts, dtype=pl.String), _type_of_cells(present) if present else SourceType.FLOAT64
 
 
+def duration_texts(durations: pl.Expr) -> pl.Expr:
+    """As `26:15:00`, with any fraction of a second."""
+    micros = durations.dt.total_microseconds()
+    seconds = micros.abs() // 10**6
+
+    def padded(number: pl.Expr, digits: int = 2) -> pl.Expr:
+        return number.cast(pl.String).str.zfill(digits)
+
+    sign = pl.when(micros < 0).then(pl.lit("-")).otherwise(pl.lit(""))
+    clock = padded(seconds // 3600) + ":" + padded(seconds // 60 % 60) + ":" + padded(seconds % 60)
+    return (
+        sign + clock + ("." + padded(micros.abs() % 10**6, 6)).str.strip_chars_end("0").str.strip_suffix(".")
+    )
+
+
+def _calendar_texts(values: pl.Series) -> pl.Series:
+    """Databases write `infinity` as a day beyond every calendar, which Polars panics at printing."""
+    days = values.dt.epoch("d") if values.dtype == pl.Date else values.dt.epoch("s") // 86400
+    is_beyond = days.abs() > _MOST_DAYS_FROM_1970
+    texts = values.set(is_beyond.fill_null(False), None).cast(pl.String)
+    return texts.scatter(is_beyond.arg_true(), "infinity")
+
+
 def _series_texts(values: pl.Series, utc: bool) -> tuple[pl.Series, SourceType]:
+    if isinstance(values.dtype, pl.Extension):
+        values = values.ext.storage()
     dtype = values.dtype
     if dtype.is_nested() or dtype in (pl.Binary, pl.Object, pl.Duration):
         return _object_texts(values.to_list(), utc)
@@ -92,7 +116,7 @@ def _series_texts(values: pl.Series, utc: bool) -> tuple[pl.Series, SourceType]:
     if isinstance(dtype, pl.Datetime) and dtype.time_zone:
         source_type = SourceType.ZONED_TIMESTAMP
         values = values.dt.convert_time_zone("UTC") if utc else values
-    return values.cast(pl.String), source_type
+    return _calendar_texts(values) if source_type.is_date else values.cast(pl.String), source_type
 
 
 def _numpy_kind(values: object) -> str:
@@ -114,7 +138,7 @@ def _texts(values: Iterable[object], utc: bool) -> tuple[pl.Series, SourceType]:
 class Frame:
     """Typed columns, which become text only when that is asked for."""
 
-    def __init__(self, frame: object, name: str = "data") -> None:
+    def __init__(self, frame: object, origin: Origin) -> None:
         if isinstance(frame, pl.LazyFrame):
             frame = frame.collect()
         if isinstance(frame, pl.DataFrame):
@@ -127,7 +151,7 @@ class Frame:
         pairs = list(frame.items())
         if not pairs:
             raise InputError("The table has no columns.")
-        self.origin = Origin(name)
+        self.origin = origin
         self._headers = [str(header) for header, _ in pairs]
         self.names = column_names(self._headers)
         self._columns = []
@@ -154,6 +178,7 @@ class Frame:
         values = self._columns[position]
         texts, source_type = _texts(values, utc)
         is_enum = str(getattr(values, "dtype", "")).lower().startswith(("categor", "enum"))
+        is_enum = is_enum or self._headers[position] in self.origin.categorical
         # Days are dates, however a frame stores them.
         is_enum = is_enum and not source_type.is_date
         column = RawColumn(
@@ -169,12 +194,3 @@ class Frame:
 
     def table(self, *, utc: bool = True) -> RawTable:
         return RawTable(self.origin, [self.column(position, utc=utc) for position in range(len(self.names))])
-
-
-def read_parquet(path: Path, name: str) -> Frame:
-    files = sorted(path.rglob(PARQUET_PARTS)) or path
-    try:
-        frame = pl.read_parquet(files, glob=False, hive_partitioning=path.is_dir())
-    except (OSError, pl.exceptions.PolarsError, pl.exceptions.PanicException) as error:
-        raise InputError(f"Cannot read {path} as Parquet: {str(error).splitlines()[0]}") from error
-    return Frame(frame, name)

@@ -2,7 +2,8 @@
 
 import csv
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from id3gen.errors import InputError
@@ -22,14 +23,20 @@ class Record(NamedTuple):
         return [index for index, cell in enumerate(self.cells) if cell.strip()]
 
 
-class SkippedLines:
-    def __init__(self, options: FileOptions) -> None:
-        self.spans = []
-        for part in options.skip_lines.split(",") if options.skip_lines else ():
+@dataclass(frozen=True)
+class LineSet:
+    spans: Sequence[range]
+
+    @classmethod
+    def of(cls, options: FileOptions, name: str) -> "LineSet":
+        """The lines that an option lists."""
+        listing, spans = getattr(options, name), []
+        for part in listing.split(",") if listing else ():
             found = re.fullmatch(r" *([0-9]{1,18})(?:-([0-9]{1,18}))? *", part)
             if not found:
-                raise InputError(f"{option('skip_lines')} takes line numbers and ranges, such as 2,40-42.")
-            self.spans.append(range(int(found[1]), int(found[2] or found[1]) + 1))
+                raise InputError(f"{option(name)} takes line numbers and ranges, such as 2,40-42.")
+            spans.append(range(int(found[1]), int(found[2] or found[1]) + 1))
+        return cls(spans)
 
     def __contains__(self, line: int) -> bool:
         return bool(self.spans) and any(line in span for span in self.spans)
@@ -45,7 +52,7 @@ def declared_separator(text: str) -> str | None:
 
 
 class RecordReader:
-    def __init__(self, head: str, separator: str, skipped: SkippedLines) -> None:
+    def __init__(self, head: str, separator: str, skipped: LineSet) -> None:
         """`head` is the start of the file."""
         self.separator, self.skipped = separator, skipped
         self._first_line = 2 if declared_separator(head) else 1

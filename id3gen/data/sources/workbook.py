@@ -6,7 +6,7 @@ from pathlib import Path
 from id3gen.data.raw import Origin, RawTable
 from id3gen.data.sources.frames import cell_text
 from id3gen.data.sources.header import find_layout, head_of
-from id3gen.data.sources.records import Record, SkippedLines
+from id3gen.data.sources.records import LineSet, Record
 from id3gen.data.sources.rows import table_from
 from id3gen.errors import InputError, import_extra, listed, quoted, unknown
 from id3gen.interface import option
@@ -33,7 +33,7 @@ def _sheets(path: Path, wanted: str | None) -> dict[str, _Cells]:
         raise InputError(f"Cannot read {path} as a workbook: {error}") from error
 
 
-def _records(rows: _Cells, skipped: SkippedLines) -> list[Record]:
+def _records(rows: _Cells, skipped: LineSet) -> list[Record]:
     return [
         Record(number, [plain_number(cell) if isinstance(cell, float) else cell_text(cell) for cell in row])
         for number, row in enumerate(rows, 1)
@@ -70,7 +70,7 @@ def _mark_numbers(table: RawTable, rows: _Cells) -> None:
 
 
 def read_workbook(path: Path, name: str, options: FileOptions, expected: Sequence[str]) -> RawTable:
-    cells, skipped = _sheets(path, options.sheet), SkippedLines(options)
+    cells, skipped = _sheets(path, options.sheet), LineSet.of(options, "skip_lines")
     sheets = {sheet: _records(rows, skipped) for sheet, rows in cells.items()}
     sheets = {sheet: records for sheet, records in sheets.items() if head_of(records)}
     sheet = _only_table(path, sheets)
