@@ -27,6 +27,8 @@ class RawColumn:
     type: SourceType = SourceType.TEXT
     is_enum: bool = False
     has_declared_type: bool = False
+    defect: str = ""
+    """Why its cells cannot be trusted. That is an error only if the column is used."""
 
     def cell(self, row: int) -> str:
         return str(self.texts[int(self.codes[row])])
@@ -36,6 +38,8 @@ class RawColumn:
 
     def tally(self, lines: Array | None) -> Tally:
         """Also drops the texts that no row holds any more."""
+        if self.defect:
+            raise InputError(self.defect)
         counts = count_codes(self.codes, len(self.texts))
         is_held = counts > 0
         if not is_held.all():

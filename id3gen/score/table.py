@@ -112,7 +112,7 @@ class ScoringTable:
 
     def _all_tallies(self) -> list[Tally]:
         table = self.as_text()
-        return [column.tally(table.lines) for column in table.columns]
+        return [column.tally(table.lines) for column in table.columns if not column.defect]
 
     def _typed_numbers(self, column: Column) -> TypedColumn | None:
         """A frame's numbers have no spelling, so they need not become text."""

@@ -1,14 +1,17 @@
 """Workbooks: choosing the sheet, and its cells as records."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Iterator, Sequence
+from dataclasses import replace
+from itertools import product
 from pathlib import Path
 
 from id3gen.data.raw import Origin, RawTable
 from id3gen.data.sources.frames import cell_text
-from id3gen.data.sources.header import find_layout, head_of
+from id3gen.data.sources.header import Layout, find_layout, head_of
 from id3gen.data.sources.records import LineSet, Record
 from id3gen.data.sources.rows import table_from
-from id3gen.errors import InputError, import_extra, listed, quoted, unknown
+from id3gen.data.sources.sheets import Merge, Sheet, load_sheets
+from id3gen.errors import InputError, listed, quoted
 from id3gen.interface import option
 from id3gen.model.columns import SourceType
 from id3gen.options import FileOptions
@@ -18,39 +21,22 @@ SUFFIXES = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 _Cells = list[list[object]]
 
 
-def _sheets(path: Path, wanted: str | None) -> dict[str, _Cells]:
-    calamine = import_extra("python_calamine", "excel")
-    try:
-        book = calamine.CalamineWorkbook.from_path(path)
-        if wanted is not None and wanted not in book.sheet_names:
-            raise unknown("sheet", wanted, book.sheet_names)
-        return {
-            sheet: book.get_sheet_by_name(sheet, load_merged_cells=False).to_python(skip_empty_area=False)
-            for sheet in book.sheet_names
-            if wanted in (None, sheet)
-        }
-    except (OSError, calamine.CalamineError) as error:
-        raise InputError(f"Cannot read {path} as a workbook: {error}") from error
+def _texts(row: list[object]) -> list[str]:
+    return [plain_number(cell) if isinstance(cell, float) else cell_text(cell) for cell in row]
 
 
-def _records(rows: _Cells, skipped: LineSet) -> list[Record]:
-    return [
-        Record(number, [plain_number(cell) if isinstance(cell, float) else cell_text(cell) for cell in row])
-        for number, row in enumerate(rows, 1)
-        if number not in skipped
-    ]
+def _records(rows: _Cells, skipped: LineSet) -> Iterator[Record]:
+    return (Record(number, _texts(row)) for number, row in enumerate(rows, 1) if number not in skipped)
 
 
-def _only_table(path: Path, sheets: dict[str, list[Record]]) -> str:
+def _only_table(path: Path, heads: dict[str, list[Record]], sheets: dict[str, Sheet]) -> str:
     """The one sheet that holds a table, as opposed to a few words about it."""
-    tables = [
-        name for name, records in sheets.items() if sum(len(row.filled) > 1 for row in head_of(records)) > 2
-    ]
-    tables = tables or list(sheets)
+    tables = [title for title, head in heads.items() if sum(len(row.filled) > 1 for row in head) > 2]
+    tables = tables or list(heads)
     if not tables:
         raise InputError(f"{path} is empty.")
     if len(tables) > 1:
-        largest = max(tables, key=lambda sheet: len(sheets[sheet]))
+        largest = max(tables, key=lambda title: len(sheets[title].cells))
         raise InputError(
             f"{path} has several sheets with tables: {listed(tables, 12)}. "
             f"Choose one, for example {option('sheet', largest)}."
@@ -69,15 +55,61 @@ def _mark_numbers(table: RawTable, rows: _Cells) -> None:
             column.type = SourceType.WORKBOOK_NUMBER
 
 
+def _fill(cells: _Cells, merge: Merge) -> None:
+    for row, column in product(merge.rows, merge.columns):
+        cells[row][column] = cells[merge.rows[0]][merge.columns[0]]
+
+
+def _with_stacked_header(sheet: Sheet, layout: Layout) -> Layout:
+    """Where a header's cell is merged downwards, the rows beside it are parts of the other names."""
+    row = layout.first_line - 2
+    stacks = [merge.rows for merge in sheet.merges if row in merge.rows]
+    if not layout.has_header or not stacks:
+        return layout
+    rows = range(min(each.start for each in stacks), max(each.stop for each in stacks))
+    for merge in sheet.merges:
+        if merge.rows.start in rows and len(rows) > 1:
+            _fill(sheet.cells, merge)
+    columns = zip(*(_texts(sheet.cells[each]) for each in rows), strict=True)
+    headers = [" ".join(dict.fromkeys(filter(None, words))) for words in columns]
+    return replace(layout, headers=headers, first_line=rows.stop + 1)
+
+
+def _fill_merges_in_rows(sheet: Sheet, layout: Layout) -> None:
+    """Every cell of a merge has its value, unless it is a heading or a remark that has its row to itself."""
+    for merge in sheet.merges:
+        if not merge.rows or not merge.columns or merge.rows.start + 1 < layout.first_line:
+            continue
+        is_alone = sum(cell != "" for cell in sheet.cells[merge.rows.start]) == 1
+        if len(merge.columns) == 1 or not is_alone:
+            _fill(sheet.cells, merge)
+
+
+def _mark_uncomputed(table: RawTable, sheet: Sheet, lines: Container[int]) -> None:
+    for line, number in reversed(sheet.uncomputed):
+        if line in lines and number <= len(table.columns):
+            column = table.columns[number - 1]
+            column.defect = (
+                f"Column {quoted(column.name)} has formulas whose values were not saved, from line {line}. "
+                "Open the workbook in a spreadsheet program and save it again, or leave the column out with "
+                f"{option('ignore', column.name)}."
+            )
+
+
 def read_workbook(path: Path, name: str, options: FileOptions, expected: Sequence[str]) -> RawTable:
-    cells, skipped = _sheets(path, options.sheet), LineSet.of(options, "skip_lines")
-    sheets = {sheet: _records(rows, skipped) for sheet, rows in cells.items()}
-    sheets = {sheet: records for sheet, records in sheets.items() if head_of(records)}
-    sheet = _only_table(path, sheets)
-    layout = find_layout(head_of(sheets[sheet]), options, expected, is_from_r=False)
+    sheets, skipped = load_sheets(path, options.sheet), LineSet.of(options, "skip_lines")
+    heads = {title: head_of(_records(sheet.cells, skipped)) for title, sheet in sheets.items()}
+    heads = {title: head for title, head in heads.items() if head}
+    title = _only_table(path, heads, sheets)
+    sheet = sheets[title]
+    layout = _with_stacked_header(sheet, find_layout(heads[title], options, expected, is_from_r=False))
+    _fill_merges_in_rows(sheet, layout)
     notes = list(layout.notes)
-    if len(sheets) > 1:
-        notes.append(f"Read sheet {quoted(sheet)}, the only one with a table.")
-    table = table_from(Origin(name, has_header=layout.has_header, notes=notes), layout, sheets[sheet])
-    _mark_numbers(table, cells[sheet])
+    if len(heads) > 1:
+        notes.append(f"Read sheet {quoted(title)}, the only one with a table.")
+    origin = Origin(name, has_header=layout.has_header, notes=notes)
+    table = table_from(origin, layout, _records(sheet.cells, skipped))
+    assert table.lines is not None
+    _mark_numbers(table, sheet.cells)
+    _mark_uncomputed(table, sheet, set(table.lines.tolist()))
     return table

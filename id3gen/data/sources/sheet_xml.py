@@ -1,0 +1,83 @@
+"""What calamine does not tell of a zipped workbook, or only after it has spent the memory.
+
+A sheet is searched as text, since parsing its XML a second time would double the time that reading takes.
+"""
+
+import posixpath
+import re
+import zipfile
+from dataclasses import dataclass, field
+from pathlib import Path
+from xml.etree import ElementTree
+
+from id3gen.data.sources.expansion import check_expansion
+
+_FILLED_CELL = re.compile(rb'<(?:\w+:)?c\s[^<>]*?\br="([A-Z]{1,3})([0-9]{1,9})"[^<>]*+(?<!/)>(?=\s*<[^/])')
+_FORMULA = re.compile(
+    rb"\s*<(?:\w+:)?f\b[^<>]*+>(?:[^<]*+</(?:\w+:)?f>)?\s*(?:<(?:\w+:)?v>(?P<value>[^<]*+))?"
+)
+
+
+@dataclass
+class Survey:
+    """Rows and columns count from 1."""
+
+    cells: int = 0
+    last_row: int = 0
+    last_column: int = 0
+    uncomputed: list[tuple[int, int]] = field(default_factory=list)
+    """The row and column of each formula whose value was not saved."""
+
+
+def _column_number(letters: bytes) -> int:
+    number = 0
+    for letter in letters:
+        number = 26 * number + letter - ord("A") + 1
+    return number
+
+
+def _survey(sheet: bytes, awaits_computing: bool) -> Survey:
+    survey, columns, zeros, formulas = Survey(), set(), [], 0
+    has_formulas = bool(re.search(rb"[<:]f[ >/]", sheet))
+    for cell in _FILLED_CELL.finditer(sheet):
+        survey.cells += 1
+        survey.last_row = int(cell[2])
+        columns.add(cell[1])
+        if has_formulas and (formula := _FORMULA.match(sheet, cell.end())):
+            formulas += 1
+            place = survey.last_row, _column_number(cell[1])
+            is_text = b't="str"' in cell[0] or b't="inlineStr"' in cell[0]
+            if not formula["value"] and not is_text:
+                survey.uncomputed.append(place)
+            elif formula["value"] == b"0":
+                zeros.append(place)
+    # XlsxWriter saves 0 for every formula, and asks the spreadsheet to compute them on opening.
+    if awaits_computing and len(zeros) == formulas:
+        survey.uncomputed = zeros
+    survey.last_column = max(map(_column_number, columns), default=0)
+    return survey
+
+
+def survey_sheet(path: Path, name: str) -> Survey:
+    """For .xlsx and .xlsm."""
+    with zipfile.ZipFile(path) as archive:
+        book = ElementTree.fromstring(archive.read("xl/workbook.xml"))
+        links = ElementTree.fromstring(archive.read("xl/_rels/workbook.xml.rels"))
+        targets = {link.get("Id"): link.get("Target", "") for link in links}
+        (sheet,) = (each for each in book.iterfind(".//{*}sheet") if each.get("name") == name)
+        (link,) = (value for key, value in sheet.items() if key.endswith("}id"))
+        content = archive.read(posixpath.normpath(posixpath.join("/xl", targets[link])).lstrip("/"))
+    awaits_computing = book.find("{*}calcPr[@fullCalcOnLoad='1']") is not None
+    return _survey(content, awaits_computing)
+
+
+def check_packed_size(path: Path) -> None:
+    with zipfile.ZipFile(path) as archive:
+        expanded = sum(member.file_size for member in archive.infolist())
+    check_expansion(str(path), expanded, path.stat().st_size, "Save the sheet as CSV.")
+
+
+def has_merged_rows(path: Path) -> bool:
+    """For .ods."""
+    with zipfile.ZipFile(path) as archive:
+        return bool(re.search(rb'number-rows-spanned="(?!1")', archive.read("content.xml")))
