@@ -414,3 +414,33 @@ def test_scoring_notes_what_it_tidied_and_what_is_new(write, run):
         "Write them as training did, or plainly.",
         "In 'y', 1 cell such as 'A' (line 4) had a value that training never saw.",
     ]
+
+
+ANSWERS = "Yes,town,Yes\nNo,farm,No\n" * 10
+
+
+@pytest.mark.parametrize(
+    ("top", "advice", "target"),
+    [
+        ('Q1,Q2,Q3\n1. Cycle?,"Where,\nnow?",Buy?\n{a},{b},{c}\n', "--skip-lines 2-4", "Q3"),
+        ('Q1,Q2,Q3\nCycle?,Where?,"Would you\nbuy?"\n', "--skip-lines 2-3", "Q3"),
+        ("Site,North,final\nChecked,2024-03-01,QA\ncycles,home,buys\n", "--skip-lines 1-2", "buys"),
+    ],
+)
+def test_header_rows_never_become_classes(write, run, engine, top, advice, target):
+    assert advice in run("train", write(top + ANSWERS), "--engine", engine, status=2).err
+    model = model_file.loads(run("train", "data.csv", "--engine", engine, *advice.split()).out)
+    assert (model.schema.target, model.schema.labels) == (target, ("No", "Yes"))
+
+
+@pytest.mark.parametrize("top", ["c,home,y\n-,----,-\n", "c,home,y\nMaybe,town,Perhaps\n"])
+def test_an_underline_is_skipped_and_a_rare_first_row_is_not(write, engine, top):
+    model = id3gen.train(write(top + ANSWERS), engine=engine)
+    assert model.tree.nodes[0].evidence.rows == 20 + ("Maybe" in top)
+
+
+def test_an_option_keeps_a_row_that_looks_like_totals(write, engine):
+    path = write("c,home,y\n" + ANSWERS + "total,,No\n")
+    with pytest.raises(id3gen.InputError, match="keep_lines='22'"):
+        id3gen.train(path, engine=engine)
+    assert id3gen.train(path, engine=engine, keep_lines=22).tree.nodes[0].evidence.rows == 21

@@ -31,6 +31,7 @@ class FileKeywords(TypedDict, total=False):
     no_header: bool
     header: bool
     skip_lines: str | int | None
+    keep_lines: str | int | None
     sheet: str | None
     decimal: Literal["point", "comma"] | None
     dates: Literal["dmy", "mdy", "ymd"] | None

@@ -70,7 +70,7 @@ def _parquet_table(database: Database, parquet: ParquetTable, folder: Path) -> E
 
 def _text_table(database: Database, text: DelimitedFile, folder: Path, options: FileOptions) -> EngineTable:
     # Text is parsed once, which is faster than on every pass, and the rows then cannot change.
-    spool = Spool(text.parts(), folder)
+    spool = Spool(text.parts(), folder, options)
     relation = Relation(database, _parquet_scan(database, spool.files), spool.headers)
     return EngineTable(relation, spool.origin, spool.place)
 

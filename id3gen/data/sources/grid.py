@@ -3,9 +3,11 @@
 from collections.abc import Sequence
 
 from id3gen.data.raw import Origin, RawTable
-from id3gen.data.sources.stray_rows import repeated_header_lines, totals_line, units_line
+from id3gen.data.sources.records import LineSet
+from id3gen.data.sources.stray_rows import extra_header_lines, repeated_header_lines, totals_line
 from id3gen.errors import InputError
 from id3gen.interface import option
+from id3gen.options import FileOptions
 
 _FEWEST_ROWS_TO_JUDGE = 3
 
@@ -13,7 +15,8 @@ _FEWEST_ROWS_TO_JUDGE = 3
 class GridChecks:
     """Show it every part in order. Then keep only its `columns`, and look for stray rows."""
 
-    def __init__(self) -> None:
+    def __init__(self, options: FileOptions) -> None:
+        self._kept = LineSet.of(options, "keep_lines")
         self._rows = 0
         self._used_columns: set[int] = set()
         self._repeated_headers: list[int] = []
@@ -34,14 +37,30 @@ class GridChecks:
     def refuse_stray_rows(self, parts: Sequence[RawTable]) -> None:
         if self._rows < _FEWEST_ROWS_TO_JUDGE:
             return
-        if self._repeated_headers:
-            raise _stray("a repeated header", self._repeated_headers)
-        if line := units_line(parts):
-            raise _stray("a row of units, or a second header row", [line])
-        if line := totals_line(parts):
-            raise _stray("a row of totals", [line])
+        if repeats := [line for line in self._repeated_headers if line not in self._kept]:
+            raise _stray(f"Line {repeats[0]} is a repeated header", ",".join(map(str, sorted(repeats))))
+        extra = extra_header_lines(parts)
+        if extra and extra[-1] not in self._kept:
+            raise _extra_header(extra)
+        totals = totals_line(parts)
+        if totals and totals not in self._kept:
+            raise _stray(f"Line {totals} is a row of totals", str(totals))
 
 
-def _stray(cause: str, lines: list[int]) -> InputError:
-    advice = option("skip_lines", ",".join(map(str, sorted(lines))))
-    return InputError(f"Line {lines[0]} is {cause}, not data. Leave it out with {advice}.")
+def _stray(cause: str, lines: str, other_way: str = "") -> InputError:
+    return InputError(
+        f"{cause}, not data. Leave that out with {option('skip_lines', lines)}{other_way}. "
+        f"If it is data, add {option('keep_lines', lines)}."
+    )
+
+
+def _spelled(lines: range) -> str:
+    return f"{lines[0]}-{lines[-1]}" if len(lines) > 1 else str(lines[0])
+
+
+def _extra_header(lines: range) -> InputError:
+    cause = f"Line {lines[0]} is a row of units, or a second header row"
+    if len(lines) > 1:
+        cause = f"Lines {lines[0]} to {lines[-1]} are more header rows, or notes"
+    above_the_last = option("skip_lines", _spelled(range(1, lines[-1])))
+    return _stray(cause, _spelled(lines), f" or, if line {lines[-1]} holds the names, {above_the_last}")

@@ -21,6 +21,7 @@ _VOTING_COLUMNS = 200
 _FIGURE_SHARE = 0.8
 """A column holds figures if this share of its cells are."""
 _NARROW_COLUMNS = 3
+_DASHES = re.compile(r":?[-=][-=+]*:?")
 _YEAR = re.compile(r"(19|20)\d\d")
 _FIGURE = re.compile(r"[-+−$€£]?[\d.,]*\d[\d.,:/ T-]*([eE][-+]?\d+)?%?")
 
@@ -123,6 +124,12 @@ def _lacks_a_name_over_row_names(header: Record, below: Sequence[Record]) -> boo
     return bool(below) and rows_are_longer and len({row.cells[0] for row in below}) == len(below)
 
 
+def _is_underline(record: Record) -> bool:
+    """As sqlcmd, psql and Markdown put under the names. Lone dashes are missing values."""
+    cells = [record.cells[index].strip() for index in record.filled]
+    return all(map(_DASHES.fullmatch, cells)) and any(len(cell) > 1 for cell in cells)
+
+
 def _looks_like_data(headers: list[str], below: Sequence[Record]) -> bool:
     names = [cell for cell in headers if cell]
     if len(headers) > 2 and names == list(map(str, range(len(names)))):
@@ -147,6 +154,9 @@ def find_layout(
     if index is None:
         index = 0 if options.header else _header_index(head, width)
     header, below = head[index], head[index + 1 :]
+    first_line = header.line + 1
+    if below and _is_underline(below[0]):
+        first_line, below = below[0].line + 1, below[1:]
     headers = list(header.cells)
     if is_from_r and _lacks_a_name_over_row_names(header, below):
         headers.insert(0, "")
@@ -156,7 +166,7 @@ def find_layout(
             f"Add {option('no_header', True)} to name the columns column_1, column_2, ..., "
             f"or {option('header', True)} if that line does hold the names."
         )
-    return Layout(headers, header.line + 1, True, _skipped_note(head, index))
+    return Layout(headers, first_line, True, _skipped_note(head, index))
 
 
 def _skipped_note(head: Sequence[Record], index: int) -> list[str]:

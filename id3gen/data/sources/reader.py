@@ -56,7 +56,7 @@ def format_of(file: TextFile, options: FileOptions) -> Format:
 
 
 def _checked_grid(table: RawTable, options: FileOptions) -> RawTable:
-    checks = GridChecks()
+    checks = GridChecks(options)
     checks.see(table)
     table.columns = [table.columns[position] for position in checks.columns(table.origin)]
     names = column_names([column.header for column in table.columns])

@@ -9,6 +9,7 @@ from id3gen.data.raw import RawColumn, RawTable
 from id3gen.data.sources.dictionary import encode
 from id3gen.data.sources.grid import GridChecks
 from id3gen.errors import InputError
+from id3gen.options import FileOptions
 
 LINE_COLUMN = "line"
 
@@ -16,9 +17,9 @@ LINE_COLUMN = "line"
 class Spool(Sequence[RawTable]):
     """The parts of a table. In their files the columns are named by position, since names can clash."""
 
-    def __init__(self, parts: Iterable[RawTable], folder: Path) -> None:
+    def __init__(self, parts: Iterable[RawTable], folder: Path, options: FileOptions) -> None:
         self.files: list[Path] = []
-        self._checks = GridChecks()
+        self._checks = GridChecks(options)
         self._loaded: tuple[int, RawTable] | None = None
         for part in parts:
             self._checks.see(part)

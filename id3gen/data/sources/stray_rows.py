@@ -1,4 +1,4 @@
-"""Rows of a file that are not data: a repeated header, a row of units, a row of totals.
+"""Rows of a file that are not data: a repeated header, further header rows, a row of totals.
 
 A file that exceeds memory comes in parts, which are loaded on demand. So each rule looks at other parts
 only once a row is suspect.
@@ -20,6 +20,10 @@ _TOTAL = re.compile(
 )
 _BRACKETED = re.compile(r"[(\[].*[)\]]")
 _FIGURE = re.compile(r"\W?\d")
+_LETTER = re.compile(r"[^\W\d]")
+_MOST_HEADER_ROWS = 10
+_SURPRISE = 0.1
+"""The share of rows that may have a value of their own, in a column whose values repeat."""
 _TOP_ROWS = 30
 _LAST_ROWS = 3
 _BLOCK_ROWS = 10_000
@@ -67,26 +71,52 @@ def repeated_header_lines(part: RawTable) -> list[int]:
     return [_line(part, row) for row in repeats + titles]
 
 
-def _has_numbers_below_the_top(column: RawColumn) -> bool:
-    cells = [column.cell(row).strip() for row in range(1, min(len(column.codes), _TOP_ROWS))]
-    values = [cell for cell in cells if cell not in MARKERS]
+def _has_numbers_below(column: RawColumn, row: int) -> bool:
+    rows = range(row + 1, min(len(column.codes), row + _TOP_ROWS))
+    values = [cell for cell in (column.cell(each).strip() for each in rows) if cell not in MARKERS]
     return len(values) >= _FEWEST_NUMBERS and all(map(_FIGURE.match, values))
 
 
-def units_line(parts: Sequence[RawTable]) -> int | None:
-    """The first row, if it has only words that never come again, above columns of numbers."""
-    top = parts[0]
-    if not top.origin.has_header:
-        return None
-    words = {position: cell for position, cell in enumerate(_cells(top, 0)) if cell.strip("-") not in MARKERS}
-    if not words or any(map(_FIGURE.match, words.values())):
-        return None
-    above_numbers = sum(_has_numbers_below_the_top(top.columns[position]) for position in words)
+def _values_repeat_below(column: RawColumn, row: int) -> bool:
+    """Whether it would be a surprise for a row of data to have a value of its own here."""
+    codes = column.codes[row + 1 :]
+    return np.count_nonzero(np.bincount(codes) == 1) + 1 <= _SURPRISE * (len(codes) + 1)
+
+
+def _is_header_like(top: RawTable, row: int, words: dict[int, str]) -> bool:
+    """For a row whose cells never come again."""
+    if any(_FIGURE.match(word) and not _LETTER.search(word) for word in words.values()):
+        return False
+    above_numbers = {position for position in words if _has_numbers_below(top.columns[position], row)}
+    if any(_FIGURE.match(words[position]) for position in above_numbers):
+        return False
     has_blanks = len(words) < len(top.columns)
-    is_suspect = all(map(_BRACKETED.fullmatch, words.values())) or above_numbers >= (1 if has_blanks else 2)
-    if is_suspect and all(_occurs_once(parts, position, top.columns[position].cell(0)) for position in words):
-        return _line(top, 0)
-    return None
+    if all(map(_BRACKETED.fullmatch, words.values())) or (above_numbers and has_blanks):
+        return True
+    above_repeats = {position for position in words if _values_repeat_below(top.columns[position], row)}
+    return len(above_numbers | above_repeats) >= 2
+
+
+def extra_header_lines(parts: Sequence[RawTable]) -> range:
+    """Units, questions or notes above the data: the first rows, up to the last that is like a header."""
+    top, lines = parts[0], range(0)
+    for row in range(min(top.rows - 1, _MOST_HEADER_ROWS) if top.origin.has_header else 0):
+        cells = enumerate(_cells(top, row))
+        words = {position: cell for position, cell in cells if cell.strip("-") not in MARKERS}
+        is_mostly_figures = 2 * sum(bool(_FIGURE.match(word)) for word in words.values()) > len(words)
+        if is_mostly_figures or not all(
+            _occurs_once(parts, each, top.columns[each].cell(row)) for each in words
+        ):
+            break
+        if words and _is_header_like(top, row, words):
+            lines = range(_line(top, 0), _line(top, row) + _lines_spanned(top, row))
+    return lines
+
+
+def _lines_spanned(part: RawTable, row: int) -> int:
+    """A cell of a text file may hold line ends, and a sheet's row is one line whatever it holds."""
+    line_ends = sum(column.cell(row).count("\n") for column in part.columns)
+    return min(1 + line_ends, _line(part, row + 1) - _line(part, row))
 
 
 def _numbers(column: RawColumn, start: int, stop: int) -> Array:
