@@ -444,3 +444,20 @@ def test_an_option_keeps_a_row_that_looks_like_totals(write, engine):
     with pytest.raises(id3gen.InputError, match="keep_lines='22'"):
         id3gen.train(path, engine=engine)
     assert id3gen.train(path, engine=engine, keep_lines=22).tree.nodes[0].evidence.rows == 21
+
+
+def test_quotes_that_are_escaped_with_backslashes(write, engine):
+    model = id3gen.train(write("c,y\n" + '"5\\" disk, \\\\a",a\ntape,b\n' * 400), engine=engine)
+    assert model.schema.columns[0].categories == ('5" disk, \\a', "tape")
+    model = id3gen.train(write("c,y\n" + '"C:\\temp\\",a\ntape,b\n' * 400), engine=engine)
+    assert model.schema.columns[0].categories == ("C:\\temp\\", "tape")
+
+
+@pytest.mark.parametrize("top", ["item\n", "My list\n\nitem\n", "item name\n"])
+def test_one_column_whose_cells_hold_spaces(write, top):
+    name, cells = top.splitlines()[-1], ["red apple", "green pear", "big red plum", "red apple"]
+    model = id3gen.train({name: cells, "y": list("abca")}, algorithm="id3")
+    path = write(top + "\n".join(cells))
+    assert model.predict_table(path) == list("abca")
+    with pytest.raises(id3gen.InputError, match="but has only"):
+        id3gen.train(path)

@@ -12,7 +12,9 @@ from typing import Literal
 
 from id3gen.model.stored import Stored
 
-PLAIN_NUMBER = re.compile(r"[+-]?((\d+\.?\d*|\.\d+)(e[+-]?\d+)?|inf|infinity|nan)", re.ASCII | re.IGNORECASE)
+PLAIN_NUMBER = re.compile(
+    r"[+-]?((\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?|inf|infinity|nan)", re.ASCII | re.IGNORECASE
+)
 ISO_PATTERN = "Y-M-D"
 UTC_OFFSET = r":.*[-+][0:]*[1-9]"
 """A regular expression that finds a time whose offset from UTC is not zero."""

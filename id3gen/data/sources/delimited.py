@@ -8,7 +8,7 @@ from id3gen.data.names import check_width
 from id3gen.data.raw import Origin, RawTable
 from id3gen.data.sources.bulk import read_regular
 from id3gen.data.sources.decoding import TextFile
-from id3gen.data.sources.header import HEAD_ROWS, common_width, find_layout, head_of
+from id3gen.data.sources.header import HEAD_ROWS, common_width, find_layout, has_names_over_figures, head_of
 from id3gen.data.sources.records import LINE, LineSet, Record, RecordReader, declared_separator
 from id3gen.data.sources.rows import table_from
 from id3gen.errors import InputError
@@ -17,6 +17,8 @@ from id3gen.options import FileOptions
 from id3gen.text import tidy
 
 BULK_CHARACTERS = 500_000
+_TITLE_LINES = 10
+_EVEN_SHARE = 0.9
 _SEPARATOR_WORDS = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semicolon": ";", "bar": "|"}
 
 
@@ -27,8 +29,24 @@ def _given_separator(given: str) -> str:
     return separator
 
 
+def _as_one_name(line: str) -> str:
+    return tidy(line).strip('"').casefold()
+
+
+def _spaces_separate(lines: list[str], has_rival: bool) -> bool:
+    """Otherwise the file has one column, whose cells hold spaces."""
+    records = [Record(0, line.split()) for line in lines]
+    width, share_as_wide = common_width(records)
+    if width < 2 or share_as_wide < (1 if has_rival else 0.5):
+        return False
+    starts_with_several_words = len(records[0].cells) > 1
+    return (starts_with_several_words and share_as_wide >= _EVEN_SHARE) or has_names_over_figures(
+        records, width
+    )
+
+
 def _likely_separator(lines: list[str], expected: Sequence[str]) -> str:
-    is_one_column = len(expected) == 1 and tidy(lines[0]).strip('"').casefold() == expected[0].casefold()
+    is_one_column = len(expected) == 1 and expected[0].casefold() in map(_as_one_name, lines[:_TITLE_LINES])
     if is_one_column:
         return ","
     unquoted = [line for line in re.sub('"[^"]*"', "x", "".join(lines)).splitlines() if line.strip()]
@@ -40,9 +58,8 @@ def _likely_separator(lines: list[str], expected: Sequence[str]) -> str:
             scores[separator] = share_holding_it + share_as_wide
     # On a tie the comma loses: it is the one that also stands inside numbers.
     best = max(scores, key=scores.__getitem__, default=",")
-    width, share_as_wide = common_width([Record(0, line.split()) for line in unquoted])
-    spaces_fit = width > 1 and share_as_wide >= (1 if scores else 0.5)
-    return " " if spaces_fit and best not in unquoted[0] else best
+    spaces_fit = best not in unquoted[0] and _spaces_separate(unquoted, has_rival=bool(scores))
+    return " " if spaces_fit else best
 
 
 class DelimitedFile:
@@ -64,6 +81,7 @@ class DelimitedFile:
         else:
             separator = declared_separator(head) or _likely_separator(lines, expected)
         self._reader = RecordReader(head, separator, self._skipped)
+        self._may_be_regular = not self._reader.has_backslash_escapes
         records = head_of(self._reader.records([head]))
         if not records:
             raise InputError(f"{title} is empty.")
@@ -76,7 +94,7 @@ class DelimitedFile:
         return self._head[sum(len(found[0]) for found in above) :]
 
     def whole(self) -> RawTable:
-        if len(self._head) > BULK_CHARACTERS and not self._skipped.spans:
+        if len(self._head) > BULK_CHARACTERS and self._may_be_regular and not self._skipped.spans:
             pieces = chain([self._rows_in_head()], self._later_pieces)
             if table := read_regular(self._origin, self._layout.headers, pieces, self._layout.first_line):
                 return table
@@ -88,7 +106,7 @@ class DelimitedFile:
         for piece in chain([self._head], self._later_pieces):
             rows, first_line = (self._rows_in_head(), self._layout.first_line) if line == 1 else (piece, line)
             line_ends, part = rows.count("\n"), None
-            if rows and not self._skipped.any_within(first_line, line_ends + 1):
+            if rows and self._may_be_regular and not self._skipped.any_within(first_line, line_ends + 1):
                 part = read_regular(self._origin, self._layout.headers, [rows], first_line)
             if part:
                 line = first_line + line_ends

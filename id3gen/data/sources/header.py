@@ -23,7 +23,7 @@ _FIGURE_SHARE = 0.8
 _NARROW_COLUMNS = 3
 _DASHES = re.compile(r":?[-=][-=+]*:?")
 _YEAR = re.compile(r"(19|20)\d\d")
-_FIGURE = re.compile(r"[-+−$€£]?[\d.,]*\d[\d.,:/ T-]*([eE][-+]?\d+)?%?")
+_FIGURE = re.compile(r"[-+−$€£]?[.,]*+\d[\d.,:/ T-]*+([eE][-+]?\d+)?%?")
 
 
 @dataclass(frozen=True)
@@ -76,6 +76,16 @@ def _is_surely_names(head: Sequence[Record], index: int) -> bool:
     return votes.names >= 2 and not votes.data
 
 
+def has_names_over_figures(head: Sequence[Record], width: int) -> bool:
+    """Whether the first record of this width has a word above a column of figures."""
+    first, *below = (record for record in head if len(record.cells) == width)
+    for index, cell in enumerate(first.cells[:_VOTING_COLUMNS]):
+        column = [row.cells[index] for row in below if row.cells[index] not in MARKERS]
+        if column and all(map(_FIGURE.fullmatch, column)) and not _FIGURE.fullmatch(cell):
+            return True
+    return False
+
+
 def _header_index(head: Sequence[Record], width: int) -> int:
     """The first record that can be the header; titles and notes stand above it."""
     used = sorted({index for record in head[len(head) // 2 :] for index in record.filled}) or [0]
@@ -100,7 +110,7 @@ def _header_index(head: Sequence[Record], width: int) -> int:
 def _after_notes(head: Sequence[Record], start: int) -> int:
     """Notes as wide as a narrow table look like its top, until a blank line and the real header."""
     later = range(start + 1, min(len(head), start + _LONGEST_NOTES))
-    index = next((each for each in later if head[each].line > head[each - 1].line + 1), None)
+    index = next((each for each in later if head[each].line > head[each - 1].last_line + 1), None)
     if index is None or head[index].cells == head[start].cells:
         return start
     is_narrow = len(head[index].filled) <= _NARROW_COLUMNS

@@ -4,6 +4,7 @@ import csv
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice
 from typing import NamedTuple
 
 from id3gen.errors import InputError
@@ -12,11 +13,16 @@ from id3gen.limits import MAX_CELL_CHARACTERS
 from id3gen.options import FileOptions
 
 LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
+_LINES_THAT_VOTE = 1000
 
 
 class Record(NamedTuple):
     line: int
     cells: list[str]
+
+    @property
+    def last_line(self) -> int:
+        return self.line + sum(cell.count("\n") for cell in self.cells)
 
     @property
     def filled(self) -> list[int]:
@@ -51,6 +57,10 @@ def declared_separator(text: str) -> str | None:
     return found[1] if found else None
 
 
+def _with_doubled_quotes(line: str) -> str:
+    return re.sub(r'\\(["\\])', lambda found: '""' if found[1] == '"' else found[1], line)
+
+
 class RecordReader:
     def __init__(self, head: str, separator: str, skipped: LineSet) -> None:
         """`head` is the start of the file."""
@@ -63,8 +73,25 @@ class RecordReader:
         padding = " *?" if separator == " " else " *+"
         cell = f'(?: *+"(?:[^"]++|"")*+"{padding}|[^"{mark}][^{mark}]*+|)'
         self._well_quoted = re.compile(f"{cell}(?:{mark}{cell})*")
+        self.has_backslash_escapes = self._escapes_with_backslashes(head)
         self.next_line = 1
         """The number of the line after those that the last call of `records` has read."""
+
+    def _escapes_with_backslashes(self, head: str) -> bool:
+        """Whether a quote inside a cell is `\\"`, as MySQL, PHP and Spark write it, and not `""`."""
+        if '\\"' not in head:
+            return False
+        lines = (found[0].rstrip("\r\n") for found in LINE.finditer(head) if '\\"' in found[0])
+        votes = 0
+        for line in islice(lines, _LINES_THAT_VOTE):
+            fits_escaped = self._well_quoted.fullmatch(_with_doubled_quotes(line))
+            votes += bool(fits_escaped) - bool(self._well_quoted.fullmatch(line))
+        return votes > 0
+
+    def _line(self, text: str) -> str:
+        if self.has_backslash_escapes:
+            text = _with_doubled_quotes(text)
+        return text.strip() + "\n" if self.separator == " " else text
 
     def records(self, pieces: Iterable[str], first_line: int = 1) -> Iterator[Record]:
         """The records of the first piece of text. Further pieces are taken only to finish a record."""
@@ -77,7 +104,7 @@ class RecordReader:
                     number = self.next_line
                     self.next_line += 1
                     if number >= self._first_line and number not in self.skipped:
-                        line = found[0].strip() + "\n" if self.separator == " " else found[0]
+                        line = self._line(found[0])
                         open_lines.append((number, line))
                         yield line
                 if not open_lines:

@@ -80,7 +80,7 @@ def _has_numbers_below(column: RawColumn, row: int) -> bool:
 def _values_repeat_below(column: RawColumn, row: int) -> bool:
     """Whether it would be a surprise for a row of data to have a value of its own here."""
     codes = column.codes[row + 1 :]
-    return np.count_nonzero(np.bincount(codes) == 1) + 1 <= _SURPRISE * (len(codes) + 1)
+    return int(np.count_nonzero(np.bincount(codes) == 1)) + 1 <= _SURPRISE * (len(codes) + 1)
 
 
 def _is_header_like(top: RawTable, row: int, words: dict[int, str]) -> bool:
