@@ -329,6 +329,9 @@ def test_late_surprises_in_a_large_file(write, monkeypatch):
         (["u", "NA", ""], {"NA", "u"}),
         (["u", "v", "NA"], {"u", "v"}),
         (["EU", "US", "NA"], {"EU", "NA", "US"}),
+        (["EMEA", "APAC", "NA"], {"APAC", "EMEA", "NA"}),
+        (["LOW", "HIGH", "NA"], {"HIGH", "LOW"}),
+        (["u", "v", "\\N"], {"u", "v"}),
         (["u", "None", "?"], {"None", "u"}),
     ],
 )
@@ -461,3 +464,37 @@ def test_one_column_whose_cells_hold_spaces(write, top):
     assert model.predict_table(path) == list("abca")
     with pytest.raises(id3gen.InputError, match="but has only"):
         id3gen.train(path)
+
+
+def test_the_null_of_a_dump_is_missing_in_every_column(write, engine):
+    path = write("c,y\n" + "u,a\nv,b\n\\N,c\n,c\nv,\\N\n" * 9)
+    model = id3gen.train(path, engine=engine)
+    assert (model.labels, model.schema.columns[0].categories) == (("a", "b", "c"), ("u", "v"))
+    clean = id3gen.train(write("c,y\n" + "u,a\nv,b\n,c\nu,a\n" * 9, "clean.csv"))
+    assert id3gen.evaluate(clean, path).accuracy == 1
+
+
+@pytest.mark.parametrize(
+    ("name", "cells", "kind"),
+    [
+        ("python", ["3.1", "3.10", "3.2", "3.9"], "category"),
+        ("diagnosis", ["250.1", "250.10", "250.01"], "category"),
+        ("kind", ["1234567890123456782", "1234567890123456783"], "category"),
+        ("price", ["2.5", "3.5", "2.50"], "number"),
+        ("x1", ["2.5", "3.05", "2.50"], "number"),
+        ("level2", ["1", "2", "1.0"], "number"),
+    ],
+)
+def test_codes_that_would_merge_as_numbers_stay_apart(write, engine, name, cells, kind):
+    table = {name: cells * 10, "y": list("abab")[: len(cells)] * 10}
+    model = id3gen.train(write(as_csv(table)), engine=engine)
+    assert model.schema.columns[0].kind == kind and model.predict_table(table) == table["y"]
+    assert id3gen.verify(model, data=table).passed
+
+
+def test_a_few_measurements_are_no_codes():
+    table = {"heat": [64, 65, 68, 69, 70, 75, 80, 85], "grade": range(8), "y": list("aaaabbbb")}
+    kinds = [
+        id3gen.train(table, algorithm="id3", ignore=name).schema.columns[0].kind for name in ("grade", "heat")
+    ]
+    assert kinds == ["number", "category"]

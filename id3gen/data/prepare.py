@@ -12,7 +12,7 @@ from id3gen.data.infer.groups_and_times import (
     named_grouping,
     profile_times,
 )
-from id3gen.data.infer.inputs import InputRequirements, InputRules, case_notes, left_out_note
+from id3gen.data.infer.inputs import InputRequirements, InputRules, left_out_note, spelling_notes
 from id3gen.data.infer.kinds import Profile
 from id3gen.data.infer.numbers import DecimalMarks
 from id3gen.data.infer.roles import Roles, assign_roles
@@ -122,12 +122,20 @@ def _take_target(
     if not len(tally.counts):
         raise InputError("The table has column names but no rows.")
     target = Profiled(roles.target, tally, profile_target(tally, file, roles))
-    notes += case_notes(tally, target.profile)
+    notes += spelling_notes(tally, target.profile)
     if unlabelled := int(target.profile.counts[0]):
-        notes.append(f"Dropped {counted(unlabelled, 'row')} with no label in {quoted(tally.name)}.")
+        notes.append(_unlabelled_note(target, unlabelled))
         before_dropping()
     table.keep_labelled(target)
     return target
+
+
+def _unlabelled_note(target: Profiled, rows: int) -> str:
+    note = f"Dropped {counted(rows, 'row')} with no label in {quoted(target.tally.name)}."
+    source = target.profile.column.source
+    if source and "NA" in source.gaps:
+        note += f" If 'NA' is a class, add {option('missing', '')}."
+    return note
 
 
 def _take_inputs(
@@ -142,7 +150,7 @@ def _take_inputs(
         if tally.whole_column and isinstance(verdict, Profile):
             tally, verdict = rules.judge_whole(position, tally, verdict)
         if isinstance(verdict, Profile):
-            notes += case_notes(tally, verdict)
+            notes += spelling_notes(tally, verdict)
             inputs.append(Profiled(position, tally, verdict))
             continue
         notes.append(left_out_note(tally.name, verdict))

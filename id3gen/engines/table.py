@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from id3gen.arrays import Array, finite
-from id3gen.data.infer.categories import markers
+from id3gen.data.infer.categories import file_markers
 from id3gen.data.names import column_names
 from id3gen.data.prepare import Prepared
 from id3gen.data.raw import Origin
@@ -147,7 +147,7 @@ class EngineTable:
     def _group(self, position: int, options: FileOptions) -> str:
         """The group's text, which is empty for a row that has none."""
         text = f"TRIM({self.relation.text(position)})"
-        absent = ", ".join(map(self._database.speller.string, markers(options.missing)))
+        absent = ", ".join(map(self._database.speller.string, file_markers(options.missing)))
         return f"CASE WHEN {text} IN ({absent}) THEN '' ELSE {text} END"
 
     def training_rows(self, prepared: Prepared, options: FileOptions) -> str:

@@ -4,7 +4,8 @@ import math
 
 import numpy as np
 
-from id3gen.data.infer.kinds import MOST_CODES, Profile
+from id3gen.data.infer.codes import MOST_CODES
+from id3gen.data.infer.kinds import Profile
 from id3gen.data.prepare import TrainingSchema
 from id3gen.learn import tuning
 from id3gen.learn.histogram import Repeats, RowCounter

@@ -10,12 +10,13 @@ import numpy as np
 from msgspec.structs import replace
 
 from id3gen.arrays import Array
+from id3gen.data.infer.categories import file_markers
 from id3gen.data.infer.dates import move_to_utc, parse_dates, read_dates
 from id3gen.data.infer.kinds import present_texts, refuse_words
 from id3gen.data.infer.numbers import DecimalMarks, ParsedColumn, parse_numbers, read_numbers
 from id3gen.data.tally import Tally
 from id3gen.errors import InputError, quoted
-from id3gen.model.columns import WHOLE_NUMBER, Column, Kind, SourceType
+from id3gen.model.columns import MARKERS, WHOLE_NUMBER, Column, Kind, SourceType
 from id3gen.model.formats import DecimalMark, NumberFormat
 from id3gen.options import FileOptions
 from id3gen.score.router import TypedColumn
@@ -32,7 +33,8 @@ class Meanings(NamedTuple):
 def read_categories(column: Column, tally: Tally, options: FileOptions) -> Meanings:
     if tally.type is SourceType.COLLECTION:
         raise InputError(f"Column {quoted(tally.name)} needs a {column.kind}, but holds lists or bytes.")
-    given, known = set(map(tidy, options.missing)), {None, *column.categories}
+    known = {None, *column.categories}
+    given = set(map(tidy, options.missing)) | (set(file_markers(options.missing)) - {*MARKERS, *known})
     places: dict[str, int] = {}
     numbers, is_misread = np.full(len(tally.counts), np.nan), np.zeros(len(tally.counts), bool)
     for index, text in enumerate(tally.texts):

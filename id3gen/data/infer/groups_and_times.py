@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 
 from id3gen.arrays import Array
-from id3gen.data.infer.categories import markers
+from id3gen.data.infer.categories import file_markers
 from id3gen.data.infer.headings import Heading
 from id3gen.data.infer.kinds import (
     Profile,
@@ -40,7 +40,7 @@ class GroupColumn(NamedTuple):
 
 def has_group(tally: Tally, options: FileOptions) -> Array:
     """By text. A row without a group is held out by itself."""
-    return ~tally.unpadded.is_in(markers(options.missing)).to_numpy()
+    return ~tally.unpadded.is_in(file_markers(options.missing)).to_numpy()
 
 
 def group_sizes(tally: Tally, options: FileOptions) -> Array:

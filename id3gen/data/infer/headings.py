@@ -139,3 +139,11 @@ class Heading:
     @property
     def says_free_text(self) -> bool:
         return self._has(terms.FREE_TEXT)
+
+    @property
+    def says_place(self) -> bool:
+        return self._has(terms.PLACES)
+
+    @property
+    def says_version(self) -> bool:
+        return self._has(terms.VERSIONS)

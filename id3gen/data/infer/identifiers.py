@@ -23,24 +23,27 @@ class Span(NamedTuple):
     distinct: int
     rows: int
 
+    @property
+    def fills_most_of_its_range(self) -> bool:
+        return self.high - self.low < 2 * self.distinct
+
 
 def _can_be_judged(distinct: int, rows: int) -> bool:
     return rows >= FEWEST_ROWS and distinct > HANDFUL
 
 
-def _seldom_repeat(distinct: int, rows: int) -> bool:
+def seldom_repeat(distinct: int, rows: int) -> bool:
     return rows < _ROWS_TO_LEARN_FROM * distinct
 
 
 def _is_named_id(heading: Heading, distinct: int, rows: int) -> bool:
     """A person's id is one however often it repeats. A store's, with many rows each, is a category."""
-    return heading.says_person_id or (heading.says_id and _seldom_repeat(distinct, rows))
+    return heading.says_person_id or (heading.says_id and seldom_repeat(distinct, rows))
 
 
 def _is_row_number(heading: Heading, span: Span, leading: bool) -> bool:
     """Numbers that count the rows off, under a heading that allows it. Some rows may have been removed."""
-    fills_most_of_its_range = span.high - span.low < 2 * span.distinct
-    if span.distinct < span.rows or not fills_most_of_its_range:
+    if span.distinct < span.rows or not span.fills_most_of_its_range:
         return False
     if heading.says_counter:
         return True
@@ -66,7 +69,7 @@ def why_free_text(heading: Heading, values: TextSample) -> str | None:
     if heading.says_free_text and values.most(lambda text: len(text.split()) >= _PHRASE_WORDS):
         return "free text"
     # A designed study may repeat each of a few long labels only twice, so most must also occur just once.
-    are_one_offs = _seldom_repeat(distinct, rows) and 2 * (values.counts == 1).sum() > distinct
+    are_one_offs = seldom_repeat(distinct, rows) and 2 * (values.counts == 1).sum() > distinct
     if are_one_offs and values.most(lambda text: len(text.split()) >= _SENTENCE_WORDS):
         return "free text"
     return None

@@ -7,10 +7,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from id3gen.arrays import Array
+from id3gen.data.infer.codes import are_few_codes, would_merge_as_numbers
 from id3gen.data.infer.headings import Heading
 from id3gen.data.infer.identifiers import FEWEST_ROWS, why_free_text, why_number_is_id, why_text_is_id
 from id3gen.data.infer.kinds import (
-    MOST_CODES,
     Profile,
     category_profile,
     in_quantiles,
@@ -26,10 +27,9 @@ from id3gen.data.infer.sample import TextSample
 from id3gen.data.tally import Tally
 from id3gen.errors import InputError, listed, quoted
 from id3gen.interface import option
-from id3gen.model.columns import Kind, SourceType
+from id3gen.model.columns import Column, Kind, SourceType
+from id3gen.model.formats import PLAIN_NUMBER
 from id3gen.options import FileOptions
-
-_LARGEST_CODE = 1e15
 
 
 @dataclass(frozen=True)
@@ -75,11 +75,7 @@ class InputRules:
         # This comes before the kind is decided, since phones can look like numbers with a few strays.
         if not is_kept and (reason := why_contact_or_id_number(heading, values)):
             return LeftOut(reason, identifies=True)
-        if forced:
-            reading: ParsedColumn | None = read_numbers(tally, present, self.marks)
-        else:
-            reading = ordered_reading(tally, present, self.options, self.marks)
-        if reading:
+        if reading := self._ordered_reading(tally, present, is_forced=bool(forced)):
             way_out = f". If the column holds categories, add {option('categorical', tally.name)}"
             refuse_words(tally, present & np.isnan(reading.values), reading.kind, "" if forced else way_out)
             profile = ordered_profile(tally, reading, present, self.options.missing)
@@ -88,6 +84,14 @@ class InputRules:
             if not is_kept and (reason := why_left_out(heading, values)):
                 return LeftOut(reason, identifies=why_left_out is not why_free_text)
         return category_profile(tally, self.options.missing)
+
+    def _ordered_reading(self, tally: Tally, present: Array, *, is_forced: bool) -> ParsedColumn | None:
+        if is_forced:
+            return read_numbers(tally, present, self.marks)
+        reading = ordered_reading(tally, present, self.options, self.marks)
+        if reading and reading.kind is Kind.NUMBER and would_merge_as_numbers(tally, reading.values):
+            return None
+        return reading
 
     def judge_whole(self, position: int, sample: Tally, profile: Profile) -> tuple[Tally, Profile | LeftOut]:
         """The final verdict on a column that was kept on the strength of a sample."""
@@ -111,8 +115,7 @@ class InputRules:
         reason = why_number_is_id(Heading(tally.name), profile.span, leading=self.roles.is_leading(position))
         if reason and not self._is_kept(position, tally):
             return LeftOut(reason, identifies=True)
-        are_codes = profile.span.distinct <= MOST_CODES and np.abs(profile.values).max() < _LARGEST_CODE
-        if self.requirements.codes and are_codes and position not in self.roles.directions:
+        if self.requirements.codes and are_few_codes(profile.span) and position not in self.roles.directions:
             names = ["", *(f"{value:.0f}" for value in profile.values)]
             return category_profile(
                 tally, self.options.missing, [names[code] for code in profile.code_of_text]
@@ -137,7 +140,20 @@ def left_out_note(name: str, verdict: LeftOut) -> str:
     return note
 
 
-def case_notes(tally: Tally, profile: Profile) -> list[str]:
+def _merging_note(column: Column) -> list[str]:
+    if not all(map(PLAIN_NUMBER.fullmatch, column.categories)):
+        return []
+    first_of: dict[float, str] = {}
+    for category in column.categories:
+        if (first := first_of.setdefault(float(category), category)) != category:
+            return [
+                f"In {quoted(column.name)}, {listed([first, category])} would be one number, and are kept "
+                f"apart. To read an input as numbers, name it in {option('numeric')}."
+            ]
+    return []
+
+
+def spelling_notes(tally: Tally, profile: Profile) -> list[str]:
     """A note on categories that are probably one, typed in two ways."""
     column = profile.column
     if column.kind.ordered:
@@ -148,7 +164,7 @@ def case_notes(tally: Tally, profile: Profile) -> list[str]:
         alike[unicodedata.normalize("NFKC", text).casefold().removesuffix(".")].append(text)
     clash = next((group for key, group in alike.items() if key and len(group) > 1), None)
     if not clash:
-        return []
+        return _merging_note(column)
     how = "letter case" if len(set(map(str.casefold, clash))) == 1 else "letter form or a full stop"
     outcome = "read as one" if column.kind is Kind.BOOLEAN else "kept apart"
     return [f"In {quoted(column.name)}, {listed(clash)} differ only in {how} and are {outcome}."]

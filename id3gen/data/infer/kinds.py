@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from id3gen.arrays import Array
 from id3gen.data.infer.categories import infer_categories, markers
+from id3gen.data.infer.codes import MOST_CODES, are_zero_padded
 from id3gen.data.infer.dates import may_be_dates, read_dates
 from id3gen.data.infer.identifiers import Span
 from id3gen.data.infer.numbers import DecimalMarks, ParsedColumn, read_numbers
@@ -19,7 +20,6 @@ from id3gen.interface import option
 from id3gen.model.columns import Column, Kind
 from id3gen.options import FileOptions
 
-MOST_CODES = 10
 _STRAY_SHARE = 0.1
 """Words in up to this share of the cells are strays, whatever they are."""
 _FEWEST_VALUES_BESIDE_ONE_WORD = 4
@@ -130,7 +130,7 @@ def ordered_reading(
 ) -> ParsedColumn | None:
     """The column as numbers or as dates, if it mostly holds either."""
     texts = tally.texts.filter(present)
-    if tally.is_enum or not texts.str.contains(r"\d").any() or _are_zero_padded(texts):
+    if tally.is_enum or not texts.str.contains(r"\d").any() or are_zero_padded(texts):
         return None
     numbers = read_numbers(tally, present, marks)
     if _is_mostly_read(tally, numbers.values, present):
@@ -160,10 +160,3 @@ def _is_mostly_read(tally: Tally, values: Array, present: Array) -> bool:
     if value_rows > word_rows:
         most_words = min(max(_FEW_WORDS, different_values / _VALUES_FOR_EACH_WORD), _MOST_STRAY_WORDS)
     return are_measurements and tally.texts.filter(is_word).n_unique() <= most_words
-
-
-def _are_zero_padded(texts: pl.Series) -> bool:
-    """Whether the texts are codes such as 007, whose zeros a number would lose."""
-    if texts.str.contains(r"\.[0-9]").any():
-        return False
-    return bool(texts.str.contains(r"^\s*0[0-9]+\s*$").any())

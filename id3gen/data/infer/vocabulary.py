@@ -96,3 +96,14 @@ QUANTITIES = _terms(
 """Quantities and their units."""
 
 FREE_TEXT = _terms("comment comments description feedback note notes remark remarks")
+
+PLACES = _terms("continent country geo geography market region server territory theater theatre")
+
+REGIONS = _terms("amer anz apac apj asean dach emea eune euw latam mea mena")
+"""Abbreviations that stand beside NA, for North America."""
+
+VERSIONS = _terms(
+    """build chapter clause code diagnosis edition firmware icd paragraph release rev revision section ver
+    version"""
+)
+"""Under these, 3.10 is not 3.1."""
