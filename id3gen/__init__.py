@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from id3gen.api.scoring import diff, evaluate, predict
     from id3gen.api.training import gains, train
     from id3gen.api.verifying import verify
-    from id3gen.errors import InputError
+    from id3gen.errors import DataWarning, InputError
     from id3gen.model.rules import Rule
     from id3gen.review.diff import Diff
     from id3gen.review.evaluation import Evaluation
@@ -23,7 +23,7 @@ else:
         "id3gen.api.scoring": ("diff", "evaluate", "predict"),
         "id3gen.api.training": ("gains", "train"),
         "id3gen.api.verifying": ("verify",),
-        "id3gen.errors": ("InputError",),
+        "id3gen.errors": ("DataWarning", "InputError"),
         "id3gen.model.rules": ("Rule",),
         "id3gen.review.diff": ("Diff",),
         "id3gen.review.evaluation": ("Evaluation",),
@@ -42,6 +42,7 @@ else:
 
 
 __all__ = [
+    "DataWarning",
     "Diff",
     "Evaluation",
     "InputError",

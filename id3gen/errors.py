@@ -1,4 +1,4 @@
-"""The one error that users see, and helpers that word it."""
+"""The one error and the one warning that users see, and helpers that word them."""
 
 import importlib
 from collections.abc import Iterable
@@ -7,6 +7,10 @@ from types import ModuleType
 
 class InputError(ValueError):
     """Bad input or usage. The message is complete, and the command line exits with 2."""
+
+
+class DataWarning(UserWarning):
+    """Something about the data that the command line would note, and that a program could overlook."""
 
 
 def quoted(text: object, limit: int = 60) -> str:

@@ -1,6 +1,5 @@
 """A scikit-learn classifier."""
 
-import warnings
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any, Literal, Self
@@ -16,6 +15,7 @@ from id3gen.api.stand_ins import labels_of, relabelled, stand_ins_for, with_real
 from id3gen.api.training import learn
 from id3gen.arrays import Array
 from id3gen.errors import import_extra
+from id3gen.interface import warn
 from id3gen.learn.shrinkage import CLASS_TIE
 from id3gen.limits import MAX_COUNTED_ROWS
 from id3gen.model.probabilities import class_probability
@@ -126,7 +126,7 @@ class ID3Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         )
         directions = direction_notes(model, learner.schema.directions)
         for column in sorted(directions.keys() - model.schema.column.keys()):
-            warnings.warn(directions[column], stacklevel=2)
+            warn(directions[column])
         self.model_ = replace(model, notes=(*learner.schema.notes, *directions.values()))
         self._names_in_model = learner.schema.table_columns[: self.n_features_in_]
         factors = np.zeros(len(labels))
@@ -180,9 +180,7 @@ class ID3Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         """Each row's leaf, as its place in `model_.tree.nodes`."""
         check_is_fitted(self)
         table = open_for([self.model_], self._columns(X, reset=False), {})
-        leaves = table.leaves(self.model_.router)
-        table.warn_of_misreadings()
-        return leaves
+        return table.leaves(self.model_.router)
 
     def predict(self, X: Inputs) -> Array:
         leaves = self.apply(X)

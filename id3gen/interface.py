@@ -1,10 +1,13 @@
-"""Naming an option in a message as its reader would type it: a flag, or a Python keyword."""
+"""What differs between the command line and Python: how an option is named, and how a note is given."""
 
+import inspect
 import shlex
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 
+from id3gen.errors import DataWarning
 from id3gen.text import plain_number
 
 _is_command_line = ContextVar("is_command_line", default=False)
@@ -18,6 +21,16 @@ def command_line() -> Iterator[None]:
         yield
     finally:
         _is_command_line.reset(token)
+
+
+def warn(note: str) -> None:
+    """At the caller's own line. The command line prints its notes anyway."""
+    if _is_command_line.get():
+        return
+    frame, level = inspect.currentframe(), 1
+    while frame and frame.f_globals.get("__name__", "").startswith(("id3gen.", "contextlib")):
+        frame, level = frame.f_back, level + 1
+    warnings.warn(note, DataWarning, stacklevel=level)
 
 
 def flag(name: str) -> str:

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Protocol, Unpack, cast
 from id3gen.api.keywords import Data, FileKeywords, FilePath, with_keywords
 from id3gen.errors import InputError, counted, quoted
 from id3gen.files import write_files
+from id3gen.interface import warn
 from id3gen.model import file
 from id3gen.model.bare import BareModel
 from id3gen.model.provenance import HeldOut
@@ -70,7 +71,18 @@ class Model(BareModel):
         """The label for one row of typed values or raw text. None where the model abstains."""
         if hasattr(type(row), "columns"):
             raise InputError("predict() takes one row. For a frame, use predict_table().")
-        return super().predict(row)
+        values = self.schema.read(row)
+        for name, categories in self._categories.items():
+            if values[name] is not None and values[name] not in categories:
+                # Without the value, Python shows this once and not for every row.
+                warn(f"In {quoted(name)}, a row had a value that training never saw.")
+        return self.tree.label(self.tree.leaf(values))
+
+    @cached_property
+    def _categories(self) -> dict[str, frozenset[str]]:
+        return {
+            each.name: frozenset(each.categories) for each in self.schema.columns if not each.kind.ordered
+        }
 
     @with_keywords
     def predict_table(self, data: Data, **options: Unpack[FileKeywords]) -> list[Label | None]:
@@ -79,7 +91,6 @@ class Model(BareModel):
 
         table = open_for([self], data, options)
         predictions = Predictions(self, table, table.leaves(self.router), ["label"])
-        table.warn_of_misreadings()
         return cast(list[Label | None], predictions["label"])
 
     def summary(self) -> str:

@@ -22,7 +22,7 @@ from id3gen.data.table import Profiled, Table
 from id3gen.data.tally import Tally
 from id3gen.data.weighing import WeightUnits, weigh
 from id3gen.errors import InputError, counted, quoted
-from id3gen.interface import option
+from id3gen.interface import option, warn
 from id3gen.model.columns import Kind
 from id3gen.model.values import Label
 from id3gen.options import ColumnOptions, FileOptions
@@ -154,6 +154,7 @@ def _take_inputs(
             inputs.append(Profiled(position, tally, verdict))
             continue
         notes.append(left_out_note(tally.name, verdict))
+        warn(notes[-1])
         if verdict.identifies:
             ids.append(tally)
     return inputs, ids

@@ -1,6 +1,5 @@
 """A file or frame to score, read by the columns that a model has stored."""
 
-import warnings
 from collections import Counter
 from collections.abc import Sequence
 from datetime import date
@@ -17,6 +16,7 @@ from id3gen.data.sources.frames import Frame
 from id3gen.data.sources.reader import open_source
 from id3gen.data.tally import Tally
 from id3gen.errors import InputError, counted, quoted
+from id3gen.interface import warn
 from id3gen.model.columns import Column, Kind
 from id3gen.model.schema import Schema
 from id3gen.model.values import Value, label_text
@@ -47,17 +47,14 @@ class ScoringTable:
     def leaves(self, router: Router) -> Array:
         return router.leaves({column.name: self.values(column) for column in router.columns}, self.rows)
 
-    def warn_of_misreadings(self) -> None:
-        """For a caller that returns bare labels, and so has no place for notes."""
-        for note in self.misreadings:
-            warnings.warn(note, stacklevel=3)
-
     def values(self, column: Column) -> TypedColumn:
         for earlier, values in self._read:
             if earlier.name == column.name and earlier == column:
                 return values
         values = self._typed_numbers(column) or self._values_of_texts(column)
         self._read.append((column, values))
+        if not column.had_gaps:
+            self._note_new_gaps(column, values)
         return values
 
     def rows_for_code(self, columns: Sequence[Column]) -> list[dict[str, object]]:
@@ -148,9 +145,22 @@ class ScoringTable:
             return []
         cells = counted(int(tally.counts[texts].sum()), "cell")
         note = f"In {quoted(tally.name)}, {cells} such as {tally.example(int(np.argmax(texts)))} {what}"
+        return self._add_note(note)
+
+    def _note_new_gaps(self, column: Column, values: TypedColumn) -> None:
+        """A join that lost a column's values would otherwise be scored as if nothing were wrong."""
+        gaps = int(np.count_nonzero(np.isnan(values.numbers)))
+        if 2 * gaps > self.rows:
+            self._add_note(
+                f"Column {quoted(column.name)} is missing in {gaps:,} of {counted(self.rows, 'row')}, "
+                "but had no gaps in training."
+            )
+
+    def _add_note(self, note: str) -> list[str]:
         if note in self.notes:
             return []
         self.notes.append(note)
+        warn(note)
         return [note]
 
 
