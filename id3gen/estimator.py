@@ -159,7 +159,7 @@ class ID3Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     def feature_importances_(self) -> Array:
         """Each column's share of the information that the tree's splits gain."""
         check_is_fitted(self)
-        gains = gains_in_tree(self.model_.tree)
+        gains = gains_in_tree(self.model_)
         result = np.array([gains.get(name, 0.0) for name in self._names_in_model])
         return result / result.sum() if result.any() else result
 

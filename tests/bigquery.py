@@ -1,15 +1,27 @@
 """BigQuery's SQL in ZetaSQL, Google's reference evaluator for it, as a database that `verify` can use."""
 
 from contextlib import contextmanager
-from datetime import date
+from datetime import date, time
 
 from id3gen.engines.catalog import Engine
 from id3gen.engines.databases import Database
-from id3gen.model.columns import Kind
+from id3gen.model.columns import Kind, Part
 
-_TYPES = {Kind.NUMBER: "DOUBLE", Kind.DATE: "DATE", Kind.BOOLEAN: "BOOL", Kind.CATEGORY: "STRING"}
+_TYPES = {
+    Kind.NUMBER: "DOUBLE",
+    Kind.DATE: "DATE",
+    Kind.BOOLEAN: "BOOL",
+    Kind.CATEGORY: "STRING",
+    Kind.TIME: "TIME",
+    Part.HOUR: "DATETIME",
+}
 _OTHER_NAMES = {"INTEGER": "INT64", "BIGINT": "INT64", "FLOAT8": "DOUBLE", "TEXT": "STRING"}
 _EPOCH = date(1970, 1, 1)
+
+
+def _packed(clock):
+    """As the evaluator's protocol holds a time."""
+    return clock.hour << 12 | clock.minute << 6 | clock.second
 
 
 class Evaluator(Database):
@@ -34,6 +46,11 @@ class Evaluator(Database):
         def value(cell, kind):
             if cell is None:
                 return types.Value()
+            if kind == "TIME":
+                return types.Value(time_value=_packed(time.fromisoformat(cell)) << 30)
+            if kind == "DATETIME":
+                seconds = cell.year << 26 | cell.month << 22 | cell.day << 17 | _packed(cell)
+                return types.Value(datetime_value=types.Value.Datetime(seconds, nanos=0))
             return types.Value(**{f"{kind.lower()}_value": (cell - _EPOCH).days if kind == "DATE" else cell})
 
         data = types.TableData(row=[types.TableData.Row(cell=list(map(value, row, kinds))) for row in rows])

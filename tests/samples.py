@@ -10,8 +10,10 @@ from msgspec.structs import replace
 from id3gen import csv_text
 from id3gen.model import file as model_file
 from id3gen.model.bare import BareModel
-from id3gen.model.columns import MARKERS, Column, Kind, Source, SourceType
+from id3gen.model.columns import MARKERS, Column, Kind, Part, Source, SourceType
+from id3gen.model.formats import DateFormat
 from id3gen.model.schema import Schema
+from id3gen.model.times import WEEKDAYS, DurationFormat
 from id3gen.model.tree import ABOVE, AT_MOST, Classification, Evidence, Node, Split, Tree
 from id3gen.model.values import label_text
 
@@ -65,6 +67,53 @@ def _random_column(rng, name, kind):
     )
 
 
+def timestamp_columns(name, source, **format):
+    day = Column(name, Kind.DATE, date_format=DateFormat(**format), source=source)
+    hour = replace(day, name=f"hour of {name}", kind=Kind.NUMBER, part=Part.HOUR, of=name, whole=True)
+    weekday = replace(
+        day, name=f"weekday of {name}", kind=Kind.CATEGORY, part=Part.WEEKDAY, of=name, categories=WEEKDAYS
+    )
+    return [day, hour, weekday]
+
+
+def time_tree(seed, splits=14):
+    """Between them, the first six seeds have each kind of time in each format."""
+    plain, odd = Source(SourceType.TEXT), Source(SourceType.TEXT, irregular=True)
+    oracle = {"patterns": ("D-M-y",), "month_names": ("jan", "mar"), "time_edits": ((".", ":"),)}
+
+    def duration(name, source=plain, **format):
+        return Column(name, Kind.DURATION, duration_format=DurationFormat(**format), source=source)
+
+    months = DateFormat(("M-y", "M/Y", "Y-M"), ("feb", "march"))
+    columns = [
+        timestamp_columns("at", plain),
+        [Column("time", Kind.TIME, source=plain), duration("wait"), duration("lap", minutes_first=True)],
+        timestamp_columns("Sent (UTC)", plain, utc=True),
+        [
+            Column("time", Kind.TIME, source=odd),
+            duration("a", units=("d", "h", "min", "s")),
+            duration("b", iso=True),
+        ],
+        [
+            *timestamp_columns("seen", plain, **oracle),
+            Column("month", Kind.DATE, date_format=months, source=plain),
+        ],
+        [*timestamp_columns("u", plain, utc=True, patterns=("M/D/Y",))[1:], timestamp_columns("v", None)[2]],
+    ][seed % 6]
+    return random_tree(seed, splits, columns, labels=list("abc"))
+
+
+def random_threshold(rng, column):
+    if column.part:
+        return float(rng.choice([0, 7, 11, 12, 22]))
+    if column.kind is Kind.TIME:
+        return float(rng.choice([0, 3599, 28799, 43199, 46829, 86398]))
+    if column.kind is Kind.DURATION:
+        return rng.choice([-1800.0, 0.0, 0.000001, 83.1, 3600.0, 5400.0, 86400.0, 93784.5, 1e8])
+    threshold = rng.choice([*THRESHOLDS, round(rng.uniform(-50, 50), rng.randrange(7))])
+    return date(2020, 1, 1) + timedelta(rng.randrange(2000)) if column.kind is Kind.DATE else threshold
+
+
 def random_split(rng, column):
     if not column.kind.ordered:
         values = rng.sample(column.categories, rng.randint(2, len(column.categories)))
@@ -75,9 +124,7 @@ def random_split(rng, column):
         return Split(column.name, tuple(groups), rng.randrange(count), rng.randrange(count))
     if rng.random() < 0.15:
         return Split(column.name, ((AT_MOST,), ()), 1, 0)
-    threshold = rng.choice([*THRESHOLDS, round(rng.uniform(-50, 50), rng.randrange(7))])
-    if column.kind is Kind.DATE:
-        threshold = date(2020, 1, 1) + timedelta(rng.randrange(2000))
+    threshold = random_threshold(rng, column)
     return Split(column.name, ((AT_MOST,), (ABOVE,)), rng.randrange(2), 0, threshold)
 
 

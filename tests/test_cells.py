@@ -114,12 +114,12 @@ def date_texts():
 
 @pytest.mark.parametrize("format", [*NUMBER_FORMATS, NAMED_MONTHS], ids=range(5))
 def test_many_cells_at_once_read_as_each_does_alone(format):
-    texts, parse = (
-        (date_texts(), parse_dates) if format is NAMED_MONTHS else (number_texts(format, 3000), parse_numbers)
-    )
+    texts = date_texts() if format is NAMED_MONTHS else number_texts(format, 3000)
+    series = pl.Series(texts)
+    values = parse_dates(series, format).values if format is NAMED_MONTHS else parse_numbers(series, format)
     expected = [parsed(format, text) for text in texts]
     assert 0.1 < expected.count(None) / len(texts) < 0.9
-    assert [None if np.isnan(each) else each for each in parse(pl.Series(texts), format)] == expected
+    assert [None if np.isnan(each) else each for each in values] == expected
 
 
 def column_with(format):
@@ -165,6 +165,7 @@ def test_python_and_c_read_the_same_value_or_refuse(format):
         folds=0,
         target="y",
         categorical="y",
+        ignore="weekday of x",
         numeric=None if format is NAMED_MONTHS else "x",
     )
     model = checked(model.tree.nodes, [column_with(format)], model.labels)
@@ -316,18 +317,18 @@ def test_a_timestamp_with_a_zone_counts_as_its_day_in_utc(zoned, tmp_path):
     assert id3gen.verify(model, data=zoned).passed
 
 
-def test_text_with_an_offset_is_moved_to_utc_in_a_file_and_refused_by_code(zoned, write):
+def test_text_with_an_offset_is_converted_to_utc(zoned, write):
     model = id3gen.train(zoned, folds=0)
-    path = write("at,z / " + " / ".join(f"{each},k" for each in EVENINGS))
+    path = write(
+        "at,y / " + " / ".join(f"{each},{label}" for each, label in zip(EVENINGS, "aaabbb", strict=True))
+    )
+    assert id3gen.train(path, folds=0).tree == model.tree
     result = id3gen.predict(model, path)
-    assert result["label"] == list("aaabbb") and "generated code cannot take" in result.notes[0]
+    assert result["label"] == list("aaabbb") and not result.notes
     for predict in (model.predict, predict_of(model)):
-        assert predict({"at": "2024-03-04T23:30:00.5+00:00"}) == "a"
-        with pytest.raises(ValueError, match="'at'"):
-            predict({"at": str(EVENINGS[2])})
-    c, duckdb = id3gen.verify(model, "c", dialect="duckdb", data=path).results[:2]
-    assert "not in UTC" in c.problem and "needs a date" in duckdb.problem
-    assert id3gen.verify(model, data=write("at,z / 2024-03-04 23:30:00+00,k / 2024-03-05T00:10:00Z,k")).passed
+        texts = ("2024-03-04T23:30:00.5+00:00", "2024-03-04 23:30-0100", "2024-03-05 00:30 +01")
+        assert [predict({"at": text}) for text in texts] == list("aba")
+    assert id3gen.verify(model, data=path).passed
 
 
 def test_timestamps_are_never_categories():

@@ -2,7 +2,7 @@
 
 import pytest
 from conftest import EXAMPLES, SQL_TARGETS, database, need, program
-from samples import as_csv, balanced, one_rule_each, random_table, random_tree, staircase
+from samples import as_csv, balanced, one_rule_each, random_table, random_tree, staircase, time_tree
 
 import id3gen
 from id3gen.lower.layout import Semantics
@@ -21,7 +21,7 @@ RUNS = [
 
 
 def rows_of(path, model):
-    return ScoringTable(path, FileOptions(), ()).rows_for_code(model.schema.columns)
+    return ScoringTable(path, FileOptions(), ()).rows_for_code(list(model.schema.cells.values()))
 
 
 @pytest.fixture(params=RUNS, ids=lambda target: "-".join(filter(None, target)))
@@ -55,6 +55,14 @@ def test_random_trees(agrees, inputs):
             outputs=outputs,
             inputs=inputs,
         )
+
+
+@pytest.mark.parametrize(("inputs", "form"), [("auto", "select"), ("typed", "view"), ("text", "case")])
+def test_times(agrees, inputs, form):
+    for seed in range(6):
+        if agrees.slow and form != "select" and seed > 1:
+            break
+        agrees(time_tree(seed, 4 if form == "case" else 14), form=form, inputs=inputs)
 
 
 def test_risks_and_probabilities_of_random_trees(agrees):

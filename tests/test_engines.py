@@ -13,6 +13,7 @@ from msgspec.structs import replace
 from samples import as_csv, noise_table, random_table, texts
 
 import id3gen
+from id3gen.data.sources.frames import duration_texts
 from id3gen.engines.databases import Database
 from id3gen.model import file as model_file
 
@@ -21,9 +22,12 @@ TYPES = {
     pl.Float32: "REAL",
     pl.Int64: "BIGINT",
     pl.Date: "DATE",
+    pl.Datetime("us"): "TIMESTAMP",
+    pl.Duration("us"): "INTERVAL",
     pl.String: "TEXT",
     pl.Boolean: "BOOLEAN",
 }
+SPARK_TYPES = {"TEXT": "STRING", "DOUBLE PRECISION": "DOUBLE", "INTERVAL": "INTERVAL DAY TO SECOND"}
 TABLE = f'id3gen "test" 表 {os.getpid()}'
 QUOTED_TABLE = '"' + TABLE.replace('"', '""') + '"'
 
@@ -37,7 +41,7 @@ def stored(engine, frame, tmp_path):
     if engine == "spark":
         with database(engine) as opened:
             schema = ", ".join(
-                f"`{n}` {TYPES[t].replace('TEXT', 'STRING').split()[0]}" for n, t in frame.schema.items()
+                f"`{n}` {SPARK_TYPES.get(TYPES[t], TYPES[t])}" for n, t in frame.schema.items()
             )
             spark_frame = opened.connection.createDataFrame(frame.rows(), schema).coalesce(1).cache()
             yield {"data": spark_frame}
@@ -47,15 +51,19 @@ def stored(engine, frame, tmp_path):
             connection.execute(f"CREATE TABLE {QUOTED_TABLE} ({columns})")
             try:
                 with connection.cursor().copy(f"COPY {QUOTED_TABLE} FROM STDIN CSV HEADER") as copy:
-                    copy.write(frame.write_csv())
+                    copy.write(frame.with_columns(pl.col(pl.Duration).dt.to_string()).write_csv())
                 yield {"db": url_of(engine), "table": TABLE}
             finally:
                 connection.execute(f"DROP TABLE {QUOTED_TABLE}")
     else:
-        frame.write_parquet(tmp_path / "rows.parquet")
+        as_text = (
+            duration_texts(pl.col(name)).alias(name) for name in frame.select(pl.col(pl.Duration)).columns
+        )
+        frame.with_columns(as_text).write_parquet(tmp_path / "rows.parquet")
         with module("duckdb").connect(tmp_path / "test.duckdb") as connection:
+            connection.execute(f"CREATE TABLE {QUOTED_TABLE} ({columns})")
             connection.execute(
-                f"CREATE TABLE {QUOTED_TABLE} AS FROM read_parquet(?)", [str(tmp_path / "rows.parquet")]
+                f"INSERT INTO {QUOTED_TABLE} FROM read_parquet(?)", [str(tmp_path / "rows.parquet")]
             )
         yield {"db": f"duckdb:///{tmp_path / 'test.duckdb'}", "table": TABLE}
 

@@ -6,7 +6,7 @@ from collections import Counter
 
 import pytest
 from conftest import EXAMPLES
-from samples import TEXTS, as_csv, random_table, random_tree
+from samples import TEXTS, as_csv, random_table, random_tree, time_tree
 
 import id3gen
 from id3gen.data.sources import delimited
@@ -113,10 +113,10 @@ def mutate(rng, document):
         document[key] = rng.choice(VALUES)
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(8))
 def test_model_files(seed):
     rng, endings = random.Random(seed), Counter()
-    text = model_file.dumps(random_tree(seed, splits=6))
+    text = model_file.dumps(time_tree(seed, splits=6) if seed > 3 else random_tree(seed, splits=6))
     for _ in range(500):
         document = json.loads(text)
         mutate(rng, document)

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from conftest import EXAMPLES, program
-from samples import random_table, random_tree, save
+from samples import random_table, random_tree, save, time_tree
 
 import id3gen
 from id3gen.model.columns import Kind
@@ -49,6 +49,14 @@ def test_it_builds_clean_and_needs_no_library(run, write, compiler):
         build(*compiler.split(), "-O2", "-ffreestanding", "-nostdlib", "-c", "twice.c")
         assert not subprocess.check_output([program("nm"), "-u", "twice.o"])
         write(run("compile", "m.json", "--lang", "c", "--main", *outputs).out, "whole.c")
+        build(*compiler.split(), "-c", "whole.c")
+
+
+@pytest.mark.parametrize("compiler", ["cc -std=c99", "clang -xc++"])
+@pytest.mark.parametrize("seed", range(6))
+def test_times_build_clean(run, write, compiler, seed):
+    for splits, options in ((1, {}), (14, {"form": "table"}), (14, {"numbers": "float"})):
+        write(id3gen.compile(time_tree(seed, splits), "c", main=True, **options), "whole.c")
         build(*compiler.split(), "-c", "whole.c")
 
 

@@ -13,7 +13,7 @@ from typing import get_args
 
 import pytest
 from conftest import EXAMPLES, module, need, program
-from samples import random_tree
+from samples import random_tree, time_tree
 
 import id3gen
 from id3gen.options import OUTPUTS, CodeOptions
@@ -33,6 +33,7 @@ def modules(write):
     models.append(
         id3gen.train({"at": [datetime(2024, 1, day, tzinfo=UTC) for day in (1, 5)], "y": [True, False]})
     )
+    models += [time_tree(seed, splits) for seed in range(6) for splits in (1, 14)]
     models += [id3gen.train(EXAMPLES / f"{name}.csv", folds=0) for name in ("loan", "penguins")]
     lists = ["label", "label,probability,rule", "probability", "risk", "probabilities", ",".join(OUTPUTS)]
     for number, model in enumerate(models):

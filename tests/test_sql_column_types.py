@@ -46,6 +46,18 @@ CASES = [
     ("duckdb", "ENUM('u', 'v', '')", ["u", "v", ""], {}, None),
     ("duckdb", "BOOLEAN", ["no", "yes"], {}, None),
     ("duckdb", "INTEGER", ["no", "yes"], {}, ["0", "1"]),
+    *(
+        (engine, kind, cells, {}, None)
+        for engine in ("duckdb", "postgres", "mysql", "mariadb")
+        for kind, cells in [
+            ("TIME", ["07:59:59", "08:00", "18:30"]),
+            ("TIME", ["7:59", "8:00", "18:30"]),
+            ("VARCHAR(9)", ["7:59 AM", "8:00 AM", "6:30 PM"]),
+            ("TIME" if engine.startswith("m") else "INTERVAL", ["-0:30:00", "8:00:00", "26:15:00"]),
+            ("TIMESTAMP", ["2024-03-01 07:59:59", "2024-03-01 08:00:00", "2024-03-01 18:30:00"]),
+            ("DATE", [f"2024-03-{day:02}" for day in range(1, 15)]),
+        ]
+    ),
     ("duckdb", "TIME", ["9:30", "10:00"], AS_CODES, None),
     ("duckdb", "VARCHAR", ["1.5", "2.5", ""], {}, None),
     ("sqlite", "", ["no", "yes"], {}, ["0", "1"]),
@@ -91,17 +103,22 @@ def labels_from(url, sql):
 @pytest.mark.parametrize("case", CASES, ids=lambda case: f"{case[0]}-{case[1]}-{case[2][0]}")
 def test_it_is_right_or_loud(write, tmp_path, case):
     engine, kind, cells, options, literals = case
-    labels = list("abcd"[: len(cells)])
+    labels = list("abcd"[: len(cells)]) if len(cells) <= 4 else list("aaaaabb" * 2)
     rows = [f"{cell};{label}" for cell, label in zip(cells, labels, strict=True)]
     model = id3gen.train(write("x;y / " + " / ".join(rows)), algorithm="id3", folds=0, **options)
     with table_of(engine, f"x {kind}", literals or [f"'{cell}'" for cell in cells], tmp_path) as url:
         assert labels_from(url, id3gen.compile(model, "sql", db=url, table="held")) == labels
         ways = [{"dialect": engine_of(url)}, {"dialect": engine_of(url), "inputs": "text"}]
         for way in ways if engine_of(url) == "mysql" else [{}, *ways]:
+            needs_iso_dates = engine == "postgres" and not way and model.schema.columns[0].part
             try:
                 assert labels_from(url, id3gen.compile(model, "sql", table="held", **way)) == labels, way
             except EngineError:
-                assert cells[0] in ("0", "10", "1.5", "$1.50", "01/05/2024") or kind == "INTEGER", way
+                assert (
+                    cells[0] in ("0", "10", "1.5", "$1.50", "01/05/2024")
+                    or kind == "INTEGER"
+                    or needs_iso_dates
+                ), way
 
 
 @pytest.mark.parametrize("engine", ["sqlite", "duckdb", "postgres", "mysql"])
@@ -144,7 +161,7 @@ def test_the_default_sql_scores_the_table_that_duckdb_loads(name):
 @pytest.mark.parametrize("dialect", [False, True])
 @pytest.mark.parametrize("offset", ["Z", "+00:00", "-05:00"])
 @pytest.mark.parametrize("engine", ["duckdb", "postgres"])
-def test_times_with_a_zone_keep_their_day_in_a_zoned_type_or_raise(write, engine, offset, dialect):
+def test_times_with_a_zone_keep_their_day_in_a_zoned_type(write, engine, offset, dialect):
     times = [f"2020-01-0{day}T23:00:00{offset}" for day in (1, 2)]
     model = id3gen.train(write(f"x,y / {times[0]},a / {times[1]},b"))
     code = id3gen.compile(model, "sql", dialect=engine if dialect else None)
@@ -154,8 +171,4 @@ def test_times_with_a_zone_keep_their_day_in_a_zoned_type_or_raise(write, engine
             assert [row[-1] for row in sorted(opened.rows(code))] == ["a", "b"]
         opened.execute(f"CREATE TEMPORARY TABLE data AS SELECT CAST('{times[0]}' AS TIMESTAMPTZ) AS x")
         scoring = f"SELECT prediction FROM ({code}) AS scored"
-        if offset == "-05:00":
-            with pytest.raises(EngineError, match="local time"):
-                opened.rows(scoring)
-        else:
-            assert opened.rows(scoring) == [("a",)]
+        assert opened.rows(scoring) == [("a",)]

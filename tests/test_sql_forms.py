@@ -21,7 +21,11 @@ def code_lines(sql):
 @pytest.mark.parametrize("seed", range(5))
 def test_clean_columns_give_one_short_select(write, seed):
     learned = id3gen.train(
-        write(as_csv(random_table(seed))), folds=0, algorithm="id3", max_rules=8 + 8 * seed
+        write(as_csv(random_table(seed))),
+        folds=0,
+        algorithm="id3",
+        max_rules=8 + 8 * seed,
+        ignore="weekday of since",
     )
     for model in (learned, balanced(2**seed * 2)):
         sql = id3gen.compile(model, "sql")

@@ -162,5 +162,5 @@ def rules(model: AnyModel) -> list[Rule]:
 def open_for(models: list[Model], data: Data, options: Mapping[str, object]) -> "ScoringTable":
     from id3gen.score.table import ScoringTable
 
-    expected = list({name: None for model in models for name in model.schema.column})
+    expected = list({name: None for model in models for name in model.schema.cells})
     return ScoringTable(data, options_from(FileOptions, options), expected)

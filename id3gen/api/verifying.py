@@ -79,7 +79,7 @@ def verify(
     table = None
     if data is not None:
         table = open_for([model], data, options)
-        job = replace(job, data=table.rows_for_code(model.schema.columns))
+        job = replace(job, data=table.rows_for_code(list(model.schema.cells.values())))
     results = []
     for name in asked or TARGETS:
         tell(f"Checking {name}")

@@ -55,10 +55,10 @@ def find_column(wanted: str, names: Sequence[str]) -> int:
     return alike[0]
 
 
-def find_columns(wanted: Sequence[str], names: Sequence[str]) -> set[int]:
+def separate_names(wanted: Sequence[str], names: Sequence[str]) -> list[str]:
     """Each text is a name or, failing that, a comma-separated list of names."""
-    found = set()
-    for text in wanted:
-        parts = [text] if tidy(text) in names else text.split(",")
-        found |= {find_column(part, names) for part in parts}
-    return found
+    return [part for text in wanted for part in ([text] if tidy(text) in names else text.split(","))]
+
+
+def find_columns(wanted: Sequence[str], names: Sequence[str]) -> set[int]:
+    return {find_column(name, names) for name in separate_names(wanted, names)}

@@ -90,7 +90,7 @@ def prepare(
     marks = DecimalMarks(file.decimal, table.origin.separator, lambda: tallies)
     rules = InputRules(roles, file, marks, requirements, table.origin.has_header)
     inputs, ids = _take_inputs(rules, tallies, notes)
-    inputs = list(map(before_dropping.added_to, inputs))
+    inputs = list(map(before_dropping.added_to, _with_parts(inputs, roles, table.names)))
     if roles.count is not None:
         inputs = [_with_counts(table, each) for each in inputs]
     time = None
@@ -150,7 +150,7 @@ def _take_inputs(
         if tally.whole_column and isinstance(verdict, Profile):
             tally, verdict = rules.judge_whole(position, tally, verdict)
         if isinstance(verdict, Profile):
-            notes += spelling_notes(tally, verdict)
+            notes += [*verdict.notes, *spelling_notes(tally, verdict)]
             inputs.append(Profiled(position, tally, verdict))
             continue
         notes.append(left_out_note(tally.name, verdict))
@@ -158,6 +158,18 @@ def _take_inputs(
         if verdict.identifies:
             ids.append(tally)
     return inputs, ids
+
+
+def _with_parts(columns: list[Profiled], roles: Roles, names: list[str]) -> list[Profiled]:
+    """A timestamp is up to three inputs. A part gives way to a column that has its name."""
+    inputs = []
+    for column in columns:
+        for profile in (column.profile, *column.profile.parts):
+            part = profile.column.part
+            is_ignored = (column.position, part or profile.column.kind) in roles.ignored_parts
+            if not is_ignored and not (part and profile.column.name in names):
+                inputs.append(column._replace(profile=profile))
+    return inputs
 
 
 def _directions(names: list[str], roles: Roles, inputs: list[Profiled]) -> dict[str, int]:

@@ -32,6 +32,9 @@ class WholeColumn(Protocol):
 
     def quantiles(self, column: Column) -> Quantiles: ...
 
+    def counts(self, part: Column) -> list[tuple[str | float | None, int]]:
+        """The rows that have each hour, or each weekday. A missing one is None, or empty."""
+
 
 def _unknown_place(text: int) -> str:
     return ""

@@ -3,17 +3,18 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from id3gen.model.columns import Kind
+from id3gen.model.columns import Kind, Part
 from id3gen.targets.sql.dialect import Dialect
 from id3gen.targets.sql.dialects import DIALECTS
 
 _DAYS_BEFORE_1970 = 719_163
-_STANDARD_TYPES = {
+_STANDARD_TYPES: dict[Kind | Part, str] = {
     Kind.NUMBER: "DOUBLE PRECISION",
     Kind.DATE: "DATE",
     Kind.BOOLEAN: "BOOLEAN",
     Kind.CATEGORY: "TEXT",
 }
+_TIME_TYPES: dict[Kind | Part, str] = {Kind.TIME: "TIME", Kind.DURATION: "INTERVAL", Part.HOUR: "TIMESTAMP"}
 
 
 @dataclass(frozen=True)
@@ -38,7 +39,8 @@ class Engine:
     driver: str
     needs_server: bool = False
     runs_portable_sql: bool = False
-    types: Mapping[Kind, str] = field(default_factory=lambda: _STANDARD_TYPES)
+    types: Mapping[Kind | Part, str] = field(default_factory=lambda: _STANDARD_TYPES)
+    """That of an hour is the timestamp's."""
     holds_dates: bool = True
     holds_infinity: bool = True
     loads_types: bool = True
@@ -61,6 +63,7 @@ _ALL = (
         "duckdb",
         "duckdb",
         runs_portable_sql=True,
+        types=_STANDARD_TYPES | _TIME_TYPES,
         counting=Counting(
             "approx_count_distinct({})", "UNNEST([{}])", "(hash({}) >> 8)", setup=("SET TimeZone = 'UTC'",)
         ),
@@ -70,6 +73,7 @@ _ALL = (
         "psycopg",
         needs_server=True,
         runs_portable_sql=True,
+        types=_STANDARD_TYPES | _TIME_TYPES,
         drop_temporary_table="DROP TABLE pg_temp.{}",
         counting=Counting(
             "COUNT(DISTINCT {})",
@@ -80,6 +84,7 @@ _ALL = (
                 # Compiling a large CASE takes longer than running it.
                 "SET LOCAL jit = off",
                 "SET LOCAL DateStyle = ISO",
+                "SET LOCAL IntervalStyle = postgres",
                 "SET LOCAL TimeZone = 'UTC'",
                 "SET LOCAL extra_float_digits = 1",
                 "SET LOCAL cursor_tuple_fraction = 1",
@@ -90,14 +95,15 @@ _ALL = (
         "mysql",
         "pymysql",
         needs_server=True,
-        types=_STANDARD_TYPES | {Kind.CATEGORY: "LONGTEXT CHARACTER SET utf8mb4"},
+        types=_STANDARD_TYPES
+        | {Kind.CATEGORY: "LONGTEXT CHARACTER SET utf8mb4", Kind.TIME: "TIME", Part.HOUR: "DATETIME"},
         holds_infinity=False,
         drop_temporary_table="DROP TEMPORARY TABLE {}",
     ),
     Engine(
         "spark",
         "pyspark.sql",
-        types=_STANDARD_TYPES | {Kind.NUMBER: "DOUBLE", Kind.CATEGORY: "STRING"},
+        types=_STANDARD_TYPES | {Kind.NUMBER: "DOUBLE", Kind.CATEGORY: "STRING", Part.HOUR: "TIMESTAMP_NTZ"},
         counting=Counting(
             "approx_count_distinct({})",
             "EXPLODE(ARRAY({}))",

@@ -16,8 +16,10 @@ _POSTGRES_NAMES = {
     1042: "varchar",
     1043: "varchar",
     1082: "date",
+    1083: "time",
     1114: "timestamp",
     1184: "timestamp with time zone",
+    1186: "interval",
     1700: "decimal",
 }
 """PostgreSQL describes a result by the fixed numbers of its pg_type table."""
@@ -32,6 +34,8 @@ _PATTERNS = {
     r"date": SourceType.DATE,
     r"timestamp with time zone": SourceType.ZONED_TIMESTAMP,
     r"timestamp.*": SourceType.TIMESTAMP,
+    r"time(_ns|\(\d\))?": SourceType.TIME,
+    r"interval( day to second)?": SourceType.DURATION,
 }
 
 

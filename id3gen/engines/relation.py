@@ -44,9 +44,10 @@ class Relation:
         dialect, (_, value, kind) = self.database.engine.dialect, self.columns[position]
         if kind is SourceType.FLOAT32:
             value = f"CAST({value} AS {self.double})"
-        text = dialect.text.format(value)
-        if kind.is_date:
-            text = f"SUBSTRING({text}, 1, 10)"
+        text = ((kind is SourceType.DURATION and dialect.times.duration_text) or dialect.text).format(value)
+        if kind in (SourceType.TIMESTAMP, SourceType.ZONED_TIMESTAMP):
+            # Rules see no more than the hour, and fewer texts come back.
+            text = f"(SUBSTRING({text}, 1, 13) || ':00')"
         return dialect.exact.format(f"COALESCE({text}, '')")
 
     def key(self, position: int) -> str:

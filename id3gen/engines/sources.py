@@ -58,7 +58,9 @@ def _parquet_table(database: Database, parquet: ParquetTable, folder: Path) -> E
     if parquet.needs_converting:
         copy = folder / "converted.parquet"
         parquet.write_converted(copy)
-        scan = _parquet_scan(database, [copy])
+        casts = {name: f"CAST({database.speller.name(name)} AS INTERVAL) AS " for name in parquet.durations}
+        names = ", ".join(casts.get(name, "") + database.speller.name(name) for name in parquet.names)
+        scan = f"(SELECT {names} FROM {_parquet_scan(database, [copy])})"
     else:
         options = f"union_by_name = true, hive_partitioning = {parquet.is_folder}"
         if parquet.is_folder:

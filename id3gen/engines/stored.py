@@ -14,6 +14,7 @@ _MYSQL_TYPES = {
     4: SourceType.FLOAT32,
     5: SourceType.FLOAT64,
     **dict.fromkeys((10, 14), SourceType.DATE),
+    11: SourceType.TIME,
     **dict.fromkeys((7, 12), SourceType.TIMESTAMP),  # TIMESTAMP and DATETIME
 }
 

@@ -14,7 +14,8 @@ from id3gen.data.table import Profiled, Sums
 from id3gen.data.tally import Quantiles, Tally, texts_and_counts
 from id3gen.engines.relation import Grouping, Relation
 from id3gen.learn.tuning import BINS
-from id3gen.model.columns import Column, Kind, SourceType
+from id3gen.model.columns import Column, Kind, Part, SourceType
+from id3gen.model.times import WEEKDAYS
 from id3gen.options import FileOptions
 from id3gen.targets.sql.reading import Reader
 from id3gen.targets.sql.spelling import on_one_line
@@ -41,7 +42,7 @@ class EngineTable:
     def _tally_of(self, position: int, pairs: list[tuple[str, int]]) -> Tally:
         header, _, kind = self.relation.columns[position]
         texts, counts = texts_and_counts(sorted(pairs))
-        is_enum = kind is SourceType.ENUM or (header in self.origin.categorical and not kind.is_date)
+        is_enum = kind is SourceType.ENUM or (header in self.origin.categorical and not kind.is_temporal)
         tally = Tally(self.names[position], header, texts, counts, kind, is_enum)
         if place := self._place:
             tally.place = lambda index: place(position, texts[index])
@@ -81,15 +82,22 @@ class EngineTable:
         return [position for position, size in zip(positions, sizes, strict=True) if size <= MOST_LISTED]
 
     def _value(self, position: int, column: Column) -> str:
-        """A category's raw text, a number, or a day number."""
-        if not column.kind.ordered:
+        """A category's raw text, a weekday, a number, a day number or seconds."""
+        if not column.cell_kind.ordered:
             return self.relation.text(position)
         value = on_one_line(
             Reader(self._database.speller).read(column, self.relation.columns[position].value)
         )
         if column.kind is Kind.DATE:
             return f"CAST({self.relation.counting.day_number.format(value)} AS {self.relation.double})"
-        return value
+        if column.part is Part.WEEKDAY:
+            return f"COALESCE({value}, '')"
+        return value if column.cell_kind is Kind.NUMBER else f"CAST({value} AS {self.relation.double})"
+
+    def counts(self, position: int, part: Column) -> list[tuple[str | float | None, int]]:
+        return self._database.rows(
+            f"SELECT {self._value(position, part)}, COUNT(*) FROM {self._source} GROUP BY 1"
+        )
 
     def quantiles(self, position: int, column: Column) -> Quantiles:
         """The same bin edges as the learner would choose from all of the values."""
@@ -170,6 +178,8 @@ def codes_of(column: Profiled) -> dict[str, int]:
     """The code of each text that the engine holds in a column of categories."""
     if column.profile.column.kind.ordered:
         return {}
+    if column.profile.column.part is Part.WEEKDAY:
+        return {text: code for code, text in enumerate(("", *WEEKDAYS))}
     return dict(zip(column.tally.texts, column.profile.code_of_text.tolist(), strict=True))
 
 
@@ -183,3 +193,6 @@ class _WholeColumn:
 
     def quantiles(self, column: Column) -> Quantiles:
         return self.table.quantiles(self.position, column)
+
+    def counts(self, part: Column) -> list[tuple[str | float | None, int]]:
+        return self.table.counts(self.position, part)

@@ -1,5 +1,6 @@
-"""Thresholds that people can read: the shortest decimal well inside a gap."""
+"""Thresholds that people can read: the shortest decimal well inside a gap, or the roundest time."""
 
+import calendar
 import math
 from datetime import date
 
@@ -7,6 +8,8 @@ from id3gen.model.columns import Column, Kind
 from id3gen.model.decimals import nearest_single, reads_alike_everywhere
 from id3gen.model.values import Threshold
 
+_ROUND_SECONDS = (86_400, 3600, 1800, 900, 300, 60, 30, 10, 1)
+_ROUND_MICROSECONDS = (*(seconds * 10**6 for seconds in _ROUND_SECONDS), 100_000, 10_000, 1000, 100, 10, 1)
 _DOUBLE_DIGITS = 17
 _FEWEST_PLACES = -307
 """Rounding to fewer places could overflow."""
@@ -46,10 +49,42 @@ def short_threshold(low: float, high: float, whole: bool) -> float:
     return low
 
 
+def _roundest_microsecond(start: int, stop: int) -> int:
+    """From `start` to `stop`, inclusive. Of those that are equally round, it is the nearest to the middle."""
+    for step in _ROUND_MICROSECONDS:
+        nearest = (start + stop + step) // (2 * step) * step
+        if start <= nearest <= stop:
+            return nearest
+    return start
+
+
+def _time_threshold(low: float, high: float) -> float:
+    """The second before a round time, since shifts and opening hours start at those."""
+    return _roundest_microsecond(int(low + 1) * 10**6, int(high) * 10**6) / 1e6 - 1
+
+
+def _duration_threshold(low: float, high: float) -> float:
+    first, last = round(low * 1e6), round(high * 1e6)
+    quarter = (last - first) // 4
+    return _roundest_microsecond(first + quarter, last - max(quarter, 1)) / 1e6
+
+
+def _date_threshold(column: Column, low: float, high: float) -> date:
+    middle = date.fromordinal(int(low + high - 1) // 2)
+    end_of_month = middle.replace(day=calendar.monthrange(middle.year, middle.month)[1])
+    return end_of_month if column.date_format.has_year_months and end_of_month.toordinal() < high else middle
+
+
 def threshold_between(column: Column, low: float, high: float) -> Threshold:
-    if column.kind is Kind.DATE:
-        return date.fromordinal(int(low + high - 1) // 2)
-    return short_threshold(float(low), float(high), column.whole)
+    match column.kind:
+        case Kind.DATE:
+            return _date_threshold(column, low, high)
+        case Kind.TIME:
+            return _time_threshold(low, high)
+        case Kind.DURATION:
+            return _duration_threshold(low, high)
+        case _:
+            return short_threshold(float(low), float(high), column.whole)
 
 
 def survives_float(low: float, threshold: float, high: float) -> bool:

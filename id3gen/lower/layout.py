@@ -171,7 +171,9 @@ class _Layout:
         predicates, remarks = [], set()
         for name, condition in test.items():
             column = self._model.schema.column[name]
-            lowered = lower_condition(condition, known.get(name), self._semantics.missing[column.kind])
+            lowered = lower_condition(
+                column, condition, known.get(name), self._semantics.missing[column.kind]
+            )
             predicates.append(lowered.predicate)
             if name not in known or known[name].missing:
                 remarks.add(self._remark(column, condition, lowered))

@@ -6,6 +6,7 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from id3gen.lower.program import And, Between, Compare, In, IsMissing, Not, OrMissing, Predicate, conjuncts
+from id3gen.model.columns import Column
 from id3gen.model.conditions import Among, Condition, Range, everything
 
 
@@ -35,7 +36,9 @@ def all_of(predicates: Sequence[Predicate]) -> Predicate:
     return operands[0] if len(operands) == 1 else And(tuple(operands))
 
 
-def lower_condition(condition: Condition, known: Condition | None, missing: Missing) -> Lowered:
+def lower_condition(
+    column: Column, condition: Condition, known: Condition | None, missing: Missing
+) -> Lowered:
     """Earlier tests have left only the `known` values. The condition holds some of those, but not all."""
     known = known or everything(condition)
     if condition.no_value:
@@ -44,15 +47,15 @@ def lower_condition(condition: Condition, known: Condition | None, missing: Miss
         return Lowered(IsMissing(condition.column, negated=True))
     if isinstance(condition, Among):
         assert isinstance(known, Among)
-        return _among(condition, known, missing)
+        return _among(column, condition, known, missing)
     assert isinstance(known, Range)
     return _range(condition, known, missing)
 
 
-def _among(condition: Among, known: Among, missing: Missing) -> Lowered:
+def _among(column: Column, condition: Among, known: Among, missing: Missing) -> Lowered:
     others = known & ~condition
     negated = condition.negated or (not others.negated and len(others.values) < len(condition.values))
-    values: list[str | None] = [*sorted(others.values if negated else condition.values)]
+    values: list[str | None] = [*column.in_order(others.values if negated else condition.values)]
     unseen_passes = negated
     tells_apart = known.missing and condition.missing != unseen_passes
     if missing is Missing.MEMBER and tells_apart:

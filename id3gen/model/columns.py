@@ -2,8 +2,8 @@
 
 import math
 import re
-from collections.abc import Sequence
-from datetime import UTC, date, datetime
+from collections.abc import Iterable, Sequence
+from datetime import date
 from decimal import Decimal
 from enum import StrEnum
 from functools import cached_property
@@ -13,9 +13,11 @@ from msgspec import field
 
 from id3gen.errors import InputError, quoted
 from id3gen.model.decimals import shortest_single
+from id3gen.model.edits import Edit
 from id3gen.model.formats import PLAIN_NUMBER, DateFormat, NumberFormat
 from id3gen.model.stored import Stored
-from id3gen.model.values import Value, is_null, scalar
+from id3gen.model.times import WEEKDAYS, DurationFormat, parse_time
+from id3gen.model.values import Threshold, Value, as_number, is_null, scalar
 from id3gen.text import plain_number
 
 MARKERS = ("", "?", "NA", "N/A", "n/a", "#N/A", "NULL", "null", "NaN", "nan")
@@ -31,10 +33,24 @@ class Kind(StrEnum):
     NUMBER = "number"
     BOOLEAN = "boolean"
     DATE = "date"
+    TIME = "time"
+    DURATION = "duration"
 
     @property
     def ordered(self) -> bool:
-        return self in (Kind.NUMBER, Kind.DATE)
+        return self not in (Kind.CATEGORY, Kind.BOOLEAN)
+
+    @property
+    def is_amount(self) -> bool:
+        """Whether its values may have any size, and fractions."""
+        return self in (Kind.NUMBER, Kind.DURATION)
+
+
+class Part(StrEnum):
+    """Of a timestamp. The hour is a number from 0 to 23, and the weekday a category."""
+
+    HOUR = "hour"
+    WEEKDAY = "weekday"
 
 
 class SourceType(StrEnum):
@@ -49,6 +65,8 @@ class SourceType(StrEnum):
     DATE = "date"
     TIMESTAMP = "timestamp"
     ZONED_TIMESTAMP = "zoned timestamp"
+    TIME = "time"
+    DURATION = "duration"
     COLLECTION = "collection"
     """Lists, records or bytes, which no model reads."""
 
@@ -59,6 +77,10 @@ class SourceType(StrEnum):
     @property
     def is_date(self) -> bool:
         return self in (SourceType.DATE, SourceType.TIMESTAMP, SourceType.ZONED_TIMESTAMP)
+
+    @property
+    def is_temporal(self) -> bool:
+        return self.is_date or self in (SourceType.TIME, SourceType.DURATION)
 
 
 class Source(Stored, frozen=True):
@@ -72,10 +94,8 @@ class Source(Stored, frozen=True):
     declared_text: bool = False
     """Whether a source that has types, such as a table or a frame, held numbers or dates as text."""
     irregular: bool = False
-    """Whether any cell had a spelling that no format lists: `inf`, an unusual time of day, or a second
-    letter case of a boolean."""
-    offsets: bool = False
-    """Whether any time had an offset from UTC. A zoned type forgets it, and with it the local day."""
+    """Whether any cell had a spelling that no format lists: `inf`, a time or duration in another form
+    than `08:30:00`, or a second letter case of a boolean."""
     bits: int | None = None
     """For whole numbers, the width of the narrowest signed integer whose smallest value lies below them."""
 
@@ -83,8 +103,11 @@ class Source(Stored, frozen=True):
 class Column(Stored, frozen=True):
     name: str
     kind: Kind
+    part: Part | None = None
+    of: str = ""
+    """For a part, the table's column that it is taken from. Markers, format and source are that column's."""
     header: str = ""
-    """The name as the training file spelled it, where that was not `name`."""
+    """The name as the training file spelled it, where that was not `name_in_table`."""
     # With a factory the file always lists the markers, so a later default cannot change a saved model.
     missing: tuple[str, ...] = field(default_factory=lambda: MARKERS)
     categories: tuple[str, ...] = ()
@@ -93,10 +116,31 @@ class Column(Stored, frozen=True):
     """Other texts that stood for a category in training."""
     number_format: NumberFormat = field(default_factory=NumberFormat)
     date_format: DateFormat = field(default_factory=DateFormat)
+    duration_format: DurationFormat = field(default_factory=DurationFormat)
     whole: bool = False
     fits_float: bool = True
     """Whether training values stay on their side of each threshold when rounded to 32 bits."""
     source: Source | None = None
+
+    @property
+    def name_in_table(self) -> str:
+        return self.of or self.name
+
+    @property
+    def cell_kind(self) -> Kind:
+        """The kind of the table's cells."""
+        return Kind.DATE if self.part else self.kind
+
+    @property
+    def needs(self) -> str:
+        """What a cell must be, for messages."""
+        return "a timestamp" if self.part is Part.HOUR else f"a {self.cell_kind}"
+
+    @property
+    def edits(self) -> tuple[Edit, ...]:
+        if self.kind is Kind.DURATION:
+            return self.duration_format.edits
+        return self.number_format.edits + self.date_format.edits
 
     @property
     def had_gaps(self) -> bool:
@@ -106,6 +150,8 @@ class Column(Stored, frozen=True):
     @cached_property
     def sentinels(self) -> tuple[float, ...]:
         """Numbers that mean missing, such as 999."""
+        if self.cell_kind is not Kind.NUMBER:
+            return ()
         numbers = (float(marker) for marker in self.missing if PLAIN_NUMBER.fullmatch(marker))
         return tuple(sorted({number for number in numbers if math.isfinite(number)}))
 
@@ -134,15 +180,25 @@ class Column(Stored, frozen=True):
                     return None
             elif is_null(value):
                 return None
-            if self.kind is Kind.NUMBER:
+            if self.cell_kind is Kind.NUMBER:
                 return self._number(value)
-            if self.kind is Kind.DATE:
-                return self._date(value)
+            if self.cell_kind.ordered:
+                return self._temporal(str(value))
             if isinstance(value, Decimal) and self.holds_codes and len(str(value)) <= MOST_EXACT_DIGITS:
                 value = float(value)  # A DECIMAL column prints 2 as 2.00.
             return self._category(str(value))
         except (TypeError, ValueError, OverflowError):
-            raise InputError(f"Column {quoted(self.name)} needs a {self.kind}, not {quoted(cell)}.") from None
+            name = quoted(self.name_in_table)
+            raise InputError(f"Column {name} needs {self.needs}, not {quoted(cell)}.") from None
+
+    def as_written(self, operator: str, bound: Threshold) -> tuple[str, Threshold]:
+        """People write the test `<= 07:59:59` as `< 08:00`, and an hour's `> 7` as `>= 8`."""
+        if self.kind is Kind.TIME or self.part is Part.HOUR:
+            return "<" if operator == "<=" else ">=", as_number(bound) + 1
+        return operator, bound
+
+    def in_order(self, categories: Iterable[str]) -> list[str]:
+        return sorted(categories, key=WEEKDAYS.index) if self.part is Part.WEEKDAY else sorted(categories)
 
     def _category(self, text: str) -> str | None:
         if text in self.missing:
@@ -158,11 +214,27 @@ class Column(Stored, frozen=True):
         number = self.number_format.parse(value) if isinstance(value, str) else float(value)
         return None if math.isnan(number) or number in self.sentinels else number
 
-    def _date(self, value: object) -> date | None:
-        if self.date_format.utc and isinstance(value, datetime) and value.tzinfo:
-            value = value.astimezone(UTC)
-        text = str(value)
-        return None if text in self.missing else self.date_format.parse(text)
+    def _temporal(self, text: str) -> str | float | date | None:
+        """A typed date, time or duration prints as a plain one."""
+        if text in self.missing:
+            return None
+        if self.kind is Kind.TIME:
+            return parse_time(text)
+        if self.kind is Kind.DURATION:
+            return self.duration_format.parse(text)
+        if self.part is Part.HOUR:
+            return float(self.date_format.parse_timestamp(text).hour)
+        day = self.date_format.parse(text)
+        return WEEKDAYS[day.weekday()] if self.part is Part.WEEKDAY else day
+
+
+def one_for_each_cell(columns: Iterable[Column]) -> list[Column]:
+    """Where several are read from one timestamp, its hour stands for them all, since that needs the most."""
+    chosen: dict[str, Column] = {}
+    for column in columns:
+        if column.name_in_table not in chosen or column.part is Part.HOUR:
+            chosen[column.name_in_table] = column
+    return list(chosen.values())
 
 
 def _typed_spellings(categories: Sequence[str]) -> dict[str, str]:

@@ -1,23 +1,25 @@
 """How a column spells numbers and dates in text.
 
 Text is read in the column's own format if it fits that, and otherwise in the plain one: `1234.5`, or an ISO
-date. Text that fits neither is an error. Generated code repeats the steps of the two `parse` methods.
+date. Text that fits neither is an error. Generated code repeats the steps of the `parse` methods.
 """
 
 import re
 from contextlib import suppress
-from datetime import date
+from datetime import date, datetime, timedelta
 from functools import cached_property
 from typing import Literal
 
+from id3gen.model.edits import Edit, edited
 from id3gen.model.stored import Stored
+from id3gen.model.times import TIME_PATTERN, ZONE_PATTERN, offset_of, seconds_of
 
 PLAIN_NUMBER = re.compile(
     r"[+-]?((\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?|inf|infinity|nan)", re.ASCII | re.IGNORECASE
 )
 ISO_PATTERN = "Y-M-D"
-UTC_OFFSET = r":.*[-+][0:]*[1-9]"
-"""A regular expression that finds a time whose offset from UTC is not zero."""
+TIME_EDITS = ((".", ":"), (", ", " "), ("  ", " "))
+"""For `10.30.00`, as Oracle writes a time, and for more than one space between a day and its time."""
 FIRST_SHORT_YEAR = 69
 """Two-digit years from here up are 19xx, as in POSIX."""
 MONTH_NAMES = (
@@ -28,14 +30,6 @@ MONTH_NUMBERS = {name[:length]: month for month, name in enumerate(MONTH_NAMES, 
 
 DecimalMark = Literal[".", ","]
 ThousandsMark = Literal[".", ",", " ", "'"]
-Edit = tuple[str, str]
-"""A text, and the text that takes its place. The second is never the longer, so C can edit in place."""
-
-
-def edited(text: str, edits: tuple[Edit, ...]) -> str:
-    for old, new in edits:
-        text = text.replace(old, new)
-    return text.strip(" ")
 
 
 class NumberFormat(Stored, frozen=True):
@@ -91,26 +85,29 @@ class NumberFormat(Stored, frozen=True):
 
 class DateFormat(Stored, frozen=True):
     patterns: tuple[str, ...] = ()
-    """Layouts such as `D/M/Y`, besides ISO. `y` is a year of two digits."""
+    """Layouts such as `D/M/Y`, besides ISO. `y` is a year of two digits. Without `D`, the day is 1."""
     month_names: tuple[str, ...] = ()
     """The lower-case names that may stand for `M`, in any letter case."""
     lookalikes: dict[str, str] = {}
+    time_edits: tuple[Edit, ...] = ()
+    """Some of TIME_EDITS."""
     utc: bool = False
-    """Whether a timestamp whose type has a time zone counts as its day in UTC, and not as it prints.
-
-    Text with an offset is then junk, since not every language can work out its day.
-    """
+    """Whether a time with a zone is converted to UTC. Otherwise it counts as it is written."""
 
     @cached_property
     def edits(self) -> tuple[Edit, ...]:
-        return tuple(self.lookalikes.items())
+        return (*self.lookalikes.items(), *self.time_edits)
 
     @cached_property
     def months(self) -> dict[str, int]:
         return {name: MONTH_NUMBERS[name] for name in self.month_names}
 
+    @property
+    def has_year_months(self) -> bool:
+        return any("D" not in pattern for pattern in self.patterns)
+
     def regex(self, pattern: str) -> str:
-        """A regular expression for one layout, with any time of day after it."""
+        """A regular expression for one layout, up to where any time of day starts."""
         digits = "[0-9]{2}" if pattern == ISO_PATTERN else "[0-9]{1,2}"
         name = "|[A-Za-z]+" if self.month_names and pattern != ISO_PATTERN else ""
         parts = {
@@ -120,19 +117,31 @@ class DateFormat(Stored, frozen=True):
             "D": f"(?P<day>{digits})",
             ".": "[.]",
         }
-        return "".join(parts.get(letter, letter) for letter in pattern) + "($|[ T])"
+        ending = "($|[ T])" if "D" in pattern else "(?P<day>)$"
+        return "".join(parts.get(letter, letter) for letter in pattern) + ending
 
     def parse(self, text: str) -> date:
-        plain = edited(text, self.edits)
-        if self.utc and re.search(UTC_OFFSET, plain):
+        """What follows the day matters only if it can move the day."""
+        return self.parse_timestamp(text).date() if self.utc else self._day_and_rest(text)[0]
+
+    def parse_timestamp(self, text: str) -> datetime:
+        """A day alone is its midnight."""
+        day, rest = self._day_and_rest(text)
+        found = re.fullmatch(TIME_PATTERN + ZONE_PATTERN, rest or "00:00")
+        if not found:
             raise ValueError(text)
+        seconds = seconds_of(found) - (offset_of(found) if self.utc else 0)
+        return datetime(day.year, day.month, day.day) + timedelta(seconds=seconds)
+
+    def _day_and_rest(self, text: str) -> tuple[date, str]:
+        plain = edited(text, self.edits)
         for pattern in (ISO_PATTERN, *self.patterns):
             if found := re.match(self.regex(pattern), plain):
                 with suppress(ValueError):
-                    return self._day(*found.group("year", "month", "day"))
+                    return self._day(*found.group("year", "month", "day")), plain[found.end() :]
         raise ValueError(text)
 
     def _day(self, year: str, month: str, day: str) -> date:
         if len(year) == 2:
             year = ("19" if int(year) >= FIRST_SHORT_YEAR else "20") + year
-        return date(int(year), self.months.get(month.lower()) or int(month), int(day))
+        return date(int(year), self.months.get(month.lower()) or int(month), int(day or 1))

@@ -12,7 +12,8 @@ from msgspec import Struct
 from id3gen.errors import quoted
 from id3gen.model.bare import BareModel
 from id3gen.model.columns import Column, Kind
-from id3gen.model.formats import DateFormat, Edit, NumberFormat
+from id3gen.model.edits import Edit
+from id3gen.model.formats import DateFormat, NumberFormat
 from id3gen.model.provenance import HeldOut, OptionValue, Provenance
 from id3gen.model.schema import Schema
 from id3gen.model.stored import Count, Finite, Share

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from functools import cached_property
 
 from id3gen.errors import InputError, quoted
-from id3gen.model.columns import Column
+from id3gen.model.columns import Column, one_for_each_cell
 from id3gen.model.stored import Stored
 from id3gen.model.values import Label, Value
 
@@ -26,17 +26,22 @@ class Schema(Stored, frozen=True):
     def column(self) -> dict[str, Column]:
         return {column.name: column for column in self.columns}
 
+    @cached_property
+    def cells(self) -> dict[str, Column]:
+        """What a row must hold: each of the table's columns in use, with a column that reads it."""
+        return {column.name_in_table: column for column in one_for_each_cell(self.columns)}
+
     @property
     def taken_names(self) -> list[str]:
-        return [*self.table_columns, *self.column]
+        return [*self.table_columns, *self.cells]
 
     def read(self, row: Mapping[str, object]) -> dict[str, Value]:
         """The typed values of a row whose cells are text or typed already."""
         values = {}
         for column in self.columns:
-            key = column.header if column.header and column.header in row else column.name
+            key = column.header if column.header and column.header in row else column.name_in_table
             if key not in row:
-                raise InputError(f"The row has no column {quoted(column.name)}.")
+                raise InputError(f"The row has no column {quoted(key)}.")
             values[column.name] = column.read(row[key])
         return values
 

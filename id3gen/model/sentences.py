@@ -1,15 +1,17 @@
 """Conditions in words."""
 
+import calendar
 import json
 import math
 import re
 from collections.abc import Iterable, Mapping
 from datetime import date
 
-from id3gen.model.columns import Column
+from id3gen.model.columns import Column, Kind
 from id3gen.model.conditions import Among, Condition, Range, is_empty, is_everything
 from id3gen.model.mentions import Mentions
-from id3gen.model.values import Label, Threshold, label_text
+from id3gen.model.times import duration_text, time_text
+from id3gen.model.values import Label, Threshold, as_number, label_text
 from id3gen.text import joined, plain_number, visible
 
 _BARE_WORDS = re.compile(r"[\w<>=+./%$-]+( [\w<>=+./%$-]+)*")
@@ -45,30 +47,44 @@ def describe(condition: Condition, column: Column, mentions: Mentions | None = N
     if condition.missing and (mentions is None or column.name in mentions.missing):
         also.append("missing")
     if isinstance(condition, Range):
-        sentence = _bounds(condition, name)
+        sentence = _bounds(condition, column, name)
     elif _is_shorter_as_the_rest(condition, column):
-        sentence = f"{name} is {_any_of(set(column.categories) - condition.values)}"
+        sentence = f"{name} is {_any_of(column, set(column.categories) - condition.values)}"
         if mentions is None or column.name in mentions.unseen:
             also.append("other")
     else:
-        sentence = f"{name} {'is not' if condition.negated else 'is'} {_any_of(condition.values)}"
+        sentence = f"{name} {'is not' if condition.negated else 'is'} {_any_of(column, condition.values)}"
     return f"{sentence} (or {', '.join(also)})" if also else sentence
 
 
-def _bound(threshold: Threshold | None) -> str:
-    assert threshold is not None
-    return threshold.isoformat() if isinstance(threshold, date) else plain_number(threshold)
+def _bound(column: Column, threshold: Threshold) -> str:
+    if column.kind is Kind.TIME:
+        return time_text(as_number(threshold))
+    if not isinstance(threshold, date):
+        return duration_text(threshold) if column.kind is Kind.DURATION else plain_number(threshold)
+    ends_a_month = threshold.day == calendar.monthrange(threshold.year, threshold.month)[1]
+    return (
+        threshold.isoformat()[:7] if column.date_format.has_year_months and ends_a_month else str(threshold)
+    )
 
 
-def _bounds(condition: Range, name: str) -> str:
+def _comparison(column: Column, operator: str, threshold: Threshold) -> tuple[str, str]:
+    operator, bound = column.as_written(operator, threshold)
+    return operator, _bound(column, bound)
+
+
+def _bounds(condition: Range, column: Column, name: str) -> str:
     above, at_most = condition.above, condition.at_most
     if isinstance(at_most, float) and above == math.nextafter(at_most, -math.inf):
-        return f"{name} = {_bound(at_most)}"
-    if above is None:
-        return f"{name} <= {_bound(at_most)}"
+        return f"{name} = {_bound(column, at_most)}"
     if at_most is None:
-        return f"{name} > {_bound(above)}"
-    return f"{_bound(above)} < {name} <= {_bound(at_most)}"
+        assert above is not None
+        return " ".join((name, *_comparison(column, ">", above)))
+    upper = " ".join((name, *_comparison(column, "<=", at_most)))
+    if above is None:
+        return upper
+    operator, lowest = _comparison(column, ">", above)
+    return f"{lowest} {operator.replace('>', '<')} {upper}"
 
 
 def _is_shorter_as_the_rest(condition: Among, column: Column) -> bool:
@@ -76,5 +92,5 @@ def _is_shorter_as_the_rest(condition: Among, column: Column) -> bool:
     return condition.negated and 0 < len(column.categories) - excluded <= excluded
 
 
-def _any_of(categories: Iterable[str]) -> str:
-    return joined(list(map(spoken, sorted(categories))), "or")
+def _any_of(column: Column, categories: Iterable[str]) -> str:
+    return joined(list(map(spoken, column.in_order(categories))), "or")

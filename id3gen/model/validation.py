@@ -7,12 +7,14 @@ from datetime import date
 from id3gen.errors import quoted
 from id3gen.limits import MAX_CLASSES, MAX_NODES
 from id3gen.model.bare import BareModel
-from id3gen.model.columns import FALSE_WORDS, TRUE_WORDS, Column, Kind
-from id3gen.model.formats import MONTH_NUMBERS, DateFormat, NumberFormat
+from id3gen.model.columns import FALSE_WORDS, TRUE_WORDS, Column, Kind, Part
+from id3gen.model.formats import MONTH_NUMBERS, TIME_EDITS, DateFormat, NumberFormat
+from id3gen.model.times import DAY_SECONDS, UNIT_LETTERS, WEEKDAYS, DurationFormat
 from id3gen.model.tree import ABOVE, AT_MOST, Node, Split
-from id3gen.model.values import Label, label_text
+from id3gen.model.values import Label, Threshold, label_text
 
-_DATE_PATTERN = re.compile("D_M_[Yy]|M_D_[Yy]|[Yy]_M_D".replace("_", "[-/., ]{1,2}"))
+_DATE_PATTERN = re.compile("D_M_[Yy]|M_D_[Yy]|[Yy]_M_D|M_[Yy]|Y_M".replace("_", "[-/., ]{1,2}"))
+_LONGEST_DURATION = 1e12
 
 
 class Damaged(Exception):
@@ -39,6 +41,8 @@ def validate(model: BareModel) -> None:
     _require(len(schema.column) == len(schema.columns), "a column is repeated")
     for column in schema.columns:
         _validate_column(column)
+        is_same = _is_same_cell(column, schema.cells[column.name_in_table])
+        _require(is_same, f"column {quoted(column.name_in_table)} is read in two ways")
 
     _require(len(nodes) <= MAX_NODES, f"it is over the limit of {MAX_NODES:,} nodes")
     keys = {
@@ -69,11 +73,34 @@ def _validate_column(column: Column) -> None:
         false, true = map(str.lower, column.categories)
         _require(false in FALSE_WORDS and true in TRUE_WORDS, f"{where} has unknown words for true and false")
     _require(not (column.kind.ordered and column.categories), f"{where} cannot have categories")
-    _require(all(column.read(each) == each for each in column.categories), f"{where} misreads its categories")
-    _require(column.kind is Kind.NUMBER or column.number_format.is_plain, f"{where} is not a number")
-    _require(column.kind is Kind.DATE or column.date_format == DateFormat(), f"{where} is not a date")
+    if column.part or column.of:
+        _require(column.of and _fits_its_part(column), f"{where} is no part of a timestamp")
+    else:
+        are_read = all(column.read(each) == each for each in column.categories)
+        _require(are_read, f"{where} misreads its categories")
+    kind, durations = column.cell_kind, column.duration_format
+    _require(kind is Kind.NUMBER or column.number_format.is_plain, f"{where} is not a number")
+    _require(kind is Kind.DATE or column.date_format == DateFormat(), f"{where} is not a date")
+    _require(kind is Kind.DURATION or durations == DurationFormat(), f"{where} is not a duration")
+    _require(
+        all(unit.isascii() and unit.lower() in UNIT_LETTERS for unit in durations.units),
+        f"{where} has an unknown unit",
+    )
     _require(_is_number_format(column.number_format), f"{where} has an impossible number format")
     _require(_is_date_format(column.date_format), f"{where} has an unknown date format")
+
+
+def _fits_its_part(column: Column) -> bool:
+    if column.part is Part.WEEKDAY:
+        return column.kind is Kind.CATEGORY and column.categories == WEEKDAYS and not column.spellings
+    return column.part is Part.HOUR and column.kind is Kind.NUMBER
+
+
+def _is_same_cell(column: Column, other: Column) -> bool:
+    return all(
+        getattr(column, key) == getattr(other, key)
+        for key in ("cell_kind", "header", "missing", "date_format")
+    )
 
 
 def _are_lookalikes(pairs: dict[str, str]) -> bool:
@@ -93,6 +120,7 @@ def _is_date_format(format: DateFormat) -> bool:
         names_are_known
         and all(map(_DATE_PATTERN.fullmatch, format.patterns))
         and _are_lookalikes(format.lookalikes)
+        and set(format.time_edits) <= set(TIME_EDITS)
     )
 
 
@@ -122,5 +150,18 @@ def _validate_split(split: Split, column: Column, known_keys: set[str]) -> None:
     if split.threshold is None:
         _require(not column.kind.ordered or ABOVE not in keys, f"{where} lacks its threshold")
     else:
-        kind = Kind.DATE if isinstance(split.threshold, date) else Kind.NUMBER
-        _require(kind is column.kind, f"{where} cannot have a {kind} as its threshold")
+        _require(
+            _is_threshold_of(column, split.threshold),
+            f"{where} has a threshold that is no {column.part or column.kind}",
+        )
+
+
+def _is_threshold_of(column: Column, threshold: Threshold) -> bool:
+    kind = column.kind
+    if isinstance(threshold, date):
+        return kind is Kind.DATE
+    if kind is Kind.TIME or column.part:
+        return threshold.is_integer() and 0 <= threshold < (24 if column.part else DAY_SECONDS) - 1
+    if kind is Kind.DURATION:
+        return abs(threshold) < _LONGEST_DURATION and round(threshold * 1e6) / 1e6 == threshold
+    return kind is Kind.NUMBER

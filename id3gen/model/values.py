@@ -5,7 +5,7 @@ from datetime import date
 from enum import Enum
 
 Value = str | float | date | None
-"""An input: a category, a double, a day, or None for missing."""
+"""An input: a category, a double, a day, or None for missing. A time or a duration is its seconds."""
 Threshold = float | date
 Label = str | int | bool
 """All of a model's labels have one of these types."""

@@ -3,7 +3,8 @@
 import math
 from collections import defaultdict
 
-from id3gen.model.tree import Node, Tree
+from id3gen.model.bare import BareModel
+from id3gen.model.tree import Node
 
 
 def _bits(node: Node) -> float:
@@ -14,11 +15,12 @@ def _bits(node: Node) -> float:
     return sum(weight * math.log2(total / weight) for weight in weights)
 
 
-def gains_in_tree(tree: Tree) -> dict[str, float]:
+def gains_in_tree(model: BareModel) -> dict[str, float]:
     """The bits that each column's splits gain on the training rows."""
+    tree = model.tree
     gains: dict[str, float] = defaultdict(float)
     for node, children in zip(tree.nodes, tree.children, strict=True):
         if node.split:
             gain = _bits(node) - sum(_bits(tree.nodes[child]) for child in children)
-            gains[node.split.column] += max(gain, 0.0)
+            gains[model.schema.column[node.split.column].name_in_table] += max(gain, 0.0)
     return gains

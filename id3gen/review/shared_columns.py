@@ -23,7 +23,7 @@ def shared_columns(old: Schema, new: Schema) -> dict[str, Column]:
 
 def _shared(old: Column, new: Column) -> Column:
     missing_to_both = tuple(marker for marker in new.missing if marker in old.missing)
-    if old.kind is new.kind and old.kind in (Kind.DATE, Kind.BOOLEAN):
+    if old.kind is new.kind and old.cell_kind not in (Kind.NUMBER, Kind.CATEGORY):
         return new
     if not old.kind.ordered and not new.kind.ordered:
         missing_to_one = filter(str.strip, {*old.missing} ^ {*new.missing})

@@ -123,6 +123,13 @@ def _never_predicted(model: BareModel, balanced: bool) -> list[str]:
     return notes
 
 
+def _way_to_keep_parts(model: BareModel, name: str) -> str:
+    parts = [column.part for column in model.schema.columns if column.part and column.of == name]
+    if not parts:
+        return ""
+    return f" To keep its {' and '.join(parts)}, use {option('ignore', f'date of {name}')}."
+
+
 def _past_dates(model: BareModel) -> list[str]:
     """New rows come after all of the training rows, so a rule with a last date may never fire again."""
     dates = [column.name for column in model.schema.columns if column.kind is Kind.DATE]
@@ -134,7 +141,7 @@ def _past_dates(model: BareModel) -> list[str]:
     return [
         f"{len(days):,} of the {counted(len(model.tree.leaves), 'rule')} can never fire again once "
         f"{quoted(name)} is past {max(days)}. If that is the date of the row itself, "
-        f"name it in {option('time')} or {option('ignore')}."
+        f"name it in {option('time')} or {option('ignore')}.{_way_to_keep_parts(model, name)}"
         for name, days in last_days.items()
         if days
     ]

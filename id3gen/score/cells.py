@@ -11,12 +11,14 @@ from msgspec.structs import replace
 
 from id3gen.arrays import Array
 from id3gen.data.infer.categories import file_markers
-from id3gen.data.infer.dates import move_to_utc, parse_dates, read_dates
+from id3gen.data.infer.dates import parse_dates, read_dates
 from id3gen.data.infer.kinds import present_texts, refuse_words
 from id3gen.data.infer.numbers import DecimalMarks, ParsedColumn, parse_numbers, read_numbers
+from id3gen.data.infer.parts import weekdays
+from id3gen.data.infer.times import parse_durations, parse_times, read_durations
 from id3gen.data.tally import Tally
 from id3gen.errors import InputError, quoted
-from id3gen.model.columns import MARKERS, WHOLE_NUMBER, Column, Kind, SourceType
+from id3gen.model.columns import MARKERS, WHOLE_NUMBER, Column, Kind, Part, SourceType
 from id3gen.model.formats import DecimalMark, NumberFormat
 from id3gen.options import FileOptions
 from id3gen.score.router import TypedColumn
@@ -56,36 +58,46 @@ def _tidied(column: Column, text: str) -> str:
     return whole[1] if whole and text not in column.categories else text
 
 
-def read_ordered(column: Column, tally: Tally, options: FileOptions, marks: DecimalMarks) -> Meanings:
-    markers = (*options.missing, *filter(None, column.missing))
-    present = present_texts(tally, markers)
-    if column.kind is Kind.DATE:
-        reading = read_dates(tally, present, options.dates, _trained_order(column))
-        if column.date_format.utc:
-            move_to_utc(tally.texts, reading.values)
-        as_code = parse_dates(tally.texts, column.date_format)
+def _in_file_and_to_code(
+    column: Column, tally: Tally, present: Array, options: FileOptions, marks: DecimalMarks
+) -> tuple[Array, Array]:
+    """What each text means in its file, and what it means in the model's stored format."""
+    if column.kind is Kind.TIME:
+        times = parse_times(tally.texts)
+        return times, times
+    if column.kind is Kind.DURATION:
+        reading = read_durations(tally, present, column.duration_format)
+        return reading.values, parse_durations(tally.texts, column.duration_format)
+    if column.cell_kind is Kind.DATE:
+        reading = read_dates(tally, present, options.dates, column)
+        both = _part(column, reading), _part(column, parse_dates(tally.texts, column.date_format))
     else:
         reading = _numbers_in_the_models_unit(column, tally, present, marks)
-        as_code = parse_numbers(tally.texts, NumberFormat() if tally.type.is_number else column.number_format)
+        format = NumberFormat() if tally.type.is_number else column.number_format
+        both = reading.values, parse_numbers(tally.texts, format)
     if reading.ambiguity:
         raise reading.ambiguity
+    return both
+
+
+def _part(column: Column, dates: ParsedColumn) -> Array:
+    if column.part is Part.HOUR:
+        return dates.hours
+    return weekdays(dates.values) if column.part is Part.WEEKDAY else dates.values
+
+
+def read_ordered(column: Column, tally: Tally, options: FileOptions, marks: DecimalMarks) -> Meanings:
+    """Also for a weekday, whose cells are dates."""
+    markers = (*options.missing, *filter(None, column.missing))
+    present = present_texts(tally, markers)
+    in_file, as_code = _in_file_and_to_code(column, tally, present, options, marks)
     # A stray that does not fit the rest of its file may still fit the model.
-    values = np.where(np.isnan(reading.values), as_code, reading.values)
-    refuse_words(tally, present & np.isnan(values), column.kind)
-    values[~present] = np.nan
-    is_missing_to_code = tally.unpadded.is_in(column.missing).to_numpy()
-    if column.kind is Kind.NUMBER:
-        values[np.isin(values, replace(column, missing=markers).sentinels)] = np.nan
-        is_missing_to_code |= np.isin(as_code, column.sentinels)
-    return Meanings(TypedColumn(values), np.where(is_missing_to_code, ~np.isnan(values), values != as_code))
-
-
-def _trained_order(column: Column) -> str | None:
-    for pattern in column.date_format.patterns:
-        # A year of four digits in front says nothing about other dates.
-        if not pattern.startswith("Y"):
-            return "".join(filter(str.isalpha, pattern)).lower()
-    return None
+    values = np.where(np.isnan(in_file), as_code, in_file)
+    refuse_words(tally, present & np.isnan(values), column.cell_kind)
+    values[~present | np.isin(values, replace(column, missing=markers).sentinels)] = np.nan
+    is_missing_to_code = tally.unpadded.is_in(column.missing).to_numpy() | np.isin(as_code, column.sentinels)
+    is_misread = np.where(is_missing_to_code, ~np.isnan(values), values != as_code)
+    return Meanings(TypedColumn(values, column.categories), is_misread)
 
 
 def _trained_decimal_mark(format: NumberFormat) -> DecimalMark | None:

@@ -59,12 +59,12 @@ class ScoringTable:
 
     def rows_for_code(self, columns: Sequence[Column]) -> list[dict[str, object]]:
         """What generated code would be given: text as it stands, and typed values as they are."""
-        names = [column.name for column in columns]
+        names = [column.name_in_table for column in columns]
         return [dict(zip(names, row, strict=True)) for row in zip(*map(self._cells, columns), strict=True)]
 
     def _cells(self, column: Column) -> list[Value]:
         values, raw = self.values(column), self._raw(column)
-        if column.kind is Kind.NUMBER and raw.type.is_number:
+        if column.cell_kind is Kind.NUMBER and raw.type.is_number:
             typed = [_typed_number(text) for text in raw.texts]
             return [typed[code] for code in raw.codes.tolist()]
         if column.kind is Kind.DATE and raw.type.is_date:
@@ -102,7 +102,7 @@ class ScoringTable:
             raise InputError(f"The data lacks a column that is needed. {error}") from None
 
     def _raw(self, column: Column) -> RawColumn:
-        position = self._position(column.name)
+        position = self._position(column.name_in_table)
         if isinstance(self._source, Frame):
             return self._source.column(position, utc=column.date_format.utc)
         return self._source.columns[position]
@@ -113,9 +113,13 @@ class ScoringTable:
 
     def _typed_numbers(self, column: Column) -> TypedColumn | None:
         """A frame's numbers have no spelling, so they need not become text."""
-        if not isinstance(self._source, Frame) or column.kind is not Kind.NUMBER or self._options.missing:
+        if (
+            not isinstance(self._source, Frame)
+            or column.cell_kind is not Kind.NUMBER
+            or self._options.missing
+        ):
             return None
-        numbers = self._source.numbers(self._position(column.name))
+        numbers = self._source.numbers(self._position(column.name_in_table))
         if numbers is None:
             return None
         if column.sentinels:
@@ -125,7 +129,7 @@ class ScoringTable:
     def _values_of_texts(self, column: Column, is_input: bool = True) -> TypedColumn:
         raw = self._raw(column)
         tally = self._tally(raw)
-        if column.kind.ordered:
+        if column.cell_kind.ordered:
             values, is_misread = read_ordered(column, tally, self._options, self._marks)
         else:
             values, is_misread = read_categories(column, tally, self._options)
@@ -151,10 +155,8 @@ class ScoringTable:
         """A join that lost a column's values would otherwise be scored as if nothing were wrong."""
         gaps = int(np.count_nonzero(np.isnan(values.numbers)))
         if 2 * gaps > self.rows:
-            self._add_note(
-                f"Column {quoted(column.name)} is missing in {gaps:,} of {counted(self.rows, 'row')}, "
-                "but had no gaps in training."
-            )
+            name, rows = quoted(column.name_in_table), counted(self.rows, "row")
+            self._add_note(f"Column {name} is missing in {gaps:,} of {rows}, but had no gaps in training.")
 
     def _add_note(self, note: str) -> list[str]:
         if note in self.notes:

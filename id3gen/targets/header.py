@@ -7,9 +7,10 @@ from typing import NamedTuple
 
 from id3gen.errors import counted
 from id3gen.lower.program import Program, columns_tested
-from id3gen.model.columns import MARKERS, Column, Kind
+from id3gen.model.columns import MARKERS, Column, Kind, Part, one_for_each_cell
 from id3gen.model.formats import NumberFormat
 from id3gen.model.sentences import spoken
+from id3gen.model.times import DurationFormat
 from id3gen.model.values import Label
 from id3gen.targets import Request
 from id3gen.text import joined, plain_number, visible
@@ -44,10 +45,25 @@ def _number_example(format: NumberFormat) -> str:
     return f"{example} or ({example})" if format.brackets else example
 
 
+def _duration_examples(format: DurationFormat) -> str:
+    examples = ["26:30:00", "1 day 02:30:00"]
+    if format.minutes_first:
+        examples.append("MM:SS")
+    if format.units:
+        examples.append(f"numbers with {joined(format.units, 'and')}")
+    if format.iso:
+        examples.append("PT26H30M")
+    return joined(examples, "or")
+
+
 def as_typed(column: Column) -> str:
-    """What a column holds, for code that takes no text for a number or date."""
-    if column.kind is Kind.DATE:
+    """What a cell holds, for code that takes no text for an ordered column."""
+    if column.part is Part.HOUR:
+        return "timestamp in UTC" if column.date_format.utc else "timestamp"
+    if column.cell_kind is Kind.DATE:
         return "day in UTC" if column.date_format.utc else "date"
+    if column.kind in (Kind.TIME, Kind.DURATION):
+        return "time of day" if column.kind is Kind.TIME else "duration"
     if column.kind is Kind.NUMBER:
         return "number" + also_missing(list(map(plain_number, column.sentinels)))
     for most in (4, 3, 2):
@@ -58,8 +74,14 @@ def as_typed(column: Column) -> str:
 
 def as_text(column: Column) -> str:
     """What a column holds, for code that reads it as the model does."""
-    if column.kind is Kind.DATE:
+    if column.cell_kind is Kind.DATE:
         takes = f"{as_typed(column)}, as " + " or ".join(["YYYY-MM-DD", *column.date_format.patterns])
+        takes += ", then HH:MM" if column.part is Part.HOUR else ""
+        takes += "; an offset is converted" if column.date_format.utc else ""
+    elif column.kind is Kind.TIME:
+        takes = "time of day, as 20:30, 20:30:00 or 8:30 PM"
+    elif column.kind is Kind.DURATION:
+        takes = f"duration, as {_duration_examples(column.duration_format)}"
     elif column.kind is Kind.NUMBER:
         format = column.number_format
         takes = "number" if format.is_plain else f"number, also as {_number_example(format)}"
@@ -92,6 +114,8 @@ class Contract(NamedTuple):
     takes: Callable[[Column], str]
     terms: str
     """It follows the list: what counts as missing, where that goes, and what junk does."""
+    takes_parts: bool = False
+    """Whether it takes a timestamp's hour and weekday, and not the timestamp."""
 
 
 def _wrapped(text: str) -> list[str]:
@@ -132,7 +156,9 @@ def header(request: Request, contract: Contract, programs: Sequence[Program]) ->
     evidence = request.model.tree.nodes[0].evidence
     lines = [*_wrapped(_purpose(request)), "", *_wrapped(contract.usage)]
     columns = columns_tested(request.model.schema, programs)
-    names = [spoken(column.name) for column in columns]
+    if not contract.takes_parts:
+        columns = one_for_each_cell(columns)
+    names = [spoken(column.name if contract.takes_parts else column.name_in_table) for column in columns]
     width = min(max(map(len, names), default=0), _WIDEST_ALIGNED_NAME)
     for name, column in zip(names, columns, strict=True):
         lines.append(f"    {name:{width}}  {contract.takes(column)}"[:_LONGEST_LINE])

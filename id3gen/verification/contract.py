@@ -8,11 +8,17 @@ from id3gen.targets.sql.categories import markers_of
 from id3gen.targets.sql.dialects import dialect_named
 from id3gen.targets.sql.inputs import Level, level_of
 from id3gen.verification.job import Job, Row
+from id3gen.verification.spellings import typed_cell
 
 
 def levels(job: Job) -> dict[str, Level]:
     dialect = dialect_named(job.options.dialect)
-    return {each.name: level_of(each, job.options.inputs, dialect) for each in job.model.schema.columns}
+    result: dict[str, Level] = {}
+    for column in job.model.schema.columns:
+        name, level = column.name_in_table, level_of(column, job.options.inputs, dialect)
+        # A timestamp must suit the part that takes the least.
+        result[name] = min(level, result.get(name, level), key=lambda each: each.value)
+    return result
 
 
 def _is_taken(column: Column, level: Level, cell: object) -> bool:
@@ -21,11 +27,11 @@ def _is_taken(column: Column, level: Level, cell: object) -> bool:
     if level is Level.TYPED or not column.source:
         return False
     if not isinstance(cell, str):
-        return column.kind is Kind.NUMBER
+        return column.cell_kind is Kind.NUMBER
     text = cell.strip(" ") if column.source.padded else cell
     if level is Level.MARKERS:
         return text in column.missing
-    return not column.kind.ordered and text in (
+    return not column.cell_kind.ordered and text in (
         *markers_of(column, column.source),
         *column.categories,
         *column.spellings,
@@ -34,13 +40,13 @@ def _is_taken(column: Column, level: Level, cell: object) -> bool:
 
 def within_contract(job: Job) -> list[Row]:
     """A cell that the query need not take gives way to the plain value that it stands for."""
-    level_by_name, columns = levels(job), job.model.schema.columns
+    level_by_name, cells = levels(job), job.model.schema.cells
     rows = (
         {
-            each.name: row[each.name]
-            if _is_taken(each, level_by_name[each.name], row[each.name])
-            else each.read(row[each.name])
-            for each in columns
+            name: row[name]
+            if _is_taken(column, level_by_name[name], row[name])
+            else typed_cell(column, row[name])
+            for name, column in cells.items()
         }
         for row in job.probes
     )

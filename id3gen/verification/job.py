@@ -10,10 +10,10 @@ from id3gen.model.bare import BareModel
 from id3gen.model.outputs import output_columns
 from id3gen.options import CodeOptions
 from id3gen.targets import Request, generate
-from id3gen.verification.spellings import as_text
+from id3gen.verification.spellings import as_text, typed_cell
 
 Row = dict[str, object]
-"""A cell for each of the model's columns: text, or a typed value."""
+"""A cell for each of the table's columns that the model reads: text, or a typed value."""
 
 
 class Outcome(NamedTuple):
@@ -59,4 +59,8 @@ class Job:
         return generate(lang, Request(self.model, self.options))[""]
 
     def as_text(self, row: Row) -> Row:
-        return {column.name: as_text(column, row[column.name]) for column in self.model.schema.columns}
+        return {name: as_text(column, row[name]) for name, column in self.model.schema.cells.items()}
+
+    def as_typed(self, row: Row) -> Row:
+        """Raises InputError for junk."""
+        return {name: typed_cell(column, row[name]) for name, column in self.model.schema.cells.items()}

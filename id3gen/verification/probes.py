@@ -11,6 +11,7 @@ from id3gen.model.simplify import Arm, Decision, overlaps, simplify
 from id3gen.model.values import Value
 from id3gen.verification import examples
 from id3gen.verification.job import Row
+from id3gen.verification.spellings import cell_of
 
 _PAIRS_TRIED = 50
 
@@ -28,7 +29,10 @@ def probe_rows(model: BareModel, outputs: Sequence[str] = ("label",)) -> list[Ro
         rows += prober.at_split(column, decision.arms, region)
         if column.name not in columns_met:
             columns_met.add(column.name)
-            rows += [prober.row_in(region) | {column.name: cell} for cell in examples.special_cells(column)]
+            rows += [
+                prober.row_in(region) | {column.name_in_table: cell}
+                for cell in examples.special_cells(column)
+            ]
         for condition, child in reversed(decision.arms):
             inside = narrowed(region, condition)
             if not is_empty(inside[column.name]):
@@ -56,15 +60,25 @@ def _is_a_likely_wrong_turn(condition: Condition) -> bool:
 class _Prober:
     def __init__(self, model: BareModel, outputs: Sequence[str]) -> None:
         self._model, self._answers = model, answers(model, outputs)
-        self._examples: dict[tuple[str, Condition | None], Value] = {}
+        self._examples: dict[tuple[str, Condition | None], object] = {}
+        columns = model.schema.columns
+        self._timestamps = {
+            part.of: [each for each in columns if each.name_in_table == part.of]
+            for part in columns
+            if part.of
+        }
+        """The columns that are read from each cell that has parts."""
 
     def row_in(self, region: Region) -> Row:
         row: Row = {}
-        for column in self._model.schema.columns:
-            condition = region.get(column.name)
-            if (column.name, condition) not in self._examples:
-                self._examples[column.name, condition] = examples.example(column, condition)
-            row[column.name] = self._examples[column.name, condition]
+        for name, column in self._model.schema.cells.items():
+            if name in self._timestamps:
+                row[name] = examples.timestamp_in(region, self._timestamps[name])
+                continue
+            condition = region.get(name)
+            if (name, condition) not in self._examples:
+                self._examples[name, condition] = cell_of(column, examples.example(column, condition))
+            row[name] = self._examples[name, condition]
         return row
 
     def at_split(self, column: Column, arms: list[Arm], region: Region) -> Iterator[Row]:
@@ -77,8 +91,10 @@ class _Prober:
             right = next(child for condition, child in arms if value in condition)
             wrong = (child for _, child in likeliest_first if child is not right)
             row = self.row_in(self._where_answers_differ(right, wrong, pinned))
-            for cell in examples.cells_for(column, value):
-                yield row | {column.name: cell}
+            name = column.name_in_table
+            typed = row[name] if name in self._timestamps else cell_of(column, value)
+            for cell in examples.cells_for(column, typed):
+                yield row | {name: cell}
 
     def _where_answers_differ(self, right: Decision, wrong: Iterator[Decision], region: Region) -> Region:
         pairs = (pair for child in wrong for pair in overlaps(right, child, region))

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from datetime import timedelta
 
 from id3gen import csv_text
 from id3gen.errors import InputError
@@ -78,7 +79,7 @@ class Verification(Findings):
         taken = model.schema.taken_names
         names = [f"expected_{name}" for name in output_names(model.schema, outputs, taken)]
         names = distinct_names(names, taken)
-        lines = [csv_text.line([*map(csv_text.inert, model.schema.column), *names])]
+        lines = [csv_text.line([*map(csv_text.inert, model.schema.cells), *names])]
         probes = self._job.probes
         if self._checked_sql:
             probes = with_plain_texts(self._job, within_contract(self._job))
@@ -87,7 +88,7 @@ class Verification(Findings):
                 answer = expected[model.leaf(row)]
             except InputError:  # A row of the user's that the code should refuse.
                 continue
-            cells = [_probe_cell(column, row[column.name]) for column in model.schema.columns]
+            cells = [_probe_cell(column, row[name]) for name, column in model.schema.cells.items()]
             lines.append(csv_text.line([*cells, *csv_text.answer_cells(answer)]))
         return "".join(lines)
 
@@ -95,4 +96,4 @@ class Verification(Findings):
 def _probe_cell(column: Column, cell: object) -> str:
     text = as_text(column, cell)
     # -inf is our own spelling of a number, and has to read back as one.
-    return text if isinstance(cell, float) else csv_text.inert(text)
+    return text if isinstance(cell, float | timedelta) else csv_text.inert(text)

@@ -5,24 +5,29 @@ import re
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
-from datetime import date
+from datetime import date, time, timedelta
 from typing import NamedTuple
 
 from id3gen.engines.catalog import Engine
 from id3gen.errors import InputError
-from id3gen.model.columns import Column, Kind
+from id3gen.model.columns import Column, Kind, Part
 from id3gen.model.formats import PLAIN_NUMBER
 from id3gen.targets.sql.inputs import Level
 from id3gen.verification.contract import levels, with_plain_texts, within_contract
 from id3gen.verification.job import Job, Row
+from id3gen.verification.spellings import as_text, typed_cell
 
-_ISO_TIME = r"\d{4}-\d\d-\d\d([ T].*)?"
+_PLAIN = {
+    Kind.DATE: r"\d{4}-\d\d-\d\d([ T].*)?",
+    Kind.TIME: r"\d\d:[\d:.]+",
+    Kind.DURATION: r"-?\d+:\d\d:[\d.]+",
+}
 
 
 class ProbeTable(NamedTuple):
     rows: list[Row]
     types: list[str]
-    """The SQL type of each of the model's columns."""
+    """The SQL type of each column that the model reads."""
 
 
 def _has_numbers_for_codes(column: Column) -> bool:
@@ -33,32 +38,39 @@ def _has_numbers_for_codes(column: Column) -> bool:
 
 def _typed(column: Column, cell: object, engine: Engine) -> object:
     """The cell as a column of the right type holds it, or None where that cannot."""
-    if column.kind is Kind.CATEGORY and not _has_numbers_for_codes(column):
+    if column.cell_kind is Kind.CATEGORY and not _has_numbers_for_codes(column):
         return cell
     try:
-        value = cell if isinstance(cell, float) else column.read(cell)
+        value = cell if isinstance(cell, float) else typed_cell(column, cell)
     except InputError:
         return None
     if isinstance(value, float):
         return value if engine.holds_infinity or math.isfinite(value) else None
     if isinstance(value, date):
-        return value if engine.holds_dates else value.isoformat()
+        return (
+            value
+            if _own_type(column, engine) != engine.types[Kind.CATEGORY] and engine.holds_dates
+            else str(value)
+        )
+    if isinstance(value, time | timedelta):
+        return as_text(column, value)
     if value is None or column.kind is Kind.BOOLEAN:
         return value == column.categories[1] if value in column.categories else None
     if value in column.categories:
-        return float(value)
+        return float(str(value))
     # Any number beyond the codes stands for an unseen one.
     return 2 * max(abs(float(each)) for each in column.categories) + 1
 
 
 def _own_type(column: Column, engine: Engine) -> str:
-    return engine.types[Kind.NUMBER if _has_numbers_for_codes(column) else column.kind]
+    """Text, in an engine that has no type for it."""
+    kind = Kind.NUMBER if _has_numbers_for_codes(column) else column.cell_kind
+    return engine.types.get(Part.HOUR if column.part is Part.HOUR else kind, engine.types[Kind.CATEGORY])
 
 
 def _is_plain(column: Column, text: object) -> bool:
-    return not text or bool(
-        re.fullmatch(PLAIN_NUMBER if column.kind is Kind.NUMBER else _ISO_TIME, str(text).strip())
-    )
+    pattern = _PLAIN.get(column.cell_kind, PLAIN_NUMBER)
+    return not text or bool(re.fullmatch(pattern, str(text).strip()))
 
 
 def _readable(job: Job, rows: Sequence[Row]) -> list[Row]:
@@ -72,20 +84,20 @@ def _readable(job: Job, rows: Sequence[Row]) -> list[Row]:
 
 
 def _of_typed_values(job: Job, engine: Engine, rows: Sequence[Row]) -> ProbeTable:
-    columns = job.model.schema.columns
-    typed = [{each.name: _typed(each, row[each.name], engine) for each in columns} for row in rows]
-    return ProbeTable(typed, [_own_type(each, engine) for each in columns])
+    cells = job.model.schema.cells
+    typed = [{name: _typed(column, row[name], engine) for name, column in cells.items()} for row in rows]
+    return ProbeTable(typed, [_own_type(column, engine) for column in cells.values()])
 
 
 def _loaded_from_text(job: Job, engine: Engine, rows: Sequence[Row]) -> ProbeTable:
     """A loader that gives types gives one to a column of plain values. The query may count on that."""
     texts, types, level_of = list(map(job.as_text, rows)), [], levels(job)
-    for column in job.model.schema.columns:
-        needs_type = column.kind.ordered and level_of[column.name] is Level.AS_TRAINED
-        if needs_type and engine.loads_types and all(_is_plain(column, row[column.name]) for row in texts):
-            types.append(engine.types[column.kind])
+    for name, column in job.model.schema.cells.items():
+        needs_type = column.cell_kind.ordered and level_of[name] is Level.AS_TRAINED
+        if needs_type and engine.loads_types and all(_is_plain(column, row[name]) for row in texts):
+            types.append(_own_type(column, engine))
             for row in texts:
-                row[column.name] = _typed(column, row[column.name], engine)
+                row[name] = _typed(column, row[name], engine)
         else:
             types.append(engine.types[Kind.CATEGORY])
     return ProbeTable(texts, types)

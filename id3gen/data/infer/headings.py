@@ -147,3 +147,7 @@ class Heading:
     @property
     def says_version(self) -> bool:
         return self._has(terms.VERSIONS)
+
+    @property
+    def says_duration(self) -> bool:
+        return self._has(terms.DURATIONS)

@@ -21,6 +21,7 @@ from id3gen.data.infer.kinds import (
     refuse_words,
 )
 from id3gen.data.infer.numbers import DecimalMarks, ParsedColumn, read_numbers
+from id3gen.data.infer.parts import with_parts, with_whole_parts
 from id3gen.data.infer.personal import why_contact_or_id_number, why_personal_text
 from id3gen.data.infer.roles import Roles
 from id3gen.data.infer.sample import TextSample
@@ -79,6 +80,9 @@ class InputRules:
             way_out = f". If the column holds categories, add {option('categorical', tally.name)}"
             refuse_words(tally, present & np.isnan(reading.values), reading.kind, "" if forced else way_out)
             profile = ordered_profile(tally, reading, present, self.options.missing)
+            # With its weekday beside it, a risk could not be held to rise with a date.
+            if reading.kind is Kind.DATE and position not in self.roles.directions:
+                profile = with_parts(tally, profile, reading)
             return profile if tally.whole_column else self._judge_numbers(position, tally, profile)
         for why_left_out in (why_personal_text, why_free_text, why_text_is_id):
             if not is_kept and (reason := why_left_out(heading, values)):
@@ -97,7 +101,8 @@ class InputRules:
         """The final verdict on a column that was kept on the strength of a sample."""
         assert sample.whole_column
         if profile.column.kind.ordered and not self.requirements.every_value:
-            return sample, self._judge_numbers(position, sample, in_quantiles(profile, sample.whole_column))
+            whole = with_whole_parts(in_quantiles(profile, sample.whole_column), profile, sample.whole_column)
+            return sample, self._judge_numbers(position, sample, whole)
         tally = sample.whole_column.tally()
         return tally, self.judge(position, tally)
 
@@ -110,7 +115,8 @@ class InputRules:
 
     def _judge_numbers(self, position: int, tally: Tally, profile: Profile) -> Profile | LeftOut:
         """Whole numbers may be ids, or codes."""
-        if not profile.column.whole or not len(profile.values) or position in self.roles.forced:
+        is_whole_number = profile.column.kind is Kind.NUMBER and profile.column.whole
+        if not is_whole_number or not len(profile.values) or position in self.roles.forced:
             return profile
         reason = why_number_is_id(Heading(tally.name), profile.span, leading=self.roles.is_leading(position))
         if reason and not self._is_kept(position, tally):
@@ -124,11 +130,12 @@ class InputRules:
 
 
 def _forced_categories(tally: Tally, options: FileOptions) -> Profile:
-    if tally.type in (SourceType.TIMESTAMP, SourceType.ZONED_TIMESTAMP):
+    if tally.type in (SourceType.TIMESTAMP, SourceType.ZONED_TIMESTAMP, SourceType.DURATION):
+        held = "durations" if tally.type is SourceType.DURATION else "timestamps"
         raise InputError(
-            f"Column {quoted(tally.name)} holds timestamps, which cannot be categories, since each language "
+            f"Column {quoted(tally.name)} holds {held}, which cannot be categories, since each language "
             f"prints them in its own way. Take it out of {option('categorical')}, "
-            "or convert it to text or dates."
+            "or convert it to text."
         )
     return category_profile(tally, options.missing)
 

@@ -10,10 +10,11 @@ from msgspec.structs import replace
 from id3gen.arrays import Array
 from id3gen.data.infer.categories import infer_categories, markers
 from id3gen.data.infer.codes import MOST_CODES, are_zero_padded
-from id3gen.data.infer.dates import may_be_dates, read_dates
+from id3gen.data.infer.dates import are_months_with_points, are_seasons, may_be_dates, read_dates
 from id3gen.data.infer.identifiers import Span
 from id3gen.data.infer.numbers import DecimalMarks, ParsedColumn, read_numbers
 from id3gen.data.infer.source import integer_bits, source_of
+from id3gen.data.infer.times import read_times
 from id3gen.data.tally import Quantiles, Tally, WholeColumn
 from id3gen.errors import InputError, counted, quoted
 from id3gen.interface import option
@@ -44,6 +45,9 @@ class Profile:
     """The distinct numbers or day numbers, sorted."""
     quantiles: Quantiles | None = None
     """For a column too large to list. Its `values` are then only the edges of these."""
+    parts: Sequence["Profile"] = ()
+    """For dates: their hour and their weekday, as further inputs."""
+    notes: Sequence[str] = ()
 
     @property
     def span(self) -> Span:
@@ -102,20 +106,20 @@ def ordered_profile(tally: Tally, reading: ParsedColumn, present: Array, given: 
         missing=(*markers(given), *sorted(other_markers)),
         number_format=reading.number_format,
         date_format=reading.date_format,
+        duration_format=reading.duration_format,
     )
-    if kind is Kind.NUMBER:
-        present = present & ~np.isin(reading.values, column.sentinels)
+    present = present & ~np.isin(reading.values, column.sentinels)
     values, places = np.unique(reading.values[present], return_inverse=True)
     codes = np.zeros(len(present), int)
     codes[present] = places + 1
-    whole = kind is Kind.NUMBER and bool((values == np.floor(values)).all())
+    whole = kind.is_amount and bool((values == np.floor(values)).all())
     return _profile(tally, replace(column, whole=whole), codes, values)
 
 
 def in_quantiles(sampled: Profile, whole_column: WholeColumn) -> Profile:
     """The profile of a whole number or date column, from that of a sample."""
     column, quantiles = sampled.column, whole_column.quantiles(sampled.column)
-    source, whole = column.source, column.kind is Kind.NUMBER and quantiles.whole
+    source, whole = column.source, column.kind.is_amount and quantiles.whole
     assert source
     if quantiles.counts[0] and not source.gaps:
         # The sample missed the gaps, so their spelling is unknown.
@@ -128,18 +132,19 @@ def in_quantiles(sampled: Profile, whole_column: WholeColumn) -> Profile:
 def ordered_reading(
     tally: Tally, present: Array, options: FileOptions, marks: DecimalMarks
 ) -> ParsedColumn | None:
-    """The column as numbers or as dates, if it mostly holds either."""
+    """The column as numbers, dates, times or durations, if it mostly holds one of those."""
     texts = tally.texts.filter(present)
     if tally.is_enum or not texts.str.contains(r"\d").any() or are_zero_padded(texts):
         return None
     numbers = read_numbers(tally, present, marks)
-    if _is_mostly_read(tally, numbers.values, present):
+    if _is_mostly_read(tally, numbers.values, present) and not are_months_with_points(texts):
         return numbers
-    if may_be_dates(texts):
+    if may_be_dates(texts) and not are_seasons(texts):
         dates = read_dates(tally, present, options.dates)
         if _is_mostly_read(tally, dates.values, present):
             return dates
-    return None
+    times = read_times(tally, present)
+    return times if times and _is_mostly_read(tally, times.values, present) else None
 
 
 def _is_mostly_read(tally: Tally, values: Array, present: Array) -> bool:

@@ -15,7 +15,9 @@ from id3gen.data.tally import Tally
 from id3gen.errors import InputError, quoted
 from id3gen.interface import option
 from id3gen.model.columns import Kind
-from id3gen.model.formats import DateFormat, DecimalMark, Edit, NumberFormat, ThousandsMark
+from id3gen.model.edits import Edit
+from id3gen.model.formats import DateFormat, DecimalMark, NumberFormat, ThousandsMark
+from id3gen.model.times import DurationFormat
 
 _MARKS: dict[str, DecimalMark] = {"point": ".", "comma": ","}
 _THOUSANDS: dict[DecimalMark, tuple[ThousandsMark, ...]] = {".": (",", " ", "'"), ",": (".", " ", "'")}
@@ -28,12 +30,15 @@ _SAMPLE = 1000
 
 @dataclass
 class ParsedColumn:
-    """A column's texts read as numbers or as days; NaN where a text is neither."""
+    """A column's texts read as numbers, day numbers or seconds; NaN where a text is junk."""
 
     kind: Kind
     values: Array
     number_format: NumberFormat = field(default_factory=NumberFormat)
     date_format: DateFormat = field(default_factory=DateFormat)
+    duration_format: DurationFormat = field(default_factory=DurationFormat)
+    hours: Array = field(default_factory=lambda: np.empty(0))
+    """For dates. NaN where what follows the day is no time."""
     ambiguity: InputError | None = None
     """Raised only if the column is really used as this kind."""
 

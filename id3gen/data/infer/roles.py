@@ -1,13 +1,15 @@
 """Which column is predicted, which are inputs, and which have another role."""
 
+import re
 from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass, field
 
-from id3gen.data.names import find_column, find_columns
+from id3gen.data.names import find_column, find_columns, separate_names
 from id3gen.errors import InputError, listed, quoted
 from id3gen.interface import option
 from id3gen.model.columns import Kind
 from id3gen.options import ColumnOptions
+from id3gen.text import tidy
 
 
 @dataclass(frozen=True)
@@ -23,6 +25,8 @@ class Roles:
     group: int | None = None
     time: int | None = None
     ignored: Set[int] = frozenset()
+    ignored_parts: Set[tuple[int, str]] = frozenset()
+    """Of timestamps, each with `date`, `hour` or `weekday`."""
     directions: Mapping[int, int] = field(default_factory=dict)
     """1 where the risk may only rise with an input, and -1 where it may only fall."""
 
@@ -45,6 +49,18 @@ def _special_columns(names: Sequence[str], options: ColumnOptions) -> dict[str, 
     return special
 
 
+def _without_parts(wanted: Sequence[str], names: Sequence[str]) -> tuple[list[str], set[tuple[int, str]]]:
+    """Sets texts such as `hour of arrival` apart from the names of whole columns."""
+    columns, parts = [], set()
+    for text in separate_names(wanted, names):
+        found = re.fullmatch("(?:UTC )?(date|hour|weekday) of (.+)", tidy(text), re.DOTALL)
+        if found and tidy(text).casefold() not in map(str.casefold, names):
+            parts.add((find_column(found[2], names), found[1]))
+        else:
+            columns.append(text)
+    return columns, parts
+
+
 def _named_twice(name: str, first: str, second: str) -> InputError:
     return InputError(f"Column {quoted(name)} is named in both {option(first)} and {option(second)}.")
 
@@ -65,7 +81,8 @@ def _directions(
 def assign_roles(
     names: Sequence[str], options: ColumnOptions, increasing: Sequence[str], decreasing: Sequence[str]
 ) -> Roles:
-    special, ignored = _special_columns(names, options), find_columns(options.ignore, names)
+    ignored_columns, ignored_parts = _without_parts(options.ignore, names)
+    special, ignored = _special_columns(names, options), find_columns(ignored_columns, names)
     taken = ignored.union(special.values())
     free = [position for position in range(len(names)) if position not in taken]
     if len(names) < 2 or not free:
@@ -91,5 +108,6 @@ def assign_roles(
         group=special.get("group"),
         time=special.get("time"),
         ignored=ignored,
+        ignored_parts=ignored_parts,
         directions=_directions(names, inputs, increasing, decreasing),
     )

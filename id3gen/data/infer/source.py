@@ -4,11 +4,16 @@ import numpy as np
 from msgspec.structs import replace
 
 from id3gen.arrays import LARGEST, Array
-from id3gen.data.infer.dates import has_other_offsets
 from id3gen.data.tally import Tally
 from id3gen.model.columns import Column, Kind, Source, SourceType
 
-_USUAL_DATE = r"^\d{4}-\d\d-\d\d([ T]([01]\d|2[0-3]):[0-5]\d(:[0-5]\d(\.\d+)?)?)?$"
+_USUAL_TIME = r"([01]\d|2[0-3]):[0-5]\d(:[0-5]\d(\.\d+)?)?"
+_USUAL_TEXT = {
+    Kind.DATE: rf"^\d{{4}}-\d\d-\d\d([ T]{_USUAL_TIME})?$",
+    Kind.TIME: f"^{_USUAL_TIME}$",
+    Kind.DURATION: r"^-?\d+:\d\d:\d\d(\.\d{1,6})?$",
+}
+"""What every engine's own casts read."""
 _INTEGER_BITS = (8, 16, 32)
 
 
@@ -19,12 +24,12 @@ def integer_bits(lowest: float, highest: float) -> int:
 
 
 def _is_irregular(tally: Tally, column: Column, is_present: Array, values: Array) -> bool:
-    if column.kind is Kind.NUMBER:
+    if column.cell_kind is Kind.NUMBER:
         return tally.type is SourceType.TEXT and bool((np.abs(values) == LARGEST).any())
     texts = tally.unpadded.filter(is_present)
-    if column.kind is Kind.DATE:
-        is_iso_text = tally.type is SourceType.TEXT and not column.date_format.patterns
-        return is_iso_text and not texts.str.contains(_USUAL_DATE).all()
+    if column.cell_kind in _USUAL_TEXT:
+        is_plain_text = tally.type is SourceType.TEXT and not column.date_format.patterns
+        return is_plain_text and not texts.str.contains(_USUAL_TEXT[column.cell_kind]).all()
     return column.kind is Kind.BOOLEAN and not set(texts) <= {*column.categories, *column.spellings}
 
 
@@ -36,7 +41,6 @@ def source_of(tally: Tally, column: Column, is_present: Array, values: Array) ->
         padded=not tally.unpadded.equals(tally.texts),
         declared_text=column.kind.ordered and tally.has_declared_type and tally.type is SourceType.TEXT,
         irregular=_is_irregular(tally, column, is_present, values),
-        offsets=column.kind is Kind.DATE and not column.date_format.utc and has_other_offsets(tally.texts),
         bits=integer_bits(values[0], values[-1]) if column.whole and len(values) else None,
     )
 

@@ -107,3 +107,8 @@ VERSIONS = _terms(
     version"""
 )
 """Under these, 3.10 is not 3.1."""
+
+DURATIONS = _terms(
+    """dauer delay downtime duration duree dwell elapsed interval lap latency length pace runtime spent
+    taken uptime wait waited waiting"""
+)

@@ -1,7 +1,7 @@
 """Typed columns: those of a pandas or Polars frame, or of a dict."""
 
 from collections.abc import Iterable, Mapping, Sized
-from datetime import UTC, date, datetime, time
+from datetime import UTC, date, datetime, time, timedelta
 from decimal import Decimal
 from enum import Enum
 from numbers import Integral, Real
@@ -25,6 +25,8 @@ _TYPE_OF_CELLS: list[tuple[type | tuple[type, ...], SourceType]] = [
     ((Real, Decimal), SourceType.FLOAT64),
     (datetime, SourceType.TIMESTAMP),
     (date, SourceType.DATE),
+    (time, SourceType.TIME),
+    (timedelta, SourceType.DURATION),
 ]
 """The first entry that fits every cell gives a column of Python objects its type."""
 _TYPE_OF_SERIES: dict[object, SourceType] = {
@@ -34,6 +36,7 @@ _TYPE_OF_SERIES: dict[object, SourceType] = {
     pl.Decimal: SourceType.DECIMAL,
     pl.Date: SourceType.DATE,
     pl.Datetime: SourceType.TIMESTAMP,
+    pl.Time: SourceType.TIME,
 }
 
 
@@ -106,7 +109,9 @@ def _series_texts(values: pl.Series, utc: bool) -> tuple[pl.Series, SourceType]:
     if isinstance(values.dtype, pl.Extension):
         values = values.ext.storage()
     dtype = values.dtype
-    if dtype.is_nested() or dtype in (pl.Binary, pl.Object, pl.Duration):
+    if dtype == pl.Duration:
+        return pl.select(duration_texts(pl.lit(values))).to_series(), SourceType.DURATION
+    if dtype.is_nested() or dtype in (pl.Binary, pl.Object):
         return _object_texts(values.to_list(), utc)
     source_type = (
         SourceType.INTEGER if dtype.is_integer() else _TYPE_OF_SERIES.get(dtype.base_type(), SourceType.TEXT)
@@ -132,6 +137,8 @@ def _texts(values: Iterable[object], utc: bool) -> tuple[pl.Series, SourceType]:
         if array.dtype.kind == "f" and array.dtype != np.float32:
             array = array.astype(float, copy=False)
         return _series_texts(pl.Series(array), utc)
+    if _numpy_kind(values) == "m":
+        return _series_texts(pl.Series(np.asarray(values).astype("m8[us]")), utc)
     return _object_texts(values, utc)
 
 
@@ -180,7 +187,7 @@ class Frame:
         is_enum = str(getattr(values, "dtype", "")).lower().startswith(("categor", "enum"))
         is_enum = is_enum or self._headers[position] in self.origin.categorical
         # Days are dates, however a frame stores them.
-        is_enum = is_enum and not source_type.is_date
+        is_enum = is_enum and not source_type.is_temporal
         column = RawColumn(
             self.names[position],
             self._headers[position],

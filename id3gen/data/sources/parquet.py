@@ -50,15 +50,12 @@ def _period(name: str, dtype: pl.Extension) -> pl.Expr:
     )
 
 
-def _conversions(schema: pl.Schema) -> list[pl.Expr]:
-    """For the types that only Arrow's metadata gives, and that are bare integers to other readers."""
-    conversions = []
-    for name, dtype in schema.items():
-        if isinstance(dtype, pl.Extension) and dtype.ext_name() == "pandas.period":
-            conversions.append(_period(name, dtype))
-        elif isinstance(dtype, pl.Duration):
-            conversions.append(duration_texts(pl.col(name)).alias(name))
-    return conversions
+def _periods(schema: pl.Schema) -> list[pl.Expr]:
+    return [
+        _period(name, dtype)
+        for name, dtype in schema.items()
+        if isinstance(dtype, pl.Extension) and dtype.ext_name() == "pandas.period"
+    ]
 
 
 class ParquetTable:
@@ -98,26 +95,34 @@ class ParquetTable:
 
     @property
     def needs_converting(self) -> bool:
-        return any(map(_conversions, self._schemas))
+        return bool(self.durations) or any(map(_periods, self._schemas))
 
-    def _converted(self) -> pl.LazyFrame:
+    def _converted(self, *, keeps_durations: bool) -> pl.LazyFrame:
         """A column that a part lacks is missing in its rows."""
         for name in (name for schema in self._schemas for name in schema if schema[name] == _INTERVAL):
             raise InputError(
                 f"Column {quoted(name)} has Parquet's INTERVAL type, which only {option('engine', 'duckdb')} "
-                "reads. To score it, save it as text or as seconds."
+                "reads. To score it, save it as text."
             )
         pairs = zip(self._scans, self._schemas, strict=True)
-        scans = [scan.with_columns(_conversions(schema)) for scan, schema in pairs]
-        return pl.concat(scans, how="diagonal_relaxed").select(pl.selectors.by_name(self.names))
+        scans = [scan.with_columns(_periods(schema)) for scan, schema in pairs]
+        table = pl.concat(scans, how="diagonal_relaxed").select(pl.selectors.by_name(self.names))
+        if keeps_durations:
+            return table
+        return table.with_columns(duration_texts(pl.col(name)).alias(name) for name in self.durations)
+
+    @property
+    def durations(self) -> list[str]:
+        return [name for name in self.names if any(each.get(name) == pl.Duration for each in self._schemas)]
 
     def write_converted(self, path: Path) -> None:
+        """With periods and durations as text, since other readers take them for bare integers."""
         with self._guarded():
-            self._converted().sink_parquet(path, compression="lz4")
+            self._converted(keeps_durations=False).sink_parquet(path, compression="lz4")
 
     def frame(self) -> Frame:
         with self._guarded():
-            table = self._converted()
+            table = self._converted(keeps_durations=True)
             cells = table.select(pl.len()).collect().item() * len(self.names)
             packed = sum(file.stat().st_size for file in self.files)
             check_expansion(str(self._path), cells, packed, f"Train with {option('engine', 'duckdb')}.")

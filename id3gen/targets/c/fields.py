@@ -13,6 +13,7 @@ from id3gen.model.columns import Column, Kind
 from id3gen.model.decimals import LARGEST_SINGLE
 from id3gen.model.provenance import Order
 from id3gen.model.sentences import spoken
+from id3gen.model.times import hours_minutes_seconds
 from id3gen.model.values import Threshold
 from id3gen.targets.c import text as c_text
 from id3gen.targets.c.symbols import LONGEST_NOTE, Enumeration, Member, Symbols
@@ -20,7 +21,13 @@ from id3gen.targets.code import Code
 
 INTEGER_BITS = {"int8": 8, "int16": 16, "int": 32}
 """By the value of `--numbers`."""
-_DAY, _AFTER_EVERY_DAY = Code("int32_t"), Code(99999999)
+_DAY_OR_TIME, _AFTER_EVERY_DAY_AND_TIME = Code("int32_t"), Code(99999999)
+_MEANINGS = {
+    Kind.DATE: "a day as YYYYMMDD",
+    Kind.TIME: "whole seconds since midnight",
+    Kind.DURATION: "seconds",
+}
+_EXACT_IN_A_FLOAT = 2**24
 _LARGEST_WHOLE_LITERAL = 2**31 - 1
 
 
@@ -48,6 +55,8 @@ class Field:
     """What stands for missing in `or_max`, if some test needs that copy."""
     from_text: Code | None = None
     categories: Enumeration | None = None
+    hms: Code | None = None
+    """For a time or a duration, the macro that makes seconds of hours, minutes and seconds."""
 
     def member(self, category: str | None) -> Member:
         """None is missing."""
@@ -75,6 +84,9 @@ class Field:
         """For every value that the field can hold, `<=` this is the same as `<=` the bound."""
         if isinstance(bound, date):
             return str(bound.year * 10000 + bound.month * 100 + bound.day)
+        if self.hms and bound.is_integer() and 0 <= bound < _EXACT_IN_A_FLOAT:
+            hours, minutes, seconds = hours_minutes_seconds(bound)
+            return f"{self.hms}({hours}, {minutes}, {seconds:.0f})"
         if self.type == "float":
             return c_text.float_literal(c_text.floats_around(bound)[0])
         is_whole = bound.is_integer() and abs(bound) <= _LARGEST_WHOLE_LITERAL
@@ -85,12 +97,15 @@ def field_for(source: Input, symbols: Symbols, numbers: str, orders: Mapping[str
     column = source.column
     name = symbols.field(column.name)
     note = c_text.comment("" if name == column.name else spoken(column.name)[:LONGEST_NOTE])
-    if column.kind is Kind.DATE:
-        note = Code(f"{note}: a day as YYYYMMDD" if note else "a day as YYYYMMDD")
-        largest = _AFTER_EVERY_DAY if source.needs_missing_as_largest else None
-        return Field(column, name, _DAY, note, symbols.own["NO_DATE"], largest=largest)
-    if column.kind is Kind.NUMBER:
-        field = Field(column, name, number_type(numbers), note, symbols.own["MISSING"])
+    if meaning := _MEANINGS.get(column.kind):
+        note = Code(f"{note}: {meaning}" if note else meaning)
+    hms = symbols.own["HMS"] if column.kind in (Kind.TIME, Kind.DURATION) else None
+    if column.kind in (Kind.DATE, Kind.TIME):
+        missing = symbols.own["NO_DATE" if column.kind is Kind.DATE else "NO_TIME"]
+        largest = _AFTER_EVERY_DAY_AND_TIME if source.needs_missing_as_largest else None
+        return Field(column, name, _DAY_OR_TIME, note, missing, largest=largest, hms=hms)
+    if column.kind.is_amount:
+        field = Field(column, name, number_type(numbers), note, symbols.own["MISSING"], hms=hms)
         field.thresholds = [bound for bound in source.thresholds if isinstance(bound, float)]
         _refuse_inexact(field, numbers)
         field.largest = Code(largest_integer(numbers)) if source.needs_missing_as_largest else None

@@ -3,8 +3,9 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from id3gen.model.columns import FALSE_WORDS, MARKERS, TRUE_WORDS, Kind
+from id3gen.model.columns import FALSE_WORDS, MARKERS, TRUE_WORDS, Kind, Part
 from id3gen.model.formats import ISO_PATTERN
+from id3gen.model.times import WEEKDAYS
 from id3gen.targets.c import text as c_text
 from id3gen.targets.c.fields import Field
 from id3gen.targets.c.symbols import Symbols
@@ -41,7 +42,12 @@ TRUTHS = lookup(dict.fromkeys(FALSE_WORDS, "0") | dict.fromkeys(TRUE_WORDS, "1")
 
 class Reading(NamedTuple):
     field: Field
-    kind: str
+    kind: Kind
+    """That of the cells."""
+    needs_time: bool
+    """For dates: whether the time counts, for its hour or for its day in UTC."""
+    weekdays: list[Code]
+    """Their enumerators, if the field is one."""
     name: Code
     header: Code
     has_usual_markers: bool
@@ -80,13 +86,15 @@ def reading_of(field: Field, symbols: Symbols) -> Reading:
     gap_tests += [f"!strcmp(text, {c_text.string(marker)})" for marker in markers]
     return Reading(
         field=field,
-        kind=column.kind,
-        name=c_text.string(column.name),
-        header=c_text.string(column.header or column.name),
+        kind=column.cell_kind,
+        needs_time=column.part is Part.HOUR or dates.utc,
+        weekdays=[field.member(each).symbol for each in WEEKDAYS] if column.part is Part.WEEKDAY else [],
+        name=c_text.string(column.name_in_table),
+        header=c_text.string(column.header or column.name_in_table),
         has_usual_markers=has_usual_markers,
         known=_known_texts(field, markers),
         is_gap=Code(chained(gap_tests, "||", depth=5)),
-        edits=[(c_text.string(old), c_text.string(new)) for old, new in numbers.edits + dates.edits],
+        edits=[(c_text.string(old), c_text.string(new)) for old, new in column.edits],
         thousands=c_text.string("".join(numbers.thousands)) if numbers.thousands else None,
         thousands_marks=[c_text.string(mark) for mark in numbers.thousands],
         decimal=Code(f"'{numbers.decimal}'"),

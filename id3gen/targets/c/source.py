@@ -10,7 +10,7 @@ from id3gen.limits import MAX_CELL_CHARACTERS
 from id3gen.lower.layout import Semantics, lower
 from id3gen.lower.predicates import Missing
 from id3gen.lower.program import Program
-from id3gen.model.columns import Column, Kind
+from id3gen.model.columns import Column, Kind, Part
 from id3gen.model.enumerators import category_orders
 from id3gen.model.formats import FIRST_SHORT_YEAR
 from id3gen.options import CodeOptions
@@ -39,23 +39,31 @@ _MOST_BYTES_IN_A_CHARACTER = 4
 def _semantics(options: CodeOptions) -> Semantics:
     # A table's loop keeps the missing integer out of its comparisons itself.
     for_integers = Missing.NAN if options.form == "table" else Missing.SMALLEST
+    for_amounts = for_integers if options.numbers in INTEGER_BITS else Missing.NAN
     return Semantics(
         missing={
-            Kind.NUMBER: for_integers if options.numbers in INTEGER_BITS else Missing.NAN,
+            Kind.NUMBER: for_amounts,
+            Kind.DURATION: for_amounts,
             Kind.DATE: for_integers,
+            Kind.TIME: for_integers,
             Kind.CATEGORY: Missing.MEMBER,
             Kind.BOOLEAN: Missing.MEMBER,
         }
     )
 
 
+def _kinds_of_fields(columns: Sequence[Column]) -> set[Kind]:
+    """A duration's field is a number."""
+    return {Kind.NUMBER if column.kind.is_amount else column.kind for column in columns}
+
+
 def _terms(options: CodeOptions, columns: Sequence[Column], own: Mapping[str, Code]) -> str:
-    kinds, missing = {column.kind for column in columns}, _semantics(options).missing
+    kinds, missing = _kinds_of_fields(columns), _semantics(options).missing
     sentences = [f"{own['ROW_INIT']} makes every field missing."]
     if Kind.NUMBER in kinds and options.numbers in INTEGER_BITS:
         largest = largest_integer(options.numbers)
         sentences.append(f"Numbers are whole, from -{largest:,} to {largest:,}.")
-    for kind, macro in ((Kind.NUMBER, "MISSING"), (Kind.DATE, "NO_DATE")):
+    for kind, macro in ((Kind.NUMBER, "MISSING"), (Kind.DATE, "NO_DATE"), (Kind.TIME, "NO_TIME")):
         if kind in kinds:
             effect = (
                 "is less than any other, except in a copy named ..._or_max"
@@ -70,6 +78,10 @@ def _terms(options: CodeOptions, columns: Sequence[Column], own: Mapping[str, Co
 
 def _takes(numbers: str, column: Column) -> str:
     """A number that means missing is not mentioned if the field cannot hold it."""
+    if column.part:
+        return "0 to 23" if column.part is Part.HOUR else "Monday to Sunday"
+    if column.kind in (Kind.TIME, Kind.DURATION):
+        return f"{as_typed(column)}, in seconds"
     if column.kind is Kind.NUMBER:
         return "number" + also_missing(list(map(plain_number, sentinels_that_fit(column, numbers))))
     return as_typed(column)
@@ -85,7 +97,10 @@ def _header_lines(request: Request, program: Program, own: Mapping[str, Code]) -
     if program.inputs:
         usage += " It reads:"
     contract = Contract(
-        usage, partial(_takes, request.options.numbers), _terms(request.options, program.columns, own)
+        usage,
+        partial(_takes, request.options.numbers),
+        _terms(request.options, program.columns, own),
+        takes_parts=True,
     )
     return [c_text.comment(line) for line in header(request, contract, [program])]
 
@@ -116,6 +131,7 @@ def _text_values(options: CodeOptions, fields: Sequence[Field], symbols: Symbols
     converts = options.inputs != "typed" and any(field.from_text for field in fields)
     return {
         "readings": readings,
+        "cell_kinds": {field.column.cell_kind for field in fields},
         "converts_in_header": converts,
         "gaps": GAPS,
         "truths": TRUTHS,
@@ -147,7 +163,7 @@ def _template_values(request: Request) -> dict[str, object]:
         "main": options.main,
         "fields": fields,
         "row_init": _row_init(own, fields),
-        "kinds": {field.column.kind for field in fields},
+        "kinds": _kinds_of_fields(program.columns),
         "has_floats": any(field.is_floating for field in fields),
         "table": table,
         "steps": steps,

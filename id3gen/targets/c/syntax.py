@@ -33,7 +33,8 @@ class CSyntax(Syntax):
     def compare(self, test: Compare) -> str:
         field = self._fields[test.column]
         value = field.or_max if test.missing_is_largest else field.value
-        return f"{value} {test.operator} {field.literal(test.bound)}"
+        operator, bound = field.column.as_written(test.operator, test.bound)
+        return f"{value} {operator} {field.literal(bound)}"
 
     def is_in(self, test: In, depth: int) -> str:
         field = self._fields[test.column]

@@ -13,7 +13,14 @@ from id3gen.targets.c.symbols import Symbols
 from id3gen.targets.c.syntax import CSyntax
 from id3gen.targets.code import Code, chained
 
-_OPERANDS = {Kind.NUMBER: "bound", Kind.DATE: "day", Kind.CATEGORY: "categories", Kind.BOOLEAN: "categories"}
+_OPERANDS = {
+    Kind.NUMBER: "bound",
+    Kind.DURATION: "bound",
+    Kind.DATE: "day",
+    Kind.TIME: "second",
+    Kind.CATEGORY: "categories",
+    Kind.BOOLEAN: "categories",
+}
 _LONGEST_SET_NOTE = 1000
 _USUAL_NODE_BYTES = 8
 """For comparing the size of a node for each category with that of a set, which has a bit for them all."""

@@ -4,12 +4,21 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from id3gen.lower.program import Input
-from id3gen.model.columns import FALSE_WORDS, MARKERS, TRUE_WORDS, Column, Kind
+from id3gen.model.columns import FALSE_WORDS, MARKERS, TRUE_WORDS, Column, Kind, Part
+from id3gen.model.times import DurationFormat
 from id3gen.targets.code import LINE_WIDTH, Code, bracketed
 from id3gen.targets.python.text import set_of, string
 from id3gen.text import plain_number
 
 _PRINTED_NULLS = {"None", "nan", "NaN", "<NA>", "NaT"}
+_CONVERSIONS: dict[Kind | Part, str] = {
+    Kind.NUMBER: "float({})",  # NumPy would otherwise compare a 32-bit number in 32 bits.
+    Kind.DATE: "date.fromordinal({}.toordinal())",  # A datetime cannot be compared with a date.
+    Kind.TIME: "{}.isoformat()",
+    Part.HOUR: "{}.hour",
+    Part.WEEKDAY: "_WEEKDAYS[{}.weekday()]",
+}
+"""For a typed value that is not None."""
 
 
 class Readings(NamedTuple):
@@ -43,9 +52,18 @@ def _keywords(column: Column) -> dict[str, str]:
     )
     if column.holds_codes:
         keywords["codes"] = "codes=True"
-    add_collection(
-        "edits", "[]", [f"({string(old)}, {string(new)})" for old, new in numbers.edits + dates.edits]
-    )
+    durations = column.duration_format
+    if column.kind is not Kind.DURATION or durations.has_units:
+        add_collection("edits", "[]", [f"({string(old)}, {string(new)})" for old, new in column.edits])
+    if durations != DurationFormat():
+        add_collection(
+            "patterns",
+            "[]",
+            [
+                "_DURATION" if (each,) == DurationFormat().patterns else string(each)
+                for each in durations.patterns
+            ],
+        )
     if numbers.thousands:
         keywords["thousands"] = f"thousands={string(''.join(numbers.thousands))}"
         keywords["grouped"] = f"grouped={string(numbers.grouped_pattern)}"
@@ -61,16 +79,15 @@ def _keywords(column: Column) -> dict[str, str]:
 def _needs_only_its_text(source: Input) -> bool:
     """Whether a missing value can be left as the unseen text that it prints as."""
     column = source.column
-    if column.kind.ordered or source.tells_missing_from_unseen or column.aliases or column.holds_codes:
+    if column.cell_kind.ordered or source.tells_missing_from_unseen or column.aliases or column.holds_codes:
         return False
     is_a_word = any(marker.lower() in TRUE_WORDS + FALSE_WORDS for marker in column.missing)
     return not (column.kind is Kind.BOOLEAN and is_a_word) and _PRINTED_NULLS.isdisjoint(column.categories)
 
 
 def _key(column: Column) -> str:
-    if column.header:
-        return f"{string(column.header)} if {string(column.header)} in row else {string(column.name)}"
-    return string(column.name)
+    name = string(column.name_in_table)
+    return f"{string(column.header)} if {string(column.header)} in row else {name}" if column.header else name
 
 
 def _call(variable: str, function: str, arguments: Sequence[str]) -> str:
@@ -82,7 +99,7 @@ def _call(variable: str, function: str, arguments: Sequence[str]) -> str:
 
 
 def _with_sentinels(statement: str, column: Column, variable: str) -> Code:
-    if column.kind is Kind.NUMBER and column.sentinels:
+    if column.sentinels:
         sentinels = ", ".join(map(plain_number, column.sentinels))
         statement += f"\n    if {variable} in {{{sentinels}}}:\n        {variable} = nan"
     return Code(statement)
@@ -94,7 +111,9 @@ def read_any_cells(inputs: Sequence[Input], variables: Mapping[str, str]) -> Rea
     is_all_text = all(map(_needs_only_its_text, inputs))
     for column in (each.column for each in inputs):
         variable = variables[column.name]
-        function, keywords = ("text", {}) if is_all_text else (str(column.kind), _keywords(column))
+        function, keywords = (
+            ("text", {}) if is_all_text else (str(column.part or column.kind), _keywords(column))
+        )
         statement = _call(variable, function, ["row", _key(column), *keywords.values()])
         if is_all_text and column.kind is Kind.BOOLEAN:
             statement += ".lower()"
@@ -108,9 +127,9 @@ def read_typed_cells(inputs: Sequence[Input], variables: Mapping[str, str]) -> R
     for each in inputs:
         column = each.column
         variable, value = variables[column.name], f"row[{_key(column)}]"
-        if column.kind is Kind.NUMBER:
-            # Without float(), NumPy would compare a 32-bit number in 32 bits.
-            value = f"nan if {value} is None else float({value})"
+        if conversion := _CONVERSIONS.get(column.part or column.kind):
+            missing = "nan" if column.kind is Kind.NUMBER else "None"
+            value = f"{missing} if {value} is None else {conversion.format(value)}"
         elif each.tells_missing_from_unseen:
             value = f"{value} if {value} == {value} else None  # NaN"
         readings.statements.append(_with_sentinels(f"{variable} = {value}", column, variable))

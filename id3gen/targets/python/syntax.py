@@ -7,7 +7,7 @@ from datetime import date
 from id3gen.lower.program import Between, Compare, In, IsMissing, OrMissing, Predicate, Program
 from id3gen.model.columns import Column, Kind
 from id3gen.model.outputs import Output, Probabilities
-from id3gen.model.values import Threshold
+from id3gen.model.times import hours_minutes_seconds, time_text
 from id3gen.targets.code import LINE_WIDTH, Code, bracketed, indent
 from id3gen.targets.names import Names
 from id3gen.targets.python.text import literal, string
@@ -15,7 +15,26 @@ from id3gen.targets.syntax import SpelledStep, Syntax
 from id3gen.text import plain_number
 
 # Names that `predict` itself uses, and one that linters find ambiguous.
-_TAKEN = [*keyword.kwlist, "row", "predict", "date", "isnan", "nan", "re", "float", "getattr", "hasattr", "l"]
+_TAKEN = [
+    *keyword.kwlist,
+    "row",
+    "predict",
+    "date",
+    "timedelta",
+    "isnan",
+    "nan",
+    "re",
+    "float",
+    "getattr",
+    "hasattr",
+    "l",
+]
+
+
+def _timedelta(seconds: float) -> str:
+    amounts = zip(("hours", "minutes", "seconds"), hours_minutes_seconds(abs(seconds)), strict=True)
+    arguments = ", ".join(f"{unit}={plain_number(amount)}" for unit, amount in amounts if amount)
+    return f"{'-' if seconds < 0 else ''}timedelta({arguments})"
 
 
 class PythonSyntax(Syntax):
@@ -28,16 +47,23 @@ class PythonSyntax(Syntax):
         """Those of _YES and _NO that the tests use."""
         self._columns, self._is_typed = {column.name: column for column in columns}, is_typed
 
-    def _bound(self, value: Threshold) -> str:
-        if not isinstance(value, date):
-            return plain_number(value)
-        return f"date({value.year}, {value.month}, {value.day})" if self._is_typed else string(str(value))
+    def _comparison(self, test: Compare) -> tuple[str, str]:
+        """The operator and the bound."""
+        column = self._columns[test.column]
+        operator, bound = column.as_written(test.operator, test.bound)
+        if isinstance(bound, date):
+            typed = f"date({bound.year}, {bound.month}, {bound.day})"
+            return operator, typed if self._is_typed else string(str(bound))
+        if column.kind is Kind.TIME:
+            return operator, string(time_text(bound))
+        return operator, _timedelta(bound) if column.kind is Kind.DURATION else plain_number(bound)
 
     def compare(self, test: Compare) -> str:
-        return f"{self.variables[test.column]} {test.operator} {self._bound(test.bound)}"
+        return " ".join((self.variables[test.column], *self._comparison(test)))
 
     def between(self, test: Between, depth: int) -> str:
-        return f"{self._bound(test.above.bound)} < {self.compare(test.at_most)}"
+        operator, lowest = self._comparison(test.above)
+        return f"{lowest} {operator.replace('>', '<')} {self.compare(test.at_most)}"
 
     def _items(self, column: Column, category: str | None) -> list[str]:
         """The items of a set that stand for one category."""

@@ -7,9 +7,21 @@ from id3gen.model.outputs import Output, Probabilities
 from id3gen.targets.code import Code
 from id3gen.text import visible
 
+_PATTERN_WIDTH = 80
+
 
 def string(text: str) -> Code:
     return Code('"' + visible(text.replace("\\", "\\\\").replace('"', '\\"')) + '"')
+
+
+def in_pieces(pattern: str) -> Code:
+    """A long regular expression as the lines of one string, which break before its groups."""
+    lines = [""]
+    for piece in re.split(r"(?<![(])(?=\(\?)", pattern):
+        if len(lines[-1] + piece) > _PATTERN_WIDTH:
+            lines.append("")
+        lines[-1] += piece
+    return Code("\n    ".join(map(string, lines)))
 
 
 def literal(value: Output) -> str:

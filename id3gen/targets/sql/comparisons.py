@@ -1,4 +1,4 @@
-"""The tests of a number or date column, in each of the ways that a table may hold one."""
+"""The tests of an ordered column, in each of the ways that a table may hold one."""
 
 from dataclasses import dataclass, replace
 from datetime import date, timedelta

@@ -55,9 +55,11 @@ class Cleaning:
     """Whether {value} has a text type."""
     binding: Literal["subquery", "lateral", "struct", "json"] = "lateral"
     """How cleaned inputs get names without joining the columns of the result."""
+    has_scalar_subqueries: bool = False
+    """Whether the subquery binding works too, which is the one that fits inside a bare CASE."""
     lateral: tuple[str, str] = ("CROSS JOIN LATERAL (SELECT", ")")
     date_text: str = ""
-    """The text of a date, where `Dialect.text` would not always give the ISO form."""
+    """The text of a date or timestamp, where `Dialect.text` would not always give ISO with any offset."""
     dates_are_not_iso: str | None = None
     """Where there is no `date_text`: whether this session prints dates in another form."""
     code_text: str = ""
@@ -65,12 +67,35 @@ class Cleaning:
     matches: str | None = None
     """Whether {text} fits the regular expression {pattern}, where the engine has those."""
     unsigned: str = "REPLACE(REPLACE({}, '-', ''), '+', '')"
-    is_zoned: str | None = None
-    """Whether {value} has a type with a time zone, where the engine can tell."""
-    utc_day: str = ""
-    """The ISO day in UTC of such a value, whatever the session's zone is."""
     shares_text: bool = False
-    """Cast each column to text once, in a step of its own."""
+    """Cast every column to text once, in a step of its own. Otherwise only those with times get that step."""
+
+
+@dataclass(frozen=True)
+class Times:
+    """What reading times of day, durations and the parts of timestamps takes. A {day} is ISO text."""
+
+    add_days: str
+    """The ISO text of {day} plus {days}, which is -1, 0 or 1."""
+    day_count: str
+    """An integer for {day} that is not negative, and whose remainder by 7 is 0 on Mondays."""
+    hour: str | None = None
+    """Of a timestamp type. Where this or one of the next two is None, the full cleaning serves instead."""
+    weekday: str | None = None
+    """Its English name, whatever the session's language."""
+    interval: str | None = None
+    """A duration of any type, made fit to be compared with `INTERVAL '1:30:00'`."""
+    time_needs_seconds: bool = False
+    """Whether `'08:00'` is no literal for a time type."""
+    duration_text: str = ""
+    """Where `Dialect.text` would give a form that the model does not read."""
+    position: str = "INSTR({text}, {mark})"
+    """Of the first {mark} in the text of a duration, or 0. That text has only it and the {others}."""
+    has_only: str | None = None
+    """Whether {text} has only these {characters}, for an engine without `Cleaning.matches`."""
+    length: str = "LENGTH({})"
+    integer: str = "CAST({} AS INTEGER)"
+    remainder: str = "({}) % {}"
 
 
 @dataclass(frozen=True)
@@ -90,6 +115,7 @@ class Dialect:
     title: str
     casts: Casts
     cleaning: Cleaning
+    times: Times
     fail: str
     """Raises, showing the {message} and if it can the {text}. It fits a CASE of numbers."""
     text: str = "CAST({} AS TEXT)"

@@ -1,8 +1,9 @@
 """Each SQL engine as a record. `dialect.py` says what the fields mean."""
 
 from id3gen.errors import unknown
+from id3gen.model.times import WEEKDAYS
 from id3gen.targets.sql import quoting
-from id3gen.targets.sql.dialect import Casts, Cleaning, ConstantRows, Dialect
+from id3gen.targets.sql.dialect import Casts, Cleaning, ConstantRows, Dialect, Times
 
 _ISO_DAY = "[0-9]{{4}}-(0[1-9]|1[0-2])-(0[1-9]|[12][0-9]|3[01])($|[ t])"
 _INFINITIES = (
@@ -15,6 +16,31 @@ _UNLESS_MISSING = "WHEN {text}\n    NOT IN {markers}\n    THEN "
 JUNK_FAILS = _UNLESS_MISSING + "{fail}"
 _DROP_AND_CREATE = "DROP VIEW IF EXISTS {0};\nCREATE VIEW {0} AS"
 _ROWS_IN_FROM = ConstantRows("WITH {name} AS (SELECT * FROM (VALUES", closing=") AS v ({columns}))")
+_GUARD_IN_ITS_TEST = "WHEN CASE WHEN {junk}\nTHEN {fail} END = 0 THEN NULL"
+"""For an engine in which the failure, as a result, would not fit the type of the others."""
+_ONLY_BY_TRIMMING = "LTRIM({text}, {characters}) = ''"
+_YEAR_FROM_MARCH = (
+    "(CAST(SUBSTR({day}, 1, 4) AS INTEGER) - CASE WHEN SUBSTR({day}, 6, 2) < '03' THEN 1 ELSE 0 END)"
+)
+# The three share no arithmetic on dates, and no function that finds a character.
+_PORTABLE_TIMES = Times(
+    # Only SQLite casts a date to its year, and only its DATE moves a day by an offset.
+    add_days=(
+        "CAST(CASE WHEN CAST('2001-02-03' AS DATE) = '2001-02-03' THEN DATE({day}) + {days}\n"
+        "    ELSE DATE({day} || CASE {days}\n"
+        "        WHEN 1 THEN ' 23:00-01:00' WHEN -1 THEN ' 00:00+01:00' ELSE '' END) END AS TEXT)"
+    ),
+    # Sakamoto's method: the leap days, a digit for the month, and the day.
+    day_count=(
+        f"CAST(FLOOR({_YEAR_FROM_MARCH} * 1.25)\n"
+        f"    - FLOOR({_YEAR_FROM_MARCH} / 100.0)\n"
+        f"    + FLOOR({_YEAR_FROM_MARCH} / 400.0) AS INTEGER)\n"
+        "    + CAST(SUBSTR('621462403513', CAST(SUBSTR({day}, 6, 2) AS INTEGER), 1) AS INTEGER)\n"
+        "    + CAST(SUBSTR({day}, 9, 2) AS INTEGER)"
+    ),
+    position="((LENGTH({text}) - LENGTH(LTRIM({text}, {others})) + 1) % (LENGTH({text}) + 1))",
+    has_only=_ONLY_BY_TRIMMING,
+)
 
 PORTABLE = Dialect(
     title="SQLite, DuckDB and PostgreSQL",
@@ -22,6 +48,7 @@ PORTABLE = Dialect(
         double="CAST({} AS FLOAT8)",
         day="DATE({})",
         nan="'NaN'",
+        guard=_GUARD_IN_ITS_TEST,
         reads_boolean_words=True,
         is_loosely_typed=True,
     ),
@@ -42,17 +69,12 @@ PORTABLE = Dialect(
         ),
         is_text=None,
         binding="subquery",
+        has_scalar_subqueries=True,
         dates_are_not_iso="CAST(DATE('2001-02-03') AS TEXT) <> '2001-02-03'",
         unsigned=_LTRIM_SIGN,
-        # Only a zoned type prints as it casts, and SQLite has none. The offset is what follows the seconds.
-        is_zoned="{text} LIKE '____-__-__ __:__:__%' AND {text} = CAST(CAST({text} AS TIMESTAMPTZ) AS TEXT)",
-        utc_day=(
-            "SUBSTR(CAST(CAST(SUBSTR({text}, 1, 19) AS TIMESTAMP)\n"
-            "        - CAST(LTRIM(LTRIM(SUBSTR({text}, 20), '.0123456789'), "
-            "'+') || ':00' AS INTERVAL) AS TEXT), 1, 10)"
-        ),
         shares_text=True,
     ),
+    times=_PORTABLE_TIMES,
     # The cast raises in two of the engines. In SQLite it gives 0, and ABS then overflows.
     fail="ABS(CAST({message} || {text} AS INTEGER) - 9223372036854775807 - 1)",
     trim=_TRIM_ONLY_SPACES,
@@ -86,7 +108,13 @@ _SQLITE = Dialect(
         is_date="DATE(SUBSTR({text}, 1, 10), '+0 days') = SUBSTR({text}, 1, 10)",
         is_text="TYPEOF({value}) = 'text'",
         binding="subquery",
+        has_scalar_subqueries=True,
         unsigned=_LTRIM_SIGN,
+    ),
+    times=Times(
+        add_days="DATE({day}, ({days}) || ' days')",
+        day_count="STRFTIME('%w', {day}) + 6",
+        has_only=_ONLY_BY_TRIMMING,
     ),
     # RAISE works only in a trigger, but the error for a bad JSON path quotes the path.
     fail="JSON_EXTRACT('{{}}', {message} || {text})",
@@ -114,10 +142,16 @@ _DUCKDB = Dialect(
         is_date=f"REGEXP_MATCHES({{text}}, '^{_ISO_DAY}')",
         is_text="TYPEOF({value}) = 'VARCHAR'",
         binding="struct",
+        has_scalar_subqueries=True,
         code_text="IF(TYPEOF({0}) LIKE 'DECIMAL%', TRY_CAST({0} AS DOUBLE)::TEXT, {0}::TEXT)",
         matches="REGEXP_MATCHES({text}, {pattern})",
-        is_zoned="TYPEOF({value}) = 'TIMESTAMP WITH TIME ZONE'",
-        utc_day=("STRFTIME(CAST({value} AS TIMESTAMPTZ) AT TIME ZONE 'UTC', '%Y-%m-%d')"),
+    ),
+    times=Times(
+        add_days="STRFTIME({day}::DATE + {days}, '%Y-%m-%d')",
+        day_count="ISODOW({day}::DATE) - 1",
+        hour="HOUR({}::TIMESTAMP)",
+        weekday="DAYNAME({}::DATE)",
+        interval="{}::TEXT::INTERVAL",
     ),
     fail="ERROR({message} || {text})",
     trim=_TRIM_ONLY_SPACES,
@@ -128,7 +162,14 @@ _DUCKDB = Dialect(
 # https://www.postgresql.org/docs/current/sql-syntax-lexical.html: names are cut at 63 bytes.
 _POSTGRES = Dialect(
     title="PostgreSQL",
-    casts=Casts(double="{}::float8", day="{}::date", nan="'NaN'", word="{}::text", reads_boolean_words=True),
+    casts=Casts(
+        double="{}::float8",
+        day="{}::date",
+        nan="'NaN'",
+        guard=_GUARD_IN_ITS_TEST,
+        word="{}::text",
+        reads_boolean_words=True,
+    ),
     cleaning=Cleaning(
         number=(
             "WHEN pg_typeof({value}) = ANY ('{{int2,int4,int8,float4,float8,numeric}}'::regtype[])\n"
@@ -137,6 +178,7 @@ _POSTGRES = Dialect(
         ),
         is_date=f"{{text}} ~ '^{_ISO_DAY}'",
         is_text="pg_typeof({value}) = ANY ('{{text,varchar,bpchar}}'::regtype[])",
+        has_scalar_subqueries=True,
         # OFFSET stops the planner from copying the cleaning into every test, which JIT then compiles.
         lateral=("CROSS JOIN LATERAL (SELECT", "OFFSET 0)"),
         # JSON has ISO dates under any DateStyle.
@@ -146,8 +188,14 @@ _POSTGRES = Dialect(
             "ELSE {0}::text END"
         ),
         matches="{text} ~ {pattern}",
-        is_zoned="pg_typeof({value}) = 'timestamptz'::regtype",
-        utc_day=("TO_CHAR({value}::timestamptz AT TIME ZONE 'UTC', 'YYYY-MM-DD')"),
+    ),
+    times=Times(
+        add_days="TO_CHAR({day}::date + {days}, 'YYYY-MM-DD')",
+        day_count="EXTRACT(ISODOW FROM {day}::date)::int - 1",
+        hour="EXTRACT(HOUR FROM {}::timestamp)",
+        weekday="TO_CHAR({}::date, 'FMDay')",
+        interval="{}::interval",
+        position="STRPOS({text}, {mark})",
     ),
     fail="({message} || {text})::int",
     exact='{} COLLATE "C"',
@@ -188,6 +236,14 @@ _MYSQL = Dialect(
         ),
         matches="{text} REGEXP {pattern}",
     ),
+    times=Times(
+        add_days="DATE_FORMAT(DATE({day}) + INTERVAL {days} DAY, '%Y-%m-%d')",
+        day_count="WEEKDAY({day})",
+        hour="HOUR(TIMESTAMP({}))",
+        # DAYNAME follows lc_time_names.
+        weekday=f"ELT(WEEKDAY({{}}) + 1, {', '.join(map(repr, WEEKDAYS))})",
+        integer="CAST({} AS SIGNED)",
+    ),
     # Only a stored program can raise, but the error for an overflow quotes its expression.
     fail="EXP(1000 + LENGTH(CONCAT({message}, {text})))",
     text="CONVERT({} USING utf8mb4)",
@@ -224,8 +280,20 @@ _SPARK = Dialect(
         is_text="TYPEOF({value}) = 'string'",
         code_text="IF(TYPEOF({0}) LIKE 'decimal%', REGEXP_REPLACE(STRING({0}), '[.]0+$', ''), STRING({0}))",
         matches="{text} RLIKE {pattern}",
-        is_zoned="TYPEOF({value}) = 'timestamp'",
-        utc_day=("STRING(DATE_FROM_UNIX_DATE(INT(FLOOR(UNIX_SECONDS(TIMESTAMP({value})) / 86400))))"),
+        date_text=(
+            "IF(TYPEOF({0}) = 'timestamp', "
+            "DATE_FORMAT(TIMESTAMP({0}), 'yyyy-MM-dd HH:mm:ssxxx'), STRING({0}))"
+        ),
+    ),
+    times=Times(
+        add_days="STRING(DATE_ADD(DATE({day}), {days}))",
+        day_count="WEEKDAY(DATE({day}))",
+        hour="HOUR(CAST({} AS TIMESTAMP_NTZ))",
+        weekday="DATE_FORMAT(DATE({}), 'EEEE')",
+        # An interval prints as INTERVAL '-1 02:03:04' DAY TO SECOND.
+        duration_text=(
+            "REGEXP_REPLACE(STRING({}), '^INTERVAL .(-?)([0-9]+) ([0-9:.]+). DAY TO SECOND$', '$1$2d$1$3')"
+        ),
     ),
     fail="RAISE_ERROR({message} || {text})",
     text="CAST({} AS STRING)",
@@ -243,6 +311,7 @@ _SQL_SERVER = Dialect(
     casts=Casts(
         double="CAST(IIF(LEN({0}) > 0, {0}, NULL) AS FLOAT)",
         day="CAST(IIF(LEN({0}) > 0, {0}, NULL) AS DATE)",
+        guard=_GUARD_IN_ITS_TEST,
         # CHAR(n) pads its values.
         word="RTRIM({})",
         ignores_case=True,
@@ -257,6 +326,15 @@ _SQL_SERVER = Dialect(
             f"IIF({_KEEPS_ITS_ZERO}, CAST({{0}} AS NVARCHAR(MAX)), "
             "FORMAT(TRY_CAST({0} AS FLOAT), '0.###############', 'en-US'))"
         ),
+    ),
+    times=Times(
+        add_days="CONVERT(NVARCHAR(10), DATEADD(DAY, {days}, CAST({day} AS DATE)), 23)",
+        day_count="DATEDIFF(DAY, CAST('0001-01-01' AS DATE), CAST({day} AS DATE))",
+        hour="DATEPART(HOUR, CAST(IIF(LEN({0}) > 0, {0}, NULL) AS DATETIME2))",
+        weekday="FORMAT(CAST(IIF(LEN({0}) > 0, {0}, NULL) AS DATE), 'dddd', 'en-US')",
+        position="CHARINDEX({mark}, {text})",
+        has_only="{text} NOT LIKE '%[^' + {characters} + ']%'",
+        length="LEN({})",
     ),
     fail="CAST({message} + {text} AS INT)",
     text="CAST({} AS NVARCHAR(MAX))",
@@ -289,6 +367,16 @@ _BIGQUERY = Dialect(
         lateral=("CROSS JOIN UNNEST([STRUCT(", ")])"),
         matches="REGEXP_CONTAINS({text}, {pattern})",
     ),
+    times=Times(
+        add_days="CAST(DATE_ADD(CAST({day} AS DATE), INTERVAL {days} DAY) AS STRING)",
+        day_count="EXTRACT(DAYOFWEEK FROM CAST({day} AS DATE)) + 5",
+        hour="EXTRACT(HOUR FROM CAST({} AS DATETIME))",
+        weekday="FORMAT_DATE('%A', CAST({} AS DATE))",
+        time_needs_seconds=True,
+        position="STRPOS({text}, {mark})",
+        integer="CAST({} AS INT64)",
+        remainder="MOD({}, {})",
+    ),
     fail="ERROR({message} || {text})",
     text="CAST({} AS STRING)",
     trim=_TRIM_ONLY_SPACES,
@@ -304,15 +392,26 @@ _BIGQUERY = Dialect(
 # https://docs.snowflake.com/sql-reference/collation: an empty specification removes a column's collation.
 _SNOWFLAKE = Dialect(
     title="Snowflake",
-    casts=Casts(double="{}::DOUBLE", day="{}::DATE", nan="'NaN'::DOUBLE"),
+    casts=Casts(double="{}::DOUBLE", day="{}::DATE", nan="'NaN'::DOUBLE", guard=_GUARD_IN_ITS_TEST),
     cleaning=Cleaning(
         number=(_UNLESS_MISSING + "CAST({value} AS DOUBLE)",),
         is_date=f"REGEXP_INSTR({{text}}, '^{_ISO_DAY}') = 1",
         is_text="IS_VARCHAR(TO_VARIANT({value}))",
         lateral=("INNER JOIN LATERAL (SELECT", ")"),
         # A plain cast follows the session's output format.
-        date_text="IFF(IS_VARCHAR(TO_VARIANT({0})), {0}::TEXT, TO_CHAR({0}::DATE, 'YYYY-MM-DD'))",
+        date_text=(
+            "CASE WHEN IS_VARCHAR(TO_VARIANT({0})) THEN {0}::TEXT "
+            "WHEN TYPEOF(TO_VARIANT({0})) IN ('TIMESTAMP_TZ', 'TIMESTAMP_LTZ') "
+            "THEN TO_CHAR({0}::TIMESTAMP_TZ, 'YYYY-MM-DD HH24:MI:SSTZH:TZM') "
+            "ELSE TO_CHAR({0}::TIMESTAMP_NTZ, 'YYYY-MM-DD HH24:MI:SS') END"
+        ),
         matches="REGEXP_INSTR({text}, {pattern}) = 1",
+    ),
+    times=Times(
+        add_days="TO_CHAR(DATEADD(DAY, {days}, {day}::DATE), 'YYYY-MM-DD')",
+        day_count="DAYOFWEEKISO({day}::DATE) - 1",
+        hour="HOUR({}::TIMESTAMP_NTZ)",
+        position="CHARINDEX({mark}, {text})",
     ),
     fail="TO_NUMBER({message} || {text})",
     exact="COLLATE({}, '')",

@@ -7,9 +7,10 @@ from id3gen.errors import InputError, quoted
 from id3gen.lower.program import Input
 from id3gen.model.columns import Column, Kind, Source, SourceType
 from id3gen.model.formats import DateFormat
+from id3gen.model.times import DurationFormat
 from id3gen.targets import StoredColumn
 from id3gen.targets.header import also_missing, as_text, as_typed
-from id3gen.targets.sql import categories
+from id3gen.targets.sql import categories, time_tests
 from id3gen.targets.sql.comparisons import (
     AND,
     ColumnTests,
@@ -24,6 +25,11 @@ from id3gen.targets.sql.spelling import BREAK, NAN_TEXTS, Speller, without_senti
 
 _EXACT_INTEGERS = 2**53
 """From here on, an integer may compare otherwise than the double that the model makes of it."""
+_KIND_OF_TEMPORAL_TYPE = {
+    **{each: Kind.DATE for each in SourceType if each.is_date},
+    SourceType.TIME: Kind.TIME,
+    SourceType.DURATION: Kind.DURATION,
+}
 
 
 class Level(Enum):
@@ -48,9 +54,9 @@ class SqlInput(NamedTuple):
 def _has_own_format(column: Column, source: Source) -> bool:
     return (
         source.irregular
-        or source.offsets
         or not column.number_format.is_plain
         or column.date_format != DateFormat()
+        or column.duration_format != DurationFormat()
     )
 
 
@@ -64,25 +70,31 @@ def _is_of_use(stored_type: SourceType, column: Column) -> bool:
     """Whether knowing the type saves any cleaning."""
     if stored_type in (SourceType.TEXT, SourceType.ENUM):
         return False
-    if stored_type.is_date and column.kind is Kind.CATEGORY:
+    if stored_type.is_temporal and not column.cell_kind.ordered:
         return False
-    is_about_zones = column.date_format.utc or bool(column.source and column.source.offsets)
-    return not (is_about_zones and stored_type is SourceType.ZONED_TIMESTAMP)
+    if column.kind is Kind.DURATION and stored_type is SourceType.TIME:
+        return False
+    return not (column.date_format.utc and stored_type is SourceType.ZONED_TIMESTAMP)
 
 
 def level_of(column: Column, inputs: str, dialect: Dialect, stored_type: SourceType | None = None) -> Level:
+    if time_tests.needs_a_function(column) and not time_tests.function_for(column, dialect):
+        return Level.FULL
     if inputs != "auto":
         return Level.TYPED if inputs == "typed" else Level.FULL
     if stored_type and _is_of_use(stored_type, column):
         return Level.STORED
     if column.source is None:  # Nothing is known of what training held.
         return Level.FULL
-    if not column.kind.ordered:
+    if not column.cell_kind.ordered:
         return Level.AS_TRAINED
     if _has_own_format(column, column.source) or stored_type is SourceType.ENUM:
         return Level.FULL
     if stored_type or _may_be_text(column, column.source):
-        return Level.MARKERS if dialect.casts.reads_number_text else Level.FULL
+        has_one_cast = (
+            dialect.casts.reads_number_text and not column.part and column.kind in (Kind.NUMBER, Kind.DATE)
+        )
+        return Level.MARKERS if has_one_cast else Level.FULL
     return Level.AS_TRAINED
 
 
@@ -90,7 +102,7 @@ def what_it_takes(column: Column, level: Level) -> str:
     """For the header."""
     if level in (Level.MARKERS, Level.FULL):
         return f"{as_text(column)}; may be raw text"
-    if level is not Level.AS_TRAINED or column.kind.ordered or not column.source:
+    if level is not Level.AS_TRAINED or column.cell_kind.ordered or not column.source:
         return as_typed(column)
     return as_typed(column) + also_missing([text for text in column.source.gaps if text])
 
@@ -102,14 +114,18 @@ def _has_huge_bounds(tested: Input) -> bool:
 def _guard(speller: Speller, column: Column, cell: str, *conditions: str) -> str:
     """The arm that raises if all of the conditions hold."""
     casts = speller.dialect.casts
-    needs_a_type = column.kind is Kind.NUMBER and not casts.reads_number_text
-    fail = speller.failure(column, cell, "a number type, or --inputs text" if needs_a_type else "")
+    needs = ""
+    if column.cell_kind is Kind.NUMBER and not casts.reads_number_text:
+        needs = "a number type, or --inputs text"
+    elif column.kind is Kind.TIME:
+        needs = "HH:MM, or --inputs text"
+    fail = speller.failure(column, cell, needs)
     return casts.guard.replace("\n", BREAK).format(junk=AND.join(conditions), fail=fail)
 
 
 def _junk_guard(speller: Speller, column: Column, cell: str, *conditions: str) -> str:
     casts = speller.dialect.casts
-    junk = casts.junk_number if column.kind is Kind.NUMBER else casts.junk_date
+    junk = casts.junk_number if column.cell_kind is Kind.NUMBER else casts.junk_date
     return _guard(speller, column, cell, junk.format(cell), *conditions) if junk else ""
 
 
@@ -143,6 +159,13 @@ def with_markers(speller: Speller, tested: Input, cell: str) -> SqlInput:
 
 def as_trained(speller: Speller, tested: Input, cell: str, is_text: bool) -> SqlInput:
     column, dialect = tested.column, speller.dialect
+    if time_tests.needs_a_function(column):
+        guard = _junk_guard(speller, column, cell) if column.part else ""
+        return SqlInput(time_tests.by_function(speller, column, cell), guard)
+    if column.kind is Kind.TIME:
+        text = dialect.text.format(cell)
+        guard = _guard(speller, column, text, time_tests.is_other_text(text))
+        return SqlInput(time_tests.of_time_text(speller, column, text), guard)
     if not column.kind.ordered:
         return SqlInput(categories.spelled_as_in_training(speller, column, cell, is_text))
     guard = _junk_guard(speller, column, cell)
@@ -156,6 +179,10 @@ def as_trained(speller: Speller, tested: Input, cell: str, is_text: bool) -> Sql
 
 
 def bare(speller: Speller, column: Column, cell: str) -> ColumnTests:
+    if time_tests.needs_a_function(column):
+        return time_tests.by_function(speller, column, cell)
+    if column.kind is Kind.TIME:
+        return time_tests.of_time_type(speller, column, cell)
     if not column.kind.ordered:
         return categories.in_their_own_type(speller, column, cell)
     if column.kind is Kind.DATE:
@@ -170,12 +197,12 @@ def as_stored(speller: Speller, tested: Input, stored: StoredColumn, cell: str) 
     assert kind
     if column.kind is Kind.BOOLEAN and kind is SourceType.BOOLEAN:
         return categories.as_booleans(speller, column, cell)
-    if column.kind is Kind.DATE and kind.is_date:
-        return DatesOrTimes(speller, cell)
-    can_be_numbers = column.kind in (Kind.NUMBER, Kind.BOOLEAN) or column.holds_codes
+    if column.cell_kind is _KIND_OF_TEMPORAL_TYPE.get(kind):
+        return bare(speller, column, cell)
+    can_be_numbers = column.cell_kind in (Kind.NUMBER, Kind.BOOLEAN) or column.holds_codes
     if not can_be_numbers or not (kind.is_number or kind is SourceType.BOOLEAN):
         raise InputError(
-            f"Column {quoted(stored.name)} has the type {kind}, but the model needs a {column.kind}."
+            f"Column {quoted(stored.name)} has the type {kind}, but the model needs {column.needs}."
         )
     value = stored.as_number.format(cell)
     is_whole = kind in (SourceType.INTEGER, SourceType.BOOLEAN)

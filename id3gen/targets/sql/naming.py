@@ -48,7 +48,7 @@ def names_in_table(schema: Schema, options: CodeOptions, dialect: Dialect) -> di
     names = {name: name for name in schema.taken_names}
     for column in schema.columns:
         header = column.header if dialect.keeps_header_padding else column.header.strip()
-        names[column.name] = header or column.name
+        names[column.name_in_table] = header or column.name_in_table
     return names | renamed(schema, options.rename)
 
 
@@ -60,7 +60,7 @@ def refuse_clashes(names: dict[str, str], columns: Sequence[Column], dialect: Di
     for column, name in names.items():
         alike.setdefault(as_stored(name), []).append(column)
     for each in columns:
-        if len(clashing := alike[as_stored(names[each.name])]) > 1:
+        if len(clashing := alike[as_stored(names[each.name_in_table])]) > 1:
             raise InputError(
                 f"{dialect.title} cannot tell the columns {listed(sorted(clashing))} apart. "
                 f"Give one another name, and say which in {option('rename')}."

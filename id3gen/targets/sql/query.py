@@ -21,7 +21,7 @@ from id3gen.targets.sql.inputs import what_it_takes
 from id3gen.targets.sql.naming import view_of
 from id3gen.targets.sql.spelling import BREAK, Speller, comment
 from id3gen.targets.sql.syntax import SqlSyntax, case_lines, semantics
-from id3gen.targets.sql.table import CleanedInput, Table
+from id3gen.targets.sql.table import CleanedInputs, Table
 from id3gen.targets.sql.terms import terms
 from id3gen.targets.syntax import SpelledStep
 
@@ -34,7 +34,7 @@ class _Case(NamedTuple):
 
     name: Code
     lines: list[Code]
-    cleaned: list[CleanedInput]
+    cleaned: CleanedInputs | None
     """The inputs that it cleans in a subquery of its own."""
     constant: SpelledStep | None = None
 
@@ -74,17 +74,20 @@ class _Query:
         names = [self.answers.key] if self.answers else self.names
         return [self._case(*pair) for pair in zip(names, self.programs, strict=True)]
 
-    def cleaned_in_from(self) -> list[CleanedInput]:
+    def cleaned_in_from(self) -> CleanedInputs:
         """Under the subquery binding, each CASE has its own instead."""
         table = self.table
         if table.binding == "subquery":
-            return []
-        return table.cleaned(table.columns, depth=2 if table.binding in ("struct", "json") else 1)
+            return CleanedInputs([], [])
+        depth = 2 if table.binding in ("struct", "json") else 1
+        return table.cleaned(table.columns, depth, text_depth=3 if table.binding == "struct" else depth)
 
     def _case(self, name: str, program: Program) -> _Case:
         dialect, table = self.speller.dialect, self.table
-        cleaned = table.cleaned(program.columns, depth=3) if table.binding == "subquery" else []
-        if cleaned:
+        cleaned = (
+            table.cleaned(program.columns, depth=3, text_depth=4) if table.binding == "subquery" else None
+        )
+        if cleaned and cleaned.inputs:
             depth = 3
         elif table.is_inline or self.answers:
             depth = 1
@@ -104,7 +107,7 @@ class _Query:
             answers = [dialect.text.format(answer) for answer in answers]
         steps = [step._replace(answer=Code(answer)) for step, answer in zip(steps, answers, strict=True)]
         if not program.inputs:
-            return _Case(Code(self.speller.name(name)), [], [], steps[0])
+            return _Case(Code(self.speller.name(name)), [], None, steps[0])
         lines = case_lines(table.guards(program.columns), steps, depth)
         return _Case(Code(self.speller.name(name)), list(lines), cleaned)
 
@@ -155,8 +158,7 @@ def emit(request: Request) -> dict[str, str]:
         answers=query.answers and query.answers.spelled(),
         binding=table.binding,
         cleaned=query.cleaned_in_from(),
-        shares_text=cleaning.shares_text,
-        is_portable=speller.dialect.is_portable,
+        needs_fence=speller.dialect.is_portable or cleaning.binding == "lateral",
         lateral=[Code(part) for part in cleaning.lateral],
         table=Code(_DBT_TABLE if options.form == "dbt" else speller.dotted_name(table.parts)),
         clean=Code(table.clean),

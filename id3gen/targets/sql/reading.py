@@ -6,12 +6,19 @@ from itertools import product
 
 from id3gen.errors import InputError, quoted
 from id3gen.interface import option
-from id3gen.model.columns import FALSE_WORDS, TRUE_WORDS, Column, Kind
-from id3gen.model.formats import FIRST_SHORT_YEAR, DateFormat, Edit, NumberFormat, edited
+from id3gen.model.columns import FALSE_WORDS, TRUE_WORDS, Column, Kind, Part
+from id3gen.model.edits import Edit, edited
+from id3gen.model.formats import FIRST_SHORT_YEAR, DateFormat, NumberFormat
 from id3gen.targets.sql.dialects import JUNK_FAILS
 from id3gen.targets.sql.spelling import BREAK, NAN_TEXTS, Speller, case, without_sentinels
+from id3gen.targets.sql.times import Duration, Timestamp, time_arms
 
 _LONGEST_LINE = 70
+
+
+def _edits(column: Column) -> tuple[Edit, ...]:
+    """The P of `P1DT2H` would stand in front of the first amount."""
+    return (*column.edits, ("P", "")) if column.duration_format.iso else column.edits
 
 
 class Reader:
@@ -23,24 +30,30 @@ class Reader:
         self._infinity = "1e308" if largest_threshold < 1e308 else repr(sys.float_info.max)
 
     def text_of(self, column: Column, value: str) -> str:
-        """The text that `read` looks at. For a number or date it is in lower case."""
+        """The text that `read` looks at. Unless it is a category, it is in lower case."""
         text = self.speller.text_of(column, value)
-        if not column.kind.ordered:
+        if not column.cell_kind.ordered:
             return self.dialect.trim.format(text)
-        text = self._lower(text, column.number_format.edits + column.date_format.edits)
+        text = self._lower(text, _edits(column))
         return self._as_iso(column.date_format, text) if column.date_format.patterns else text
 
     def read(self, column: Column, value: str, text: str | None = None, *, markers: bool = True) -> str:
-        """A double, an ISO day or a category; NULL if missing.
+        """A number, seconds, an ISO day or a category; NULL if missing.
 
         Without `markers`, a missing category stays as it is, for tests that treat it as an unseen one.
         """
         text = text or self.text_of(column, value)
-        if column.kind is Kind.NUMBER:
-            return self._number(column, value, text)
-        if column.kind is Kind.DATE:
-            return self._date(column, value, text)
-        return self._category(column, text, markers)
+        match column.cell_kind:
+            case Kind.NUMBER:
+                return self._number(column, value, text)
+            case Kind.DATE:
+                return self._date(column, value, text)
+            case Kind.TIME:
+                return self._or_junk(time_arms(self.speller, text), column, text)
+            case Kind.DURATION:
+                return self._or_junk(Duration(self.speller, text).arms(column.duration_format), column, text)
+            case _:
+                return self._category(column, text, markers)
 
     def _replaced(self, text: str, edits: Iterable[Edit]) -> str:
         for old, new in edits:
@@ -73,53 +86,66 @@ class Reader:
             arms.append(f"WHEN {self._is_any(f'LOWER({text})', FALSE_WORDS)} THEN {false}")
         return case([*arms, f"ELSE {text}"]) if arms else text
 
-    def _filled_in(self, arms: Sequence[str], column: Column, value: str, text: str) -> str:
-        """A CASE from a dialect's patterns."""
+    def _failure(self, column: Column, text: str) -> str:
+        """Of the type of the column's values."""
+        fail = self.speller.failure(column, text)
+        return self.dialect.text.format(fail) if column.kind in (Kind.DATE, Kind.CATEGORY) else fail
+
+    def _filled(self, pattern: str, column: Column, value: str, text: str) -> str:
+        """One of a dialect's patterns."""
+        numbers = column.number_format
         markers = [
-            column.number_format.plain_text(edited(each, column.date_format.edits)) for each in column.missing
+            numbers.plain_text(edited(each, () if numbers.edits else _edits(column)))
+            for each in column.missing
         ]
         markers = list(dict.fromkeys(map(str.lower, (*markers, *NAN_TEXTS))))
-        fail = self.speller.failure(column, text)
-        not_local = self.speller.failure(column, text, "the local time, as text or in a type without a zone")
-        fields = {
-            "value": value,
-            "text": text,
-            "markers": f"({', '.join(map(self.speller.string, markers))})",
-            "not_local": self.dialect.text.format(not_local),
-            "infinity": self._infinity,
-            "fail": self.dialect.text.format(fail) if column.kind is Kind.DATE else fail,
-        }
-        return case([arm.replace("\n", BREAK).format(**fields) for arm in arms])
+        return pattern.replace("\n", BREAK).format(
+            value=value,
+            text=text,
+            markers=f"({', '.join(map(self.speller.string, markers))})",
+            infinity=self._infinity,
+            fail=self._failure(column, text),
+        )
+
+    def _filled_in(self, arms: Sequence[str], column: Column, value: str, text: str) -> str:
+        return case([self._filled(arm, column, value, text) for arm in arms])
+
+    def _or_junk(self, arms: Iterable[str], column: Column, text: str) -> str:
+        return case([*arms, self._filled(JUNK_FAILS, column, text, text)])
 
     def _date(self, column: Column, value: str, text: str) -> str:
-        arms, is_date, is_zoned = [], self._cleaning.is_date, self._cleaning.is_zoned
-        if column.date_format.patterns and self._cleaning.dates_are_not_iso:
-            # A typed date could then be read with its day and month swapped.
-            arms.append(f"WHEN {self._cleaning.dates_are_not_iso}\n    THEN {{fail}}")
-        if is_zoned and column.source and column.source.offsets:
-            arms.append(f"WHEN {is_zoned}\n    THEN {{not_local}}")
-        if is_zoned and column.date_format.utc:
-            arms.append(f"WHEN {is_zoned}\n    THEN {self._cleaning.utc_day}")
-        if column.date_format.utc:
-            # Without zeros and colons, nothing follows the sign of an offset that is zero.
-            time = self._replaced("SUBSTRING({text}, 11, 99)", [("0", ""), (":", ""), ("-", "+")])
-            is_date += f"\n    AND {time} NOT LIKE '%+_%'"
-        arms.append(f"WHEN {is_date} THEN SUBSTRING({{text}}, 1, 10)")
-        return self._filled_in([*arms, JUNK_FAILS], column, value, text)
+        arms, timestamp, format = [], Timestamp(self.speller, text), column.date_format
+        if (format.patterns or format.utc) and self._cleaning.dates_are_not_iso:
+            # A date could then be printed with its day and month swapped.
+            arms.append(
+                self._filled(
+                    f"WHEN {self._cleaning.dates_are_not_iso}\n    THEN {{fail}}", column, value, text
+                )
+            )
+        if format.utc or column.part is Part.HOUR:
+            result = case([*timestamp.arms(column), f"ELSE {self._failure(column, text)}"])
+        else:
+            result = timestamp.day_or_weekday(column)
+        arms.append(f"WHEN {self._filled(self._cleaning.is_date, column, value, text)} THEN {result}")
+        return self._or_junk(arms, column, text)
 
     def _as_iso(self, format: DateFormat, text: str) -> str:
         """The engines share no way to parse a date, so each width of day and month has an arm."""
         arms = [f"WHEN {text} LIKE '____-__-__%' THEN {text}"]
-        for pattern, month, day in product(format.patterns, [*format.months, "__", "_"], ("__", "_")):
-            masks = {"Y": "____", "y": "__", "M": month, "D": day}
-            mask, parts = "", {}
-            for letter in pattern:
-                if letter in masks:
-                    parts[letter.upper()] = _date_part(format, text, len(mask) + 1, masks[letter], letter)
-                mask += masks.get(letter, letter)
-            iso = self.speller.concatenation([*parts["Y"], "'-'", *parts["M"], "'-'", *parts["D"]])
-            fits = " OR ".join(f"{text} LIKE '{mask}{time}'" for time in ("", " %", "t%"))
-            arms.append(f"WHEN {fits}{BREAK}    THEN {iso}")
+        for pattern in format.patterns:
+            has_day = "D" in pattern
+            for month, day in product([*format.months, "__", "_"], ("__", "_") if has_day else ("",)):
+                masks = {"Y": "____", "y": "__", "M": month, "D": day}
+                mask, parts = "", {"D": ["'01'"]}
+                for letter in pattern:
+                    if letter in masks:
+                        parts[letter.upper()] = _date_part(format, text, len(mask) + 1, masks[letter], letter)
+                    mask += masks.get(letter, letter)
+                time = [f"SUBSTRING({text}, {len(mask) + 1}, 99)"] if has_day else []
+                iso = self.speller.concatenation([*parts["Y"], "'-'", *parts["M"], "'-'", *parts["D"], *time])
+                endings = ("", " %", "t%") if has_day else ("",)
+                fits = " OR ".join(f"{text} LIKE '{mask}{ending}'" for ending in endings)
+                arms.append(f"WHEN {fits}{BREAK}    THEN {iso}")
         return case([*arms, f"ELSE {text}"])
 
     def _number(self, column: Column, value: str, text: str) -> str:

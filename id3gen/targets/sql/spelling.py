@@ -23,7 +23,7 @@ def number(value: float) -> str:
 
 
 def without_sentinels(column: Column, value: str) -> str:
-    for sentinel in column.sentinels if column.kind is Kind.NUMBER else ():
+    for sentinel in column.sentinels:
         value = f"NULLIF({value}, {number(sentinel)})"
     return value
 
@@ -88,13 +88,17 @@ class Speller:
 
     def text_of(self, column: Column, value: str) -> str:
         """The text of a value of any type that could hold the column."""
-        own = {Kind.DATE: self.dialect.cleaning.date_text, Kind.BOOLEAN: self.dialect.boolean_text}
-        pattern = self.dialect.cleaning.code_text if column.holds_codes else own.get(column.kind)
+        own = {
+            Kind.DATE: self.dialect.cleaning.date_text,
+            Kind.DURATION: self.dialect.times.duration_text,
+            Kind.BOOLEAN: self.dialect.boolean_text,
+        }
+        pattern = self.dialect.cleaning.code_text if column.holds_codes else own.get(column.cell_kind)
         return (pattern or self.dialect.text).format(value)
 
     def failure(self, column: Column, text: str, needs: str = "") -> str:
         """Raises, since the text is not what the column needs: by default, a value of its kind."""
-        message = self.string(f"Column {column.name} needs {needs or f'a {column.kind}'}, not ")
+        message = self.string(f"Column {column.name_in_table} needs {needs or column.needs}, not ")
         return self.dialect.fail.format(message=message, text=text)
 
     def literal(self, value: Scalar) -> str:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from id3gen.lower.program import Input, Program, columns_tested
-from id3gen.model.columns import Column, Kind, SourceType
+from id3gen.model.columns import Column, Kind, SourceType, one_for_each_cell
 from id3gen.model.schema import unused_name
 from id3gen.model.sentences import spoken
 from id3gen.targets import Request, StoredColumn
@@ -17,6 +17,7 @@ from id3gen.targets.sql.inputs import Level, SqlInput
 from id3gen.targets.sql.naming import names_in_table, place_in_table, refuse_clashes, table_of
 from id3gen.targets.sql.reading import Reader
 from id3gen.targets.sql.spelling import BREAK, Speller
+from id3gen.targets.sql.time_tests import of_cleaned_value
 
 _INLINE_NESTING = 3
 """Levels that the full cleaning takes when it stands inside each test."""
@@ -27,9 +28,14 @@ class CleanedInput(NamedTuple):
 
     alias: Code
     read: Code
-    text: Code
     is_number: bool
     place: Code
+
+
+class CleanedInputs(NamedTuple):
+    inputs: list[CleanedInput]
+    texts: list[CleanedInput]
+    """The texts that those are read from, if these are worked out in a step of their own."""
 
 
 def _merged(needs: Sequence[Input]) -> Input:
@@ -39,6 +45,11 @@ def _merged(needs: Sequence[Input]) -> Input:
         thresholds=tuple(bound for each in needs for bound in each.thresholds),
         tells_missing_from_unseen=any(each.tells_missing_from_unseen for each in needs),
     )
+
+
+def _reads_times(column: Column) -> bool:
+    """Its cleaning then looks at its text dozens of times, and is too long to repeat."""
+    return bool(column.part) or column.date_format.utc or column.kind in (Kind.TIME, Kind.DURATION)
 
 
 class Table:
@@ -55,16 +66,18 @@ class Table:
             *self._names.values(),
             *(each.name for each in request.stored_columns),
         ]
-        self.clean, self.texts, self.row = (
-            unused_name(name, self.taken_names) for name in ("clean", "cell", "t")
+        self.row = unused_name("t", self.taken_names)
+        self.clean, self.texts = (
+            unused_name(name, [*self.taken_names, *self.parts]) for name in ("clean", "cell")
         )
-        """The aliases of the cleaned inputs, of their texts, and of the table."""
+        """The aliases of the table, of the cleaned inputs and of their texts."""
         self.columns: list[Column] = []
         self.binding: str | None = None
         """How the columns that get the full cleaning are named, if there are any."""
         self._found: dict[str, StoredColumn] = {}
         self._tested: dict[str, Input] = {}
         self._aliases: dict[str, str] = {}
+        self._text_aliases: dict[str, str] = {}
         self._inputs: dict[str, SqlInput] = {}
 
     @property
@@ -78,14 +91,15 @@ class Table:
     def _stored(self, column: Column) -> StoredColumn | None:
         if not self._stored_columns:
             return None
-        if column.name not in self._found:
-            place = place_in_table(self._names[column.name], [each.name for each in self._stored_columns])
-            self._found[column.name] = self._stored_columns[place]
-        return self._found[column.name]
+        name = column.name_in_table
+        if name not in self._found:
+            place = place_in_table(self._names[name], [each.name for each in self._stored_columns])
+            self._found[name] = self._stored_columns[place]
+        return self._found[name]
 
     def _name(self, column: Column) -> str:
         stored = self._stored(column)
-        return stored.name if stored else self._names[column.name]
+        return stored.name if stored else self._names[column.name_in_table]
 
     def level(self, column: Column) -> Level:
         stored = self._stored(column)
@@ -95,42 +109,66 @@ class Table:
 
     def prepare(self, programs: Sequence[Program]) -> None:
         self.columns = columns_tested(self._schema, programs)
-        found = {column.name: self._name(column) for column in self.columns}
+        found = {column.name_in_table: self._name(column) for column in self.columns}
         refuse_clashes(found if self._stored_columns else self._names, self.columns, self._speller.dialect)
         needs = [each for program in programs for each in program.inputs]
-        aliases = Names(reserved=["true", "false"])  # SQLite renames a subquery's columns of these names.
         for column in self.columns:
             self._tested[column.name] = _merged([each for each in needs if each.column is column])
-            if self.level(column) is Level.FULL and not self.is_inline:
-                self._aliases[column.name] = self._speller.name(aliases.variable(column.name))
-                self.binding = self._speller.dialect.cleaning.binding
+        self._bind([column for column in self.columns if self.level(column) is Level.FULL])
         self._inputs = {column.name: self._input(column) for column in self.columns}
+
+    def _bind(self, columns: Sequence[Column]) -> None:
+        """Names the columns that get the full cleaning, unless that has to stand inside each test."""
+        cleaning = self._speller.dialect.cleaning
+        if columns and not self.is_inline:
+            self.binding = cleaning.binding
+        elif cleaning.has_scalar_subqueries and any(map(_reads_times, columns)):
+            self.binding = "subquery"
+        else:
+            return
+        # SQLite renames a subquery's columns of these names.
+        aliases, text_aliases = Names(reserved=["true", "false"]), Names(reserved=["true", "false"])
+        for column in columns:
+            self._aliases[column.name] = self._speller.name(aliases.variable(column.name))
+        for column in one_for_each_cell(
+            each for each in columns if cleaning.shares_text or _reads_times(each)
+        ):
+            name = column.name_in_table
+            self._text_aliases[name] = self._speller.name(text_aliases.variable(name))
 
     def other_name(self, column: Column) -> str:
         """For the header: what the table calls a column, if that differs."""
         name = self._name(column)
-        return "" if name.strip() == column.name else f"as {spoken(name)}: "
+        return "" if name.strip() == column.name_in_table else f"as {spoken(name)}: "
 
     def tests_of(self, name: str) -> ColumnTests:
         return self._inputs[name].tests
 
     def guards(self, columns: Sequence[Column]) -> list[str]:
-        return [guard for column in columns if (guard := self._inputs[column.name].guard)]
+        return list(dict.fromkeys(guard for column in columns if (guard := self._inputs[column.name].guard)))
 
-    def cleaned(self, columns: Sequence[Column], depth: int) -> list[CleanedInput]:
+    def cleaned(self, columns: Sequence[Column], depth: int, text_depth: int) -> CleanedInputs:
         def laid_out(sql: str, depth: int) -> Code:
             return Code(sql.replace(BREAK, "\n" + indent(depth)))
 
-        return [
-            CleanedInput(
-                alias=Code(self._aliases[column.name]),
-                read=laid_out(self._fully_cleaned(column), depth),
-                text=laid_out(self._reader(column).text_of(column, self._in_table(column)), depth + 1),
-                is_number=column.kind is Kind.NUMBER,
-                place=Code(place),
+        columns = [column for column in columns if column.name in self._aliases]
+        result = CleanedInputs([], [])
+        for place, column in enumerate(columns):
+            read, is_number = (
+                self._fully_cleaned(column),
+                column.kind.ordered and column.kind is not Kind.DATE,
             )
-            for place, column in enumerate(each for each in columns if each.name in self._aliases)
-        ]
+            result.inputs.append(
+                CleanedInput(Code(self._aliases[column.name]), laid_out(read, depth), is_number, Code(place))
+            )
+        shared = [each for each in one_for_each_cell(columns) if each.name_in_table in self._text_aliases]
+        for place, column in enumerate(shared):
+            alias, text = (
+                self._text_aliases[column.name_in_table],
+                self._reader(column).text_of(column, self._in_table(column)),
+            )
+            result.texts.append(CleanedInput(Code(alias), laid_out(text, text_depth), False, Code(place)))
+        return result
 
     def _in_table(self, column: Column) -> str:
         table = self._speller.name(self.parts[-1]) if self.is_inline else self.row
@@ -150,10 +188,12 @@ class Table:
                 return inputs.as_trained(speller, tested, cell, is_text)
             case Level.MARKERS:
                 return inputs.with_markers(speller, tested, cell)
-            case Level.FULL if self.is_inline:
-                return SqlInput(ColumnTests(speller, self._fully_cleaned(column)))
+            case Level.FULL if not self.binding:
+                return SqlInput(of_cleaned_value(speller, column, self._fully_cleaned(column)))
             case Level.FULL:
-                return SqlInput(ColumnTests(speller, f"{self.clean}.{self._aliases[column.name]}"))
+                return SqlInput(
+                    of_cleaned_value(speller, column, f"{self.clean}.{self._aliases[column.name]}")
+                )
 
     def _reader(self, column: Column) -> Reader:
         sizes = (abs(bound) for bound in self._tested[column.name].thresholds if isinstance(bound, float))
@@ -161,8 +201,8 @@ class Table:
 
     def _fully_cleaned(self, column: Column) -> str:
         dialect, text = self._speller.dialect, None
-        if dialect.cleaning.shares_text and not self.is_inline:
-            text = f"{self.texts}.{self._aliases[column.name]}"
+        if alias := self._text_aliases.get(column.name_in_table):
+            text = f"{self.texts}.{alias}"
         markers = self._tested[column.name].tells_missing_from_unseen
         read = self._reader(column).read(column, self._in_table(column), text, markers=markers)
         # The json binding makes bytes of the text, which are exact already.

@@ -44,6 +44,6 @@ def _types_and_junk(dialect: Dialect, ordered: set[Level]) -> list[str]:
 
 
 def terms(inputs: str, table: Table, dialect: Dialect) -> str:
-    ordered = {table.level(column) for column in table.columns if column.kind.ordered}
-    categorical = {table.level(column) for column in table.columns if not column.kind.ordered}
+    ordered = {table.level(column) for column in table.columns if column.cell_kind.ordered}
+    categorical = {table.level(column) for column in table.columns if not column.cell_kind.ordered}
     return " ".join([*_missing_values(inputs, ordered, categorical), *_types_and_junk(dialect, ordered)])

@@ -28,7 +28,8 @@ def _compiler() -> list[str]:
 
 
 def _fits_ints(job: Job, row: Row) -> bool:
-    values = job.model.schema.read(row).values()
+    schema = job.model.schema
+    values = [value for name, value in schema.read(row).items() if schema.column[name].kind.is_amount]
     largest = largest_integer(job.options.numbers)
     return all(abs(value) <= largest and value.is_integer() for value in values if isinstance(value, float))
 
@@ -46,7 +47,7 @@ def run(job: Job) -> Iterator[Outcome]:
     compiler, code = _compiler(), _with_main(job)
     probes = [row for row in job.probes if job.options.numbers not in INTEGER_BITS or _fits_ints(job, row)]
     rows = [job.as_text(row) for row in (*probes, *job.data)]
-    table = csv_text.line(job.model.schema.column) + "".join(
+    table = csv_text.line(job.model.schema.cells) + "".join(
         csv_text.line(map(str, row.values())) for row in rows
     )
     with scratch_folder() as folder:

@@ -29,7 +29,7 @@ def _ways_to_give(job: Job, row: Row) -> list[Mapping[str, object]]:
     if job.options.inputs != "typed":
         return [row, job.as_text(row)]
     try:
-        return [job.model.schema.read(row)]
+        return [job.as_typed(row)]
     except InputError:  # `verify` reports junk itself.
         return []
 

@@ -54,7 +54,7 @@ def _on_probes(job: Job, database: Database) -> Iterator[Outcome]:
 
 def _names(job: Job) -> list[str]:
     names = names_in_table(job.model.schema, job.options, dialect_named(job.options.dialect))
-    return [names[column.name] for column in job.model.schema.columns]
+    return [names[name] for name in job.model.schema.cells]
 
 
 def _on_rows(
@@ -74,7 +74,7 @@ def _places(job: Job, headers: Sequence[str]) -> dict[str, int]:
     try:
         return {
             column: place_in_table(name, headers)
-            for column, name in zip(job.model.schema.column, _names(job), strict=True)
+            for column, name in zip(job.model.schema.cells, _names(job), strict=True)
         }
     except InputError as error:
         raise Broken(str(error)) from None
@@ -87,7 +87,9 @@ def _from_driver(cell: object) -> object:
 
 def _on_own_table(job: Job, database: Database) -> Iterator[Outcome]:
     schema, outputs = job.model.schema, job.output_width
-    cells_met: dict[str, set[object]] = {each.name: set() for each in schema.columns if not each.kind.ordered}
+    cells_met: dict[str, set[object]] = {
+        each.name: set() for each in schema.columns if not each.cell_kind.ordered
+    }
     for batch in database.batches(_query(job, database.table(job.options.table or ""))):
         places = _places(job, [name for name, _ in database.description[:-outputs]])
         for result in batch:
