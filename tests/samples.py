@@ -1,6 +1,8 @@
 """Seeded random trees and tables, full of text that breaks careless code."""
 
+import io
 import random
+import zipfile
 from datetime import date, timedelta
 from pathlib import Path
 
@@ -284,3 +286,11 @@ def texts(model):
 
 def save(tree, name):
     Path(name).write_bytes(model_file.dumps(tree).encode())
+
+
+def zipped(**members):
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, member in members.items():
+            archive.writestr(name, member)
+    return content.getvalue()

@@ -1,12 +1,16 @@
 """Damaged tables and model files end in a result or a clear error."""
 
 import json
+import lzma
 import random
+import zipfile
 from collections import Counter
+from datetime import UTC, datetime, timedelta
 
+import polars as pl
 import pytest
-from conftest import EXAMPLES
-from samples import TEXTS, as_csv, random_table, random_tree, time_tree
+from conftest import EXAMPLES, module
+from samples import TEXTS, as_csv, random_table, random_tree, time_tree, zipped
 
 import id3gen
 from id3gen.data.sources import delimited
@@ -29,6 +33,10 @@ SCRAPS = [
             "\ufeff",
             "−",
             "9" * 400,
+            "24:00",
+            "+19:00",
+            "\\ud800",
+            *"{}[]'%:0",
         ]
     ),
     b"\0",
@@ -99,6 +107,73 @@ def test_tables(seed, write, monkeypatch):
         compile_everywhere(model)
         endings["learned"] += 1
     assert min(endings["refused"], endings["learned"]) > 10
+
+
+def containers(tmp_path):
+    """A small table with times, in each format."""
+    start = datetime(2024, 3, 1, tzinfo=UTC)
+    moments = [start + timedelta(hours=29 * n) for n in range(14)]
+    table = random_table(0, 14) | {"at": moments, "t": [each.time() for each in moments]}
+    table |= {"wait": [each - start for each in moments], "label": table.pop("label")}
+    frame, text = pl.DataFrame(table), as_csv(table).encode()
+    records = json.loads(json.dumps(frame.to_dicts(), default=str))
+    frame.write_parquet(tmp_path / "clean.parquet", compression="uncompressed")
+    attributes = "".join(f'@attribute "{name}" string\n' for name in table)
+    rows = "".join(",".join(map(repr, map(str, each.values()))) + "\n" for each in records)
+    return {
+        "t.csv": text,
+        "t.json": json.dumps(records, indent=1).encode(),
+        "t.jsonl": "\n".join(map(json.dumps, records)).encode(),
+        "t.arff": f"@relation r\n{attributes}@data\n{rows}{{0 1.5, 8 low}}\n".encode(),
+        "t.csv.xz": lzma.compress(text),
+        "t.zip": zipped(**{"t.csv": text}),
+        "t.parquet": (tmp_path / "clean.parquet").read_bytes(),
+    }
+
+
+def workbook_members(tmp_path):
+    module("python_calamine")
+    with module("xlsxwriter").Workbook(tmp_path / "clean.xlsx") as book:
+        sheet = book.add_worksheet()
+        for row, cells in enumerate([["site", "x", "y"], *(["", n, "ab"[n % 2]] for n in range(12))]):
+            sheet.write_row(row, 0, cells)
+        sheet.merge_range(1, 0, 12, 0, "A")
+        sheet.write_formula(2, 1, "=1+1", None, 2)
+    with zipfile.ZipFile(tmp_path / "clean.xlsx") as archive:
+        return {name: archive.read(name) for name in archive.namelist()}
+
+
+def ending_of(path, capfd):
+    try:
+        model = id3gen.train(path, folds=0, algorithm="id3")
+        model.predict_table(path)
+    except id3gen.InputError:
+        return "refused"
+    finally:
+        assert not capfd.readouterr().err  # Such as a panic's text.
+    assert model_file.loads(model_file.dumps(model)).schema == model.schema
+    compile_everywhere(model)
+    return "learned"
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_other_formats(seed, write, tmp_path, capfd):
+    rng = random.Random(seed)
+    for name, content in containers(tmp_path).items():
+        assert ending_of(write(content, name), capfd) == "learned"
+        assert "refused" in [ending_of(write(damaged(rng, content), name), capfd) for _ in range(30)]
+
+
+def test_workbooks(write, tmp_path, capfd):
+    rng, members, endings = random.Random(0), workbook_members(tmp_path), Counter()
+    for _ in range(100):
+        name = rng.choice(
+            ["xl/workbook.xml", "xl/_rels/workbook.xml.rels", *["xl/worksheets/sheet1.xml"] * 4]
+        )
+        endings[
+            ending_of(write(zipped(**members | {name: damaged(rng, members[name])}), "t.xlsx"), capfd)
+        ] += 1
+    assert min(endings["refused"], endings["learned"]) > 2
 
 
 def mutate(rng, document):

@@ -6,12 +6,11 @@ import io
 import json
 import lzma
 import sys
-import zipfile
 
 import polars as pl
 import pytest
 from conftest import module
-from samples import as_csv, random_table, texts
+from samples import as_csv, random_table, texts, zipped
 
 import id3gen
 from id3gen.data.sources import expansion
@@ -21,14 +20,6 @@ CSV = as_csv(TABLE).encode()
 RECORDS = json.loads(json.dumps(pl.DataFrame(TABLE).to_dicts(), default=str))
 LINES = "".join(json.dumps(record) + "\n" for record in RECORDS).encode()
 FRAME = pl.DataFrame({"x": [n + 0.5 for n in range(40)], "y": ["a"] * 30 + ["b"] * 10})
-
-
-def zipped(**members):
-    content = io.BytesIO()
-    with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, member in members.items():
-            archive.writestr(name, member)
-    return content.getvalue()
 
 
 def parquet(frame, **options):
@@ -105,6 +96,7 @@ REFUSED = {
     "cut.jsonl": (LINES[:-9], "Line 150 of cut.jsonl is not valid JSON"),
     "mixed.json": (b'[{"x": 1}, 5]', "Item 2 of mixed.json is not a record"),
     "columns.jsonl": (b'{"x": [1, 2], "y": ["a", "b"]}', "is one JSON object"),
+    "half.jsonl": (b'{"\\ud800": 1, "y": 2}', "not valid Unicode"),
     "short.arff": (ARFF_HEAD + b"1,a\n2\n", "line 6 has 1 cell"),
     "quote.arff": (ARFF_HEAD + b"1,'a\n", "Line 5 has a quote"),
     "weight.arff": (ARFF_HEAD + b"1,a,{5}\n", "Line 5 ends in a weight"),

@@ -97,9 +97,15 @@ def test_year_months(write, spelling):
 
 
 @pytest.mark.parametrize(
-    "cells", [["2009-10", "2010-11", "2011-12"], ["2:1", "0:0", "1:3"], ["5m", "2m", "9m"]]
+    "cells",
+    [
+        ["2009-10", "2010-11", "2011-12"],
+        ["2:1", "0:0", "1:3"],
+        ["5m", "2m", "9m"],
+        ["2000-1", "2000-2", "2001-1"],
+    ],
 )
-def test_seasons_scores_and_metres_stay_categories(cells):
+def test_seasons_scores_metres_and_semesters_stay_categories(cells):
     assert id3gen.train({"x": cells, "y": list("abb")}).schema.columns[0].kind is Kind.CATEGORY
 
 

@@ -23,7 +23,7 @@ from id3gen.model.times import DAY_SECONDS
 _DAY = r"([0-9]{1,4}|[A-Za-z]{3,9})([-/., ]{1,2})([0-9]{1,2}|[A-Za-z]{3,9})([-/., ]{1,2})([0-9]{1,4})"
 _YEAR = "(?:19|20)[0-9]{2}"
 _YEAR_MONTHS = {
-    "Y{}M": f"{_YEAR}([-/])[0-9]{{1,2}}|{_YEAR}([- ])[A-Za-z]{{3,9}}",
+    "Y{}M": f"{_YEAR}(-)[0-9]{{2}}|{_YEAR}(/)[0-9]{{1,2}}|{_YEAR}([- ])[A-Za-z]{{3,9}}",
     "M{}Y": f"[0-9]{{1,2}}([-/.]){_YEAR}|[A-Za-z]{{3,9}}([-/., ]{{1,2}}){_YEAR}",
     "M{}y": "[A-Za-z]{3}(-)[0-9]{2}",  # As Excel shows a month. With a space, the number would be a day.
 }

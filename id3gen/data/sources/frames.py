@@ -1,6 +1,6 @@
 """Typed columns: those of a pandas or Polars frame, or of a dict."""
 
-from collections.abc import Iterable, Mapping, Sized
+from collections.abc import Iterable, Mapping, Sequence, Sized
 from datetime import UTC, date, datetime, time, timedelta
 from decimal import Decimal
 from enum import Enum
@@ -44,6 +44,8 @@ def cell_text(value: object) -> str:
     """A typed value as text that reads back as the same value."""
     if isinstance(value, str):
         return value
+    if type(value) is int:
+        return str(value)
     if not isinstance(value, Sized) and is_null(value):
         return ""
     if isinstance(value, bool | np.bool_):
@@ -71,15 +73,25 @@ def _type_of_cells(cells: list[object]) -> SourceType:
     return SourceType.TEXT
 
 
+def _as_series(texts: Sequence[object]) -> pl.Series:
+    try:
+        return pl.Series(texts, dtype=pl.String)
+    except (UnicodeError, TypeError):  # JSON can spell half of a surrogate pair.
+        raise InputError("The table has text that is not valid Unicode.") from None
+
+
 def _object_texts(values: Iterable[object], utc: bool) -> tuple[pl.Series, SourceType]:
-    cells = [cell.value if isinstance(cell, Enum) else cell for cell in values]
+    cells = list(values)
+    if set(map(type, cells)) in ({str}, {str, type(None)}) and any(cells):  # This is only quicker.
+        return _as_series(cells), SourceType.TEXT
+    cells = [cell.value if isinstance(cell, Enum) else cell for cell in cells]
     if utc:
         cells = [
             cell.astimezone(UTC) if isinstance(cell, datetime) and cell.tzinfo else cell for cell in cells
         ]
     texts = [cell_text(cell) for cell in cells]
     present = [cell for cell, text in zip(cells, texts, strict=True) if text]
-    return pl.Series(texts, dtype=pl.String), _type_of_cells(present) if present else SourceType.FLOAT64
+    return _as_series(texts), _type_of_cells(present) if present else SourceType.FLOAT64
 
 
 def duration_texts(durations: pl.Expr) -> pl.Expr:
@@ -159,7 +171,7 @@ class Frame:
         if not pairs:
             raise InputError("The table has no columns.")
         self.origin = origin
-        self._headers = [str(header) for header, _ in pairs]
+        self._headers = _as_series([str(header) for header, _ in pairs]).to_list()
         self.names = column_names(self._headers)
         self._columns = []
         for column, (_, values) in zip(self.names, pairs, strict=True):

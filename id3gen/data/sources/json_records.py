@@ -2,7 +2,6 @@
 
 import json
 import re
-from collections.abc import Iterator
 
 from id3gen.data.names import merged_order
 from id3gen.data.raw import Origin
@@ -24,23 +23,26 @@ def starts_as_json(text: str) -> bool:
     return bool(_START.match(text))
 
 
-def _parsed(text: str, title: str, first_line: int, advice: str = "") -> object:
+def _parsed(text: str, title: str, advice: str = "") -> list[object]:
     try:
         # The standard parser takes the NaN that Python and pandas write.
-        return json.loads(text)
+        items: list[object] = json.loads(text)
     except json.JSONDecodeError as error:
-        line = first_line + error.lineno - 1
-        raise InputError(f"Line {line} of {title} is not valid JSON: {error.msg}.{advice}") from None
+        raise InputError(f"Line {error.lineno} of {title} is not valid JSON: {error.msg}.{advice}") from None
     except (ValueError, RecursionError):
         raise InputError(f"{title} has a number that is too long, or nests too deeply.") from None
+    return items
 
 
-def _from_lines(file: TextFile, skipped: LineSet) -> Iterator[object]:
-    lines = (found[0].rstrip() for piece in file.pieces() for found in LINE.finditer(piece))
+def _from_lines(file: TextFile, skipped: LineSet) -> list[object]:
+    """They are parsed as one array, which is faster, and which keeps their numbers."""
+    lines = (line for piece in file.pieces() for line in LINE.findall(piece))
+    items = (
+        "" if line.isspace() or number in skipped else f"{line.rstrip()},"
+        for number, line in enumerate(lines, 1)
+    )
     advice = f" Give one record a line, or an array of records. {option('skip_lines')} leaves lines out."
-    for number, line in enumerate(lines, 1):
-        if line and number not in skipped:
-            yield _parsed(line, file.title, number, advice)
+    return _parsed("[" + "\n".join(items) + "null]", file.title, advice)[:-1]
 
 
 def _holds_a_table(record: _Record) -> bool:
@@ -56,21 +58,21 @@ def _records(file: TextFile, options: FileOptions) -> list[_Record]:
             f"{file.title} holds a model, not a table. Give a model as a file, to a command that takes one."
         )
     if start.startswith("["):
-        items = _parsed("".join(file.decoded()), file.title, first_line=1)
+        items = _parsed("".join(file.decoded()), file.title)
     else:
-        items = list(_from_lines(file, LineSet.of(options, "skip_lines")))
-    assert isinstance(items, list)
+        items = _from_lines(file, LineSet.of(options, "skip_lines"))
     if not items:
         raise InputError(f"{file.title} is empty.")
-    for number, item in enumerate(items, 1):
-        if not isinstance(item, dict):
-            raise InputError(f'Item {number} of {file.title} is not a record, such as {{"age": 30}}.')
-    if len(items) == 1 and _holds_a_table(items[0]):
+    records = [item for item in items if isinstance(item, dict)]
+    if len(records) < len(items):
+        number = next(number for number, item in enumerate(items, 1) if not isinstance(item, dict))
+        raise InputError(f'Item {number} of {file.title} is not a record, such as {{"age": 30}}.')
+    if len(records) == 1 and _holds_a_table(records[0]):
         raise InputError(
             f"{file.title} is one JSON object. Give one record a line, or an array of records, as "
             "pandas writes with orient='records'."
         )
-    return items
+    return records
 
 
 def read_json(file: TextFile, name: str, options: FileOptions) -> Frame:
