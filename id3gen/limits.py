@@ -11,3 +11,5 @@ MAX_LINE_CHARACTERS = 10_000_000
 MAX_EXPANSION = 100
 EXPANSION_ALLOWANCE = 100 * 10**6
 """A compressed file may expand to `MAX_EXPANSION` times its size, plus so many bytes."""
+EMPTY_CELL_ALLOWANCE = 2_000_000
+"""A sheet or a sparse table may have `MAX_EXPANSION` cells for each one that is filled, plus so many."""

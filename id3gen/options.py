@@ -104,7 +104,9 @@ class FileOptions(Options):
     no_header: bool = _option(False, "The first row is data; columns are column_1, column_2, ...")
     header: bool = _option(False, "The first row holds the names, even though it looks like data.")
     skip_lines: str | None = _option(None, "Lines of the file to leave out, such as 2,40-42.", "LINES")
-    keep_lines: str | None = _option(None, "Lines that are data, though they look like totals.", "LINES")
+    keep_lines: str | None = _option(
+        None, "Lines that are data, though they look like headers or totals.", "LINES"
+    )
     sheet: str | None = _option(None, "The Excel sheet to read.", "NAME")
     decimal: str | None = _option(
         None, "The decimal mark, where 1,234 could be either.", choices=("point", "comma")

@@ -9,7 +9,7 @@ import sys
 from collections.abc import Iterable
 from pathlib import Path
 
-from id3gen.data.sources.parts import part_pattern
+from id3gen.data.sources.parts import part_suffixes
 from id3gen.errors import InputError
 from id3gen.files import STANDARD_STREAM, is_stream
 from id3gen.targets.header import is_generated
@@ -52,11 +52,12 @@ def _would_change(destination: Path, source: Path) -> bool:
     if source == STANDARD_STREAM:
         return _same_file(destination, source)
     if os.path.isdir(source):
-        pattern = part_pattern(source)
+        suffixes = part_suffixes(source)
         inside = any(os.path.isdir(folder) and folder.samefile(source) for folder in destination.parents)
-        if inside and destination.match(pattern):
+        if inside and destination.name.lower().endswith(suffixes):
             return True
-        return any(_same_file(destination, part) for part in source.rglob(pattern))
+        parts = (each for each in source.rglob("*") if each.name.lower().endswith(suffixes))
+        return any(_same_file(destination, part) for part in parts)
     # A database's journal need not exist yet.
     not_yet_made = not is_stream(destination) and destination == Path(os.path.realpath(source))
     return not_yet_made or _same_file(destination, source)

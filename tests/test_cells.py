@@ -288,7 +288,7 @@ def test_a_decimal_is_its_code_whatever_its_scale():
 
 def test_a_column_of_lists_is_left_out():
     model = id3gen.train({"tags": [["u"], ["v"]], "x": [1.5, 2.5], "y": list("ab")})
-    assert "Left out 'tags': lists or bytes." in model.notes
+    assert "Left out 'tags': lists, records or bytes." in model.notes
 
 
 EVENINGS = [datetime(2024, 3, day, 23, 30, tzinfo=timezone(timedelta(hours=-8))) for day in range(1, 7)]

@@ -123,8 +123,8 @@ def test_a_model_is_not_saved_over_its_training_data(inputs, monkeypatch):
     monkeypatch.chdir("parts")
     with pytest.raises(id3gen.InputError, match="would overwrite an input"):
         model.save("../link.csv")
-    model.save("data.csv")
-    assert id3gen.load("data.csv") == model
+    model.save("data.json")
+    assert id3gen.load("data.json") == model
 
 
 @pytest.mark.parametrize(

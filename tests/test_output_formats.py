@@ -8,6 +8,8 @@ from xml.etree import ElementTree
 import pytest
 from conftest import EXAMPLES
 
+import id3gen
+
 LOAN = EXAMPLES / "loan.csv"
 
 
@@ -54,3 +56,8 @@ def test_a_format_that_the_command_lacks_is_refused(run, write, words, advice):
     run("train", write(LOAN.read_bytes(), "loan.csv"), "-o", "m.json")
     assert advice in run(*words.split(), status=2).err
     assert not list(Path().glob("out*"))
+
+
+def test_a_model_is_saved_only_as_json(tmp_path):
+    with pytest.raises(id3gen.InputError, match="End the name in .json"):
+        id3gen.train(LOAN).save(tmp_path / "model.pkl")

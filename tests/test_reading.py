@@ -183,8 +183,8 @@ def inserted(line, text):
 
 AMBIGUOUS = {
     "no header": (saved(header=[]), "no header: line 1", "--no-header"),
-    "units": (inserted(2, ",EUR,,,"), "Line 2 is a row of units", "--skip-lines 2"),
-    "totals": (inserted(92, "Total,1,,,"), "Line 92 is a row of totals", "--skip-lines 92"),
+    "units": (inserted(2, ",EUR,,,"), "Line 2 looks like a row of units", "--skip-lines 2"),
+    "totals": (inserted(92, "Total,1,,,"), "Line 92 looks like a row of totals", "--skip-lines 92"),
     "repeated": (
         inserted(40, "Part two,,,,\n" + ",".join(HEADER)),
         "Line 41 is a repeated header",
@@ -272,14 +272,14 @@ def test_weights_are_read_as_any_number_is(write, engine):
 
 def test_a_row_of_sums_is_found_across_the_pieces_of_a_file(write, engine):
     rows = "".join(f"{n},{2 * n},{'ab'[n % 2]}\n" for n in range(1000))
-    with pytest.raises(id3gen.InputError, match="Line 1002 is a row of totals"):
+    with pytest.raises(id3gen.InputError, match="Line 1002 looks like a row of totals"):
         id3gen.train(write(f"p,q,y\n{rows}499500,999000,\n,,\n,,\n,,\n"), engine=engine)
 
 
 def test_a_row_of_sums_is_found_across_blocks_of_rows(write, monkeypatch):
     monkeypatch.setattr(stray_rows, "_BLOCK_ROWS", 7)
     rows = "".join(f"{n},{2 * n},{'ab'[n % 2]}\n" for n in range(1, 101))
-    with pytest.raises(id3gen.InputError, match="Line 102 is a row of totals"):
+    with pytest.raises(id3gen.InputError, match="Line 102 looks like a row of totals"):
         id3gen.train(write(f"p,q,y\n{rows}5050,10100,\n"))
 
 
@@ -330,6 +330,7 @@ def test_late_surprises_in_a_large_file(write, monkeypatch):
         (["u", "v", "NA"], {"u", "v"}),
         (["EU", "US", "NA"], {"EU", "NA", "US"}),
         (["EMEA", "APAC", "NA"], {"APAC", "EMEA", "NA"}),
+        (["Europe", "Asia", "NA"], {"Asia", "Europe", "NA"}),
         (["LOW", "HIGH", "NA"], {"HIGH", "LOW"}),
         (["u", "v", "\\N"], {"u", "v"}),
         (["u", "None", "?"], {"None", "u"}),
@@ -427,6 +428,8 @@ ANSWERS = "Yes,town,Yes\nNo,farm,No\n" * 10
     [
         ('Q1,Q2,Q3\n1. Cycle?,"Where,\nnow?",Buy?\n{a},{b},{c}\n', "--skip-lines 2-4", "Q3"),
         ('Q1,Q2,Q3\nCycle?,Where?,"Would you\nbuy?"\n', "--skip-lines 2-3", "Q3"),
+        ("Q1,Q2,Q3\n1. Cycle?,2. Where?,3. Buy?\n", "--skip-lines 2", "Q3"),
+        ("c,home,y\nkind,sort,type\n,,class\n", "--skip-lines 2-3", "y"),
         ("Site,North,final\nChecked,2024-03-01,QA\ncycles,home,buys\n", "--skip-lines 1-2", "buys"),
     ],
 )
@@ -436,7 +439,7 @@ def test_header_rows_never_become_classes(write, run, engine, top, advice, targe
     assert (model.schema.target, model.schema.labels) == (target, ("No", "Yes"))
 
 
-@pytest.mark.parametrize("top", ["c,home,y\n-,----,-\n", "c,home,y\nMaybe,town,Perhaps\n"])
+@pytest.mark.parametrize("top", ["c,home,y\n-,----,-\n", "c,h,y\n-,-,-\n", "c,home,y\nMaybe,town,Perhaps\n"])
 def test_an_underline_is_skipped_and_a_rare_first_row_is_not(write, engine, top):
     model = id3gen.train(write(top + ANSWERS), engine=engine)
     assert model.tree.nodes[0].evidence.rows == 20 + ("Maybe" in top)
@@ -480,6 +483,8 @@ def test_the_null_of_a_dump_is_missing_in_every_column(write, engine):
         ("python", ["3.1", "3.10", "3.2", "3.9"], "category"),
         ("diagnosis", ["250.1", "250.10", "250.01"], "category"),
         ("kind", ["1234567890123456782", "1234567890123456783"], "category"),
+        ("version", ["1.0", "1.00", "1.1"], "category"),
+        ("fare", ["2.5", "4.25", "2.50"], "number"),
         ("price", ["2.5", "3.5", "2.50"], "number"),
         ("x1", ["2.5", "3.05", "2.50"], "number"),
         ("level2", ["1", "2", "1.0"], "number"),
@@ -498,3 +503,8 @@ def test_a_few_measurements_are_no_codes():
         id3gen.train(table, algorithm="id3", ignore=name).schema.columns[0].kind for name in ("grade", "heat")
     ]
     assert kinds == ["number", "category"]
+
+
+def test_a_first_row_of_known_categories_is_scored(write):
+    model = id3gen.train(write("c,home,y\n" + ANSWERS + "Maybe,hut,Perhaps\n" * 9))
+    assert model.predict_table(write("c,home,y\nMaybe,hut,Perhaps\n" + ANSWERS))[0] == "Perhaps"

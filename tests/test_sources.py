@@ -9,7 +9,7 @@ import sys
 
 import polars as pl
 import pytest
-from conftest import module
+from conftest import database, module
 from samples import as_csv, random_table, texts, zipped
 
 import id3gen
@@ -56,6 +56,7 @@ SAME = {
     "absent keys.json": json.dumps(sorted(map(without_nulls, RECORDS), key=len)).encode(),
     "nan.jsonl": LINES.replace(b"null", b"NaN"),
     "dense.arff": arff(),
+    "tabs.arff": arff().replace(b"', ", b"'\t").replace(b"?, ", b"?\t"),
     "sparse.arff": arff(sparse=True),
     "t.csv.bz2": bz2.compress(CSV),
     "t.csv.xz": lzma.compress(CSV),
@@ -95,7 +96,11 @@ ARFF_HEAD = b"@relation r\n@attribute x real\n@attribute y {a,b}\n@data\n"
 REFUSED = {
     "cut.jsonl": (LINES[:-9], "Line 150 of cut.jsonl is not valid JSON"),
     "mixed.json": (b'[{"x": 1}, 5]', "Item 2 of mixed.json is not a record"),
-    "columns.jsonl": (b'{"x": [1, 2], "y": ["a", "b"]}', "is one JSON object"),
+    "columns.jsonl": (b'{"x": [1, 2], "y": ["a", "b"]}', "in another layout"),
+    "wrapped.jsonl": (json.dumps({"n": 2, "ok": 1, "rows": RECORDS}, indent=1).encode(), "in another layout"),
+    "open.jsonl": (b'{"x": 1, "y": 2}\n{"x": 1,\n{"x": 1, "y": 2}', "Line 2 of open.jsonl"),
+    "note.jsonl": (LINES + b'{"label": "low", "note": "late"}', "have its last column, 'note'"),
+    "index.zip": (zipped(**{"index.csv": CSV, "codebook.txt": CSV}), "has 'index.csv', 'codebook.txt'"),
     "half.jsonl": (b'{"\\ud800": 1, "y": 2}', "not valid Unicode"),
     "short.arff": (ARFF_HEAD + b"1,a\n2\n", "line 6 has 1 cell"),
     "quote.arff": (ARFF_HEAD + b"1,'a\n", "Line 5 has a quote"),
@@ -175,7 +180,9 @@ def test_partition_values_are_text(tmp_path, engine):
 
 def test_parts_with_other_columns(tmp_path, engine):
     later = pl.DataFrame({"x": range(40), "z": ["new"] * 40, "y": ["c"] * 40})
-    model = id3gen.train(folder_of(tmp_path, **{"0.parquet": FRAME, "1.parquet": later}), engine=engine)
+    model = id3gen.train(
+        folder_of(tmp_path, **{"0.parquet": FRAME, "1.PQ": later.rename({"x": "X"})}), engine=engine
+    )
     rows = [{"x": 1, "z": None}, {"x": 35, "z": None}, {"x": 1, "z": "new"}]
     assert list(map(model.predict, rows)) == list("abc")
 
@@ -200,3 +207,29 @@ def test_types_that_polars_panics_at(run):
     days = "IF(n = 5, 'infinity'::DATE, DATE '2024-01-01' + n::INT)"
     duckdb.sql(f"COPY (SELECT {days} AS x, n > 9 AS y FROM range(20) t(n)) TO 'infinite.parquet'")
     assert "--missing infinity" in run("rules", "infinite.parquet", status=2).err
+
+
+def test_an_index_that_only_a_later_part_stores(tmp_path, engine):
+    pandas = {"pandas": json.dumps({"index_columns": ["__index_level_0__"]})}
+    later = parquet(FRAME.with_columns(__index_level_0__=pl.int_range(40)), metadata=pandas)
+    model = id3gen.train(folder_of(tmp_path, **{"0.parquet": FRAME, "1.parquet": later}), engine=engine)
+    assert model.schema.table_columns == ("x", "y")
+
+
+def test_a_declared_category_is_no_marker(write):
+    path = write("@relation r\n@attribute x real\n@attribute y {null,b}\n@data\n1,null\n2,b\n3,?\n", "t.arff")
+    assert id3gen.train(path).labels == ("b", "null")
+
+
+def test_one_record_with_nested_extras_can_be_scored(write):
+    path = write(json.dumps({"x": 35, "tags": [], "user": {"id": 1}}).encode(), "t.jsonl")
+    assert (
+        id3gen.predict(id3gen.train(FRAME), path).csv() == 'x,tags,user,prediction\n35,[],"{""id"": 1}",b\n'
+    )
+
+
+def test_sparks_own_timestamps(tmp_path):
+    with database("spark") as opened:
+        ends = "SELECT TIMESTAMP(IF(id < 9, '2024-01-01', '9999-12-30')) AS ends, id < 9 AS y FROM RANGE(20)"
+        opened.connection.sql(ends).write.parquet(str(tmp_path / "t"))
+    assert id3gen.train(tmp_path / "t").tree.nodes[0].split.threshold.year > 6000

@@ -81,16 +81,42 @@ def test_a_stray_cell_at_the_far_end_is_refused_before_it_is_loaded(path):
         id3gen.train(path)
 
 
-def test_merged_cells_in_ods_are_refused(path):
+def ods(path, rows):
     office = "urn:oasis:names:tc:opendocument:xmlns"
-    content = (
-        f'<office:document-content xmlns:office="{office}:office:1.0" xmlns:table="{office}:table:1.0">'
-        '<table:table table:name="t"><table:table-row><table:table-cell table:number-rows-spanned="2"/>'
-        "</table:table-row></table:table></office:document-content>"
-    )
+    spaces = " ".join(f'xmlns:{each}="{office}:{each}:1.0"' for each in ("office", "table", "text"))
+    table = f'<table:table table:name="t">{rows}</table:table>'
     with zipfile.ZipFile(path.with_suffix(".ods"), "w") as archive:
         archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
         archive.writestr("META-INF/manifest.xml", "<manifest/>")
-        archive.writestr("content.xml", content)
-    with pytest.raises(id3gen.InputError, match="merged cells.*Save it as .xlsx"):
-        id3gen.train(path.with_suffix(".ods"))
+        archive.writestr(
+            "content.xml", f"<office:document-content {spaces}>{table}</office:document-content>"
+        )
+    return path.with_suffix(".ods")
+
+
+def ods_row(*cells, spanned=1, repeated=1):
+    def cell(text, span):
+        if text is None:
+            return "<table:covered-table-cell/>"
+        opening = f'<table:table-cell office:value-type="string" table:number-rows-spanned="{span}">'
+        return f"{opening}<text:p>{text}</text:p></table:table-cell>"
+
+    content = "".join(cell(text, 1 if place else spanned) for place, text in enumerate(cells))
+    return f'<table:table-row table:number-rows-repeated="{repeated}">{content}</table:table-row>'
+
+
+def test_merged_and_far_cells_in_ods(path):
+    rows = ods_row("site", "y")
+    for site, label in ("Aa", "Bb"):
+        rows += ods_row(site, label, spanned=10) + ods_row(None, label, repeated=9)
+    assert [rule.rows for rule in id3gen.train(ods(path, rows)).rules()] == [10, 10]
+    with pytest.raises(id3gen.InputError, match="nearly empty"):
+        id3gen.train(ods(path, rows + ods_row(None, repeated=1_000_000) + ods_row(*[None] * 9, "x")))
+
+
+def test_a_table_that_is_only_on_a_hidden_sheet_is_named(path):
+    with sheet_in(path) as sheet:
+        sheet.book.add_worksheet("cover").activate()
+        sheet.hide()
+    with pytest.raises(id3gen.InputError, match="No visible sheet.*'Sheet1'"):
+        id3gen.train(path)

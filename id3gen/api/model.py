@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Protocol, Unpack, cast
 
 from id3gen.api.keywords import Data, FileKeywords, FilePath, with_keywords
 from id3gen.errors import InputError, counted, quoted
+from id3gen.extensions import format_for
 from id3gen.files import write_files
 from id3gen.interface import warn
 from id3gen.model import file
@@ -65,6 +66,7 @@ class Model(BareModel):
 
     def save(self, path: FilePath) -> None:
         check_output(Path(path), self.sources)
+        format_for(Path(path), ["json"])
         write_files({Path(path): self.to_json()})
 
     def predict(self, row: Mapping[str, object]) -> Label | None:
@@ -162,5 +164,5 @@ def rules(model: AnyModel) -> list[Rule]:
 def open_for(models: list[Model], data: Data, options: Mapping[str, object]) -> "ScoringTable":
     from id3gen.score.table import ScoringTable
 
-    expected = list({name: None for model in models for name in model.schema.cells})
-    return ScoringTable(data, options_from(FileOptions, options), expected)
+    columns = [column for model in models for column in model.schema.columns]
+    return ScoringTable(data, options_from(FileOptions, options), columns)

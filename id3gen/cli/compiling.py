@@ -11,7 +11,6 @@ import typer
 import id3gen
 from id3gen.api.verifying import languages_to_verify
 from id3gen.cli.console import progress, put, show, tell
-from id3gen.cli.formats import check_code_extension, format_for
 from id3gen.cli.parameters import (
     DataOption,
     OptionalSourceArgument,
@@ -24,6 +23,7 @@ from id3gen.cli.parameters import (
 from id3gen.cli.sources import model_from, regenerating_command, summarise, trained
 from id3gen.engines.urls import database_files, engine_of
 from id3gen.errors import InputError
+from id3gen.extensions import check_code_extension, format_for
 from id3gen.files import STANDARD_STREAM, is_stream, write_files
 from id3gen.options import CodeOptions, FileOptions, keywords_for, options_from
 from id3gen.overwriting import check_output

@@ -7,7 +7,6 @@ import typer
 
 import id3gen
 from id3gen.cli.console import progress, put, show, tell
-from id3gen.cli.formats import format_for
 from id3gen.cli.parameters import (
     STYLES,
     OptionalDataArgument,
@@ -18,6 +17,7 @@ from id3gen.cli.parameters import (
 )
 from id3gen.cli.sources import trained
 from id3gen.engines.urls import database_files
+from id3gen.extensions import format_for
 from id3gen.files import STANDARD_STREAM, is_stream
 from id3gen.overwriting import check_output
 from id3gen.review.listings import gains_grid

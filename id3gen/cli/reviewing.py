@@ -8,7 +8,6 @@ import typer
 
 import id3gen
 from id3gen.cli.console import progress, put, show, tell
-from id3gen.cli.formats import format_for, is_markdown
 from id3gen.cli.parameters import (
     STYLES,
     DataArgument,
@@ -20,6 +19,7 @@ from id3gen.cli.parameters import (
     style_option,
 )
 from id3gen.cli.sources import is_model_file, model_from, regenerating_command, summarise
+from id3gen.extensions import format_for, is_markdown
 from id3gen.files import STANDARD_STREAM, write_files
 from id3gen.options import OUTPUTS, FileOptions, keywords_for
 from id3gen.overwriting import check_output

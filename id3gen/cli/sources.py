@@ -10,7 +10,7 @@ import id3gen
 from id3gen.cli.console import progress, tell
 from id3gen.errors import InputError
 from id3gen.interface import flag, option, option_with
-from id3gen.model.file import FORMAT
+from id3gen.model.file import starts_as_a_model
 from id3gen.options import TRAINING_OPTIONS, CodeOptions, FileOptions, keywords_for, options_from
 
 _START_BYTES = 2**20
@@ -27,9 +27,11 @@ def is_model_file(path: Path | None) -> bool:
         if path.is_file():
             with path.open("rb") as file:
                 start = file.read(_START_BYTES)
-    if f'"{FORMAT}"'.encode() in start[:200]:
+    if starts_as_a_model(start):
         return True
-    return path.suffix.lower() == ".json" and not _RECORDS.search(start.replace(b"\0", b""))
+    if path.suffix.lower() != ".json" or not start.strip():
+        return False
+    return not _RECORDS.search(start.replace(b"\0", b""))
 
 
 def trained(

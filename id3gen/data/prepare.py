@@ -121,6 +121,11 @@ def _take_target(
     (tally,) = table.tallies([roles.target])
     if not len(tally.counts):
         raise InputError("The table has column names but no rows.")
+    if not roles.target_named and tally.header in table.origin.partial:
+        raise InputError(
+            f"Only some of the table's parts or records have its last column, {quoted(tally.name)}. "
+            f"Name the column to predict with {option('target')}."
+        )
     target = Profiled(roles.target, tally, profile_target(tally, file, roles))
     notes += spelling_notes(tally, target.profile)
     if unlabelled := int(target.profile.counts[0]):

@@ -73,6 +73,8 @@ class Origin:
     notes: Sequence[str] = ()
     categorical: frozenset[str] = frozenset()
     """The headers of columns that the source declares to be categories, whatever their types."""
+    partial: frozenset[str] = frozenset()
+    """The headers of columns that only some of its parts or records have."""
 
 
 @dataclass

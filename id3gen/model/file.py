@@ -1,6 +1,7 @@
 """The JSON model file."""
 
 import json
+import re
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -30,6 +31,10 @@ class _Document(Stored, frozen=True):
     schema: Schema
     tree: Tree
     provenance: Provenance = msgspec.field(default_factory=Provenance)
+
+
+def starts_as_a_model(start: bytes) -> bool:
+    return bool(re.search(rb'"format"\s*:\s*"%b"' % FORMAT.encode(), start[:200]))
 
 
 def _block(opening: str, lines: Iterable[str], closing: str, depth: int) -> str:
@@ -84,7 +89,10 @@ def loads(content: str | bytes, source: str = "The text") -> BareModel:
             "Make one with `id3gen train`."
         ) from error
     if not isinstance(fields, dict) or fields.get("format") != FORMAT:
-        raise InputError(f"{source} is not an id3gen model file. Make one with `id3gen train`.")
+        raise InputError(
+            f"{source} is not an id3gen model file. Make one with `id3gen train`. "
+            "A table in JSON is an array of records, or one record a line."
+        )
     version = fields.get("version")
     if isinstance(version, int) and version > VERSION:
         raise InputError(

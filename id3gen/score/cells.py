@@ -10,7 +10,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from id3gen.arrays import Array
-from id3gen.data.infer.categories import file_markers
+from id3gen.data.infer.categories import DUMPED_NULL, file_markers
 from id3gen.data.infer.dates import parse_dates, read_dates
 from id3gen.data.infer.kinds import present_texts, refuse_words
 from id3gen.data.infer.numbers import DecimalMarks, ParsedColumn, parse_numbers, read_numbers
@@ -18,7 +18,7 @@ from id3gen.data.infer.parts import weekdays
 from id3gen.data.infer.times import parse_durations, parse_times, read_durations
 from id3gen.data.tally import Tally
 from id3gen.errors import InputError, quoted
-from id3gen.model.columns import MARKERS, WHOLE_NUMBER, Column, Kind, Part, SourceType
+from id3gen.model.columns import WHOLE_NUMBER, Column, Kind, Part, SourceType
 from id3gen.model.formats import DecimalMark, NumberFormat
 from id3gen.options import FileOptions
 from id3gen.score.router import TypedColumn
@@ -36,7 +36,9 @@ def read_categories(column: Column, tally: Tally, options: FileOptions) -> Meani
     if tally.type is SourceType.COLLECTION:
         raise InputError(f"Column {quoted(tally.name)} needs a {column.kind}, but holds lists or bytes.")
     known = {None, *column.categories}
-    given = set(map(tidy, options.missing)) | (set(file_markers(options.missing)) - {*MARKERS, *known})
+    given = set(map(tidy, options.missing))
+    if DUMPED_NULL in file_markers(options.missing) and DUMPED_NULL not in known:
+        given.add(DUMPED_NULL)
     places: dict[str, int] = {}
     numbers, is_misread = np.full(len(tally.counts), np.nan), np.zeros(len(tally.counts), bool)
     for index, text in enumerate(tally.texts):

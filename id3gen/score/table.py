@@ -13,7 +13,7 @@ from id3gen.data.infer.weights import check_counts, profile_weights
 from id3gen.data.names import find_column
 from id3gen.data.raw import RawColumn, RawTable
 from id3gen.data.sources.frames import Frame
-from id3gen.data.sources.reader import open_source
+from id3gen.data.sources.reader import Expected, open_source
 from id3gen.data.tally import Tally
 from id3gen.errors import InputError, counted, quoted
 from id3gen.interface import warn
@@ -27,8 +27,10 @@ from id3gen.text import tidy
 
 
 class ScoringTable:
-    def __init__(self, source: object, options: FileOptions, expected: Sequence[str]) -> None:
-        """`expected` names the columns that will be needed."""
+    def __init__(self, source: object, options: FileOptions, columns: Sequence[Column]) -> None:
+        """`columns` are those that will be needed."""
+        names = list(dict.fromkeys(column.name_in_table for column in columns))
+        expected = Expected(names, {category for column in columns for category in column.categories})
         self._source, self._options = open_source(source, options, expected), options
         self.names, self.rows = self._source.names, self._source.rows
         self._marks = DecimalMarks(options.decimal, self._source.origin.separator, self._all_tallies)

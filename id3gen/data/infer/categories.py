@@ -8,13 +8,13 @@ import numpy as np
 
 from id3gen.arrays import Array
 from id3gen.data.infer.headings import Heading
-from id3gen.data.infer.vocabulary import REGIONS
+from id3gen.data.infer.vocabulary import AMERICA, REGIONS
 from id3gen.data.tally import Tally
 from id3gen.model.columns import MARKERS, TRUE_WORDS, WHOLE_NUMBER, Column, Kind
 from id3gen.model.formats import PLAIN_NUMBER
 from id3gen.text import tidy
 
-_DUMPED_NULL = "\\N"
+DUMPED_NULL = "\\N"
 _OPPOSITES = {"yes": "no", "true": "false", "t": "f", "no": "yes", "false": "true", "f": "t"}
 
 
@@ -25,28 +25,32 @@ def markers(given: Sequence[str]) -> tuple[str, ...]:
 
 
 def file_markers(given: Sequence[str]) -> tuple[str, ...]:
-    """With the NULL of database dumps, which a column lists only if it had one."""
-    return markers(given if "" in given else [*given, _DUMPED_NULL])
+    """The texts that can mean missing in a file. A model lists the NULL of dumps only if training had one."""
+    return markers(given if "" in given else [*given, DUMPED_NULL])
 
 
 def _na_is_a_place(values: set[str], heading: Heading) -> bool:
     """Among EU and US, or among EMEA and APAC, NA is Namibia or North America."""
-    if any(re.fullmatch("[A-Z]{2}", text) or text.lower() in REGIONS for text in values):
+    words = {text.lower() for text in values}
+    if any(re.fullmatch("[A-Z]{2}", text) for text in values) or (words & REGIONS and not words & AMERICA):
         return True
     return heading.says_place and all(re.fullmatch("[A-Z]{2,4}", text) for text in values)
 
 
-def _missing_texts(seen: set[str], given: Sequence[str], heading: Heading) -> tuple[str, ...]:
-    possible = file_markers(given) if _DUMPED_NULL in seen else markers(given)
+def _missing_texts(tally: Tally, seen: set[str], given: Sequence[str]) -> tuple[str, ...]:
+    possible = file_markers(given) if DUMPED_NULL in seen else markers(given)
     gaps = seen.intersection(possible)
     values = seen - gaps
     are_not_words = all(PLAIN_NUMBER.fullmatch(text) or text.lower() in _OPPOSITES for text in values)
     if values and are_not_words and "" not in gaps:
         return possible
-    doubtful = gaps - {"", _DUMPED_NULL, *map(tidy, given)}
+    doubtful = gaps - {"", DUMPED_NULL, *map(tidy, given)}
     # Two ways of marking a gap in one column may mean two things, so they stay apart.
     real = set(doubtful) if len(gaps) > 1 else set()
-    if "NA" in doubtful and values and _na_is_a_place(values, heading):
+    # A type that lists its categories has another way to mark a gap.
+    if tally.is_enum:
+        real |= doubtful - {"?", "NaN", "nan"}
+    if "NA" in doubtful and values and _na_is_a_place(values, Heading(tally.name)):
         real.add("NA")
     return tuple(marker for marker in possible if marker not in real)
 
@@ -80,9 +84,7 @@ def infer_categories(
     """
     cells: list[str] = tally.unpadded.to_list()
     folded = list(names) if names else [tidy(text) for text in cells]
-    missing = (
-        markers(given) if tally.type.is_number else _missing_texts(set(folded), given, Heading(tally.name))
-    )
+    missing = markers(given) if tally.type.is_number else _missing_texts(tally, set(folded), given)
     if all(WHOLE_NUMBER.fullmatch(text) for text in folded if text not in missing):
         folded = [text if text in missing else text.split(".")[0] for text in folded]
     rows: Counter[str] = Counter()

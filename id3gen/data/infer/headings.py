@@ -146,7 +146,8 @@ class Heading:
 
     @property
     def says_version(self) -> bool:
-        return self._has(terms.VERSIONS)
+        """`app_version`, `build_no`, but not `build_time`."""
+        return self._last in terms.VERSIONS or self._has_pair(terms.VERSIONS, terms.NUMBER_WORDS)
 
     @property
     def says_duration(self) -> bool:

@@ -65,7 +65,7 @@ class InputRules:
 
     def judge(self, position: int, tally: Tally) -> Profile | LeftOut:
         if tally.type is SourceType.COLLECTION:
-            return LeftOut("lists or bytes", can_be_kept=False)
+            return LeftOut("lists, records or bytes", can_be_kept=False)
         forced, is_kept = self.roles.forced.get(position), self._is_kept(position, tally)
         if forced is Kind.CATEGORY:
             return _forced_categories(tally, self.options)

@@ -99,8 +99,11 @@ FREE_TEXT = _terms("comment comments description feedback note notes remark rema
 
 PLACES = _terms("continent country geo geography market region server territory theater theatre")
 
-REGIONS = _terms("amer anz apac apj asean dach emea eune euw latam mea mena")
-"""Abbreviations that stand beside NA, for North America."""
+REGIONS = _terms("africa anz apac apj asean asia dach emea eune europe euw intl latam mea mena oceania")
+"""These stand beside NA, for North America."""
+
+AMERICA = frozenset({"amer", "america", "americas", "north america"})
+"""Beside these, NA must mean something else."""
 
 VERSIONS = _terms(
     """build chapter clause code diagnosis edition firmware icd paragraph release rev revision section ver

@@ -1,6 +1,7 @@
 """A zip file that holds one table."""
 
 import lzma
+import re
 import shutil
 import zipfile
 import zlib
@@ -15,12 +16,12 @@ from id3gen.scratch import scratch_folder
 ZIP_ERRORS = (OSError, EOFError, RuntimeError, ValueError, zipfile.BadZipFile, zlib.error, lzma.LZMAError)
 """RuntimeError is for a password, or a method of compression that Python lacks."""
 _ABOUT_THE_DATA = (".md", ".pdf", ".html", ".names", ".png", ".jpg")
-_ABOUT_NAMES = ("readme", "license", "licence", "index")
+_NOTES = re.compile(r"(readme|licen[cs]e|index)(\.txt)?", re.IGNORECASE)
 
 
 def _is_about_the_data(name: PurePosixPath) -> bool:
     is_clutter = any(part.startswith((".", "__MACOSX")) for part in name.parts)
-    return is_clutter or name.suffix.lower() in _ABOUT_THE_DATA or name.stem.lower() in _ABOUT_NAMES
+    return is_clutter or name.suffix.lower() in _ABOUT_THE_DATA or bool(_NOTES.fullmatch(name.name))
 
 
 def _only_table(path: Path, archive: zipfile.ZipFile) -> zipfile.ZipInfo:

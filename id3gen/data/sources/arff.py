@@ -10,7 +10,7 @@ from typing import NamedTuple
 from id3gen.data.names import check_width
 from id3gen.data.raw import Origin, RawTable
 from id3gen.data.sources.decoding import TextFile
-from id3gen.data.sources.expansion import check_expansion
+from id3gen.data.sources.expansion import check_density
 from id3gen.data.sources.header import Layout
 from id3gen.data.sources.records import LINE, LineSet, Record
 from id3gen.data.sources.rows import table_from
@@ -60,13 +60,21 @@ def _items(line: int, text: str) -> list[str]:
     raise _fault(line, "has a quote that is never closed")
 
 
+def _values(line: int, text: str) -> list[str]:
+    """Where there is no comma, spaces and tabs separate."""
+    items = _items(line, text)
+    if len(items) == 1:
+        items = re.findall(rf"{_QUOTED}|\S+", items[0]) or items
+    return list(map(_value, items))
+
+
 def _attribute(line: int, text: str) -> _Attribute:
     found = _ATTRIBUTE.fullmatch(text)
     if not found:
         raise _fault(line, "is no ARFF attribute")
     name, kind = _value(found[1]), found[2]
     if kind.startswith("{"):
-        return _Attribute(name, True, _value(_items(line, kind[1:].rpartition("}")[0])[0]))
+        return _Attribute(name, True, _values(line, kind[1:].rpartition("}")[0])[0])
     if not kind.lower().startswith((*_NUMBER_TYPES, "string", "date")):
         raise _fault(line, f"has the ARFF type {quoted(kind)}, which is no column of a table")
     return _Attribute(name, False, "0" if kind.lower().startswith(_NUMBER_TYPES) else "")
@@ -94,18 +102,18 @@ def _sparse_cells(line: int, text: str, attributes: Sequence[_Attribute]) -> lis
 
 
 def _records(lines: Iterator[_Line], attributes: Sequence[_Attribute], title: str) -> Iterator[Record]:
-    characters = 0
+    filled = 0
     for rows, (line, text) in enumerate(lines, 1):
         if re.search(r",\s*\{[0-9.]+\}$", text):
             raise InputError(
                 f"Line {line} ends in a weight. Make the weights an attribute, for {option('weight')}."
             )
         if text.startswith("{"):
-            characters += len(text)
-            check_expansion(title, rows * len(attributes), characters, "Save fewer of its attributes.")
+            filled += text.count(",") + 1
+            check_density(title, rows, len(attributes), filled, "Save fewer of its attributes.")
             yield Record(line, _sparse_cells(line, text, attributes))
         else:
-            yield Record(line, list(map(_value, _items(line, text))))
+            yield Record(line, _values(line, text))
 
 
 def read_arff(file: TextFile, name: str, options: FileOptions) -> RawTable:

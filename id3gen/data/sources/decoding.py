@@ -26,6 +26,7 @@ DECOMPRESSORS: dict[str, Callable[[IO[bytes]], AbstractContextManager[Any]]] = {
     ".bz2": bz2.open,
     ".xz": lzma.open,
 }
+_IF_BINARY = "If it is Parquet, a workbook or an archive, give it unpacked, as a file with its extension."
 _PIECE_BYTES = 8_000_000
 _START_BYTES = 65_536
 
@@ -73,7 +74,7 @@ class TextFile:
             raise InputError(
                 f"{self.title} is not {self.encoding} text. Name its encoding, for example "
                 f"{option('encoding', 'gbk')} (Chinese Windows) or {option('encoding', 'cp1252')} (Western "
-                "Windows)."
+                f"Windows). {_IF_BINARY}"
             ) from None
 
     def start(self) -> str:
@@ -86,7 +87,8 @@ class TextFile:
         for text in self.decoded():
             if "\0" in text:
                 raise InputError(
-                    f"{self.title} has a NUL character. If it is text, try {option('encoding', 'utf-16le')}."
+                    f"{self.title} has a NUL character. If it is text, try {option('encoding', 'utf-16le')}. "
+                    f"{_IF_BINARY}"
                 )
             text = waiting + text
             # A final carriage return may be half of a line end.

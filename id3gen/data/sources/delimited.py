@@ -68,6 +68,8 @@ class DelimitedFile:
         self._later_pieces = self._file.pieces()
         self._head = head = next(self._later_pieces, "")
         title = self._file.title
+        if not head.strip():
+            raise InputError(f"{title} is empty.")
         numbered = enumerate((found[0] for found in LINE.finditer(head)), 1)
         lines = list(
             islice((line for n, line in numbered if line.strip() and n not in self._skipped), HEAD_ROWS)

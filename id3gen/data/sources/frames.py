@@ -1,5 +1,6 @@
 """Typed columns: those of a pandas or Polars frame, or of a dict."""
 
+import json
 from collections.abc import Iterable, Mapping, Sequence, Sized
 from datetime import UTC, date, datetime, time, timedelta
 from decimal import Decimal
@@ -52,6 +53,8 @@ def cell_text(value: object) -> str:
         return str(value).lower()
     if isinstance(value, datetime) and value.time() == time():
         value = value.date()
+    if isinstance(value, dict | list):
+        return json.dumps(value, ensure_ascii=False, skipkeys=True, default=str)
     if isinstance(value, np.floating):
         value = float(value)
     return value.isoformat() if isinstance(value, date) else str(value)

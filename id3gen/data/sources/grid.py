@@ -1,6 +1,6 @@
 """What is checked of any grid of cells that people lay out by hand. It may come in several parts."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 
 from id3gen.data.raw import Origin, RawTable
 from id3gen.data.sources.records import LineSet
@@ -34,17 +34,17 @@ class GridChecks:
         first = min(self._used_columns, default=0) if origin.has_header else 0
         return range(first, max(self._used_columns, default=0) + 1)
 
-    def refuse_stray_rows(self, parts: Sequence[RawTable]) -> None:
+    def refuse_stray_rows(self, parts: Sequence[RawTable], known: Container[str] = ()) -> None:
         if self._rows < _FEWEST_ROWS_TO_JUDGE:
             return
         if repeats := [line for line in self._repeated_headers if line not in self._kept]:
             raise _stray(f"Line {repeats[0]} is a repeated header", ",".join(map(str, sorted(repeats))))
-        extra = extra_header_lines(parts)
+        extra = extra_header_lines(parts, known)
         if extra and extra[-1] not in self._kept:
             raise _extra_header(extra)
         totals = totals_line(parts)
         if totals and totals not in self._kept:
-            raise _stray(f"Line {totals} is a row of totals", str(totals))
+            raise _stray(f"Line {totals} looks like a row of totals", str(totals))
 
 
 def _stray(cause: str, lines: str, other_way: str = "") -> InputError:
@@ -59,8 +59,8 @@ def _spelled(lines: range) -> str:
 
 
 def _extra_header(lines: range) -> InputError:
-    cause = f"Line {lines[0]} is a row of units, or a second header row"
+    cause = f"Line {lines[0]} looks like a row of units, or a second header row"
     if len(lines) > 1:
-        cause = f"Lines {lines[0]} to {lines[-1]} are more header rows, or notes"
+        cause = f"Lines {lines[0]} to {lines[-1]} look like more header rows, or notes"
     above_the_last = option("skip_lines", _spelled(range(1, lines[-1])))
     return _stray(cause, _spelled(lines), f" or, if line {lines[-1]} holds the names, {above_the_last}")

@@ -134,10 +134,11 @@ def _lacks_a_name_over_row_names(header: Record, below: Sequence[Record]) -> boo
     return bool(below) and rows_are_longer and len({row.cells[0] for row in below}) == len(below)
 
 
-def _is_underline(record: Record) -> bool:
-    """As sqlcmd, psql and Markdown put under the names. Lone dashes are missing values."""
-    cells = [record.cells[index].strip() for index in record.filled]
-    return all(map(_DASHES.fullmatch, cells)) and any(len(cell) > 1 for cell in cells)
+def _is_underline(record: Record, header: Record) -> bool:
+    """As sqlcmd, psql and Markdown put under the names. Lone dashes under longer names are missing values."""
+    dashes, names = ([each.cells[index].strip() for index in each.filled] for each in (record, header))
+    is_as_long = list(map(len, dashes)) == list(map(len, names))
+    return all(map(_DASHES.fullmatch, dashes)) and (is_as_long or any(len(cell) > 1 for cell in dashes))
 
 
 def _looks_like_data(headers: list[str], below: Sequence[Record]) -> bool:
@@ -165,7 +166,7 @@ def find_layout(
         index = 0 if options.header else _header_index(head, width)
     header, below = head[index], head[index + 1 :]
     first_line = header.line + 1
-    if below and _is_underline(below[0]):
+    if below and _is_underline(below[0], header):
         first_line, below = below[0].line + 1, below[1:]
     headers = list(header.cells)
     if is_from_r and _lacks_a_name_over_row_names(header, below):

@@ -24,9 +24,9 @@ def is_parquet_file(path: Path) -> bool:
         return file.read(len(_MAGIC) + 1) == _MAGIC + b"\x15"
 
 
-def part_pattern(folder: Path) -> str:
-    """What a file's name must match, for writing it to change the table or to mix with its parts."""
-    return "*.parquet" if any(folder.rglob("*.parquet")) else "*"
+def part_suffixes(folder: Path) -> tuple[str, ...]:
+    """How the name of a part ends. Where none has a usual extension, as with Hive, any file may be one."""
+    return _SUFFIXES if any(each.suffix.lower() in _SUFFIXES for each in folder.rglob("*")) else ("",)
 
 
 def _is_hidden(relative: PurePath) -> bool:
@@ -38,6 +38,7 @@ def _refuse_logged_tables(folder: Path) -> None:
     inside = [each for each in folder.rglob("*") if each.is_dir()]
     resolved = folder.resolve()
     roots = [folder, *inside]
+    # A partition's folder, or Iceberg's `data`, has its table's log above it.
     for each in (resolved, *resolved.parents):
         if "=" not in each.name and each.name != "data":
             break
@@ -54,7 +55,8 @@ def _refuse_logged_tables(folder: Path) -> None:
 def parquet_parts(folder: Path) -> list[Path]:
     """They lie at any depth."""
     _refuse_logged_tables(folder)
-    files = (each for each in folder.rglob(part_pattern(folder)) if each.is_file())
+    suffixes = part_suffixes(folder)
+    files = (each for each in folder.rglob("*") if each.name.lower().endswith(suffixes) and each.is_file())
     parts = sorted(
         each for each in files if not _is_hidden(each.relative_to(folder)) and is_parquet_file(each)
     )

@@ -1,9 +1,10 @@
 """Choosing the reader for a file or frame."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from enum import Enum, auto
 from pathlib import Path
+from typing import NamedTuple
 
 from id3gen.data.names import column_names
 from id3gen.data.raw import Origin, RawTable
@@ -20,6 +21,13 @@ from id3gen.errors import InputError
 from id3gen.files import STANDARD_STREAM, check_readable
 from id3gen.interface import option
 from id3gen.options import FileOptions
+
+
+class Expected(NamedTuple):
+    """What a model knows of the table that it scores, which helps to tell the header from the data."""
+
+    names: Sequence[str] = ()
+    categories: Container[str] = ()
 
 
 class Format(Enum):
@@ -55,34 +63,37 @@ def format_of(file: TextFile, options: FileOptions) -> Format:
     return Format.ARFF if suffix == ".arff" or starts_as_arff(start) else Format.DELIMITED
 
 
-def _checked_grid(table: RawTable, options: FileOptions) -> RawTable:
+def _checked_grid(table: RawTable, options: FileOptions, expected: Expected) -> RawTable:
     checks = GridChecks(options)
     checks.see(table)
     table.columns = [table.columns[position] for position in checks.columns(table.origin)]
     names = column_names([column.header for column in table.columns])
     for column, name in zip(table.columns, names, strict=True):
         column.name = name
-    checks.refuse_stray_rows([table])
+    checks.refuse_stray_rows([table], expected.categories)
     return table
 
 
-def _read_file(path: Path, name: str, options: FileOptions, expected: Sequence[str]) -> RawTable | Frame:
+def _read_file(path: Path, name: str, options: FileOptions, expected: Expected) -> RawTable | Frame:
     file = TextFile(path, options.encoding)
     match format_of(file, options):
         case Format.DELIMITED:
-            return _checked_grid(DelimitedFile(file, name, options, expected).whole(), options)
+            return _checked_grid(
+                DelimitedFile(file, name, options, expected.names).whole(), options, expected
+            )
         case Format.JSON:
-            return json_records.read_json(file, name, options)
+            return json_records.read_json(file, name, options, expected.names)
         case Format.ARFF:
             return read_arff(file, name, options)
         case Format.PARQUET:
             return ParquetTable(path, name).frame()
         case Format.WORKBOOK:
-            return _checked_grid(workbook.read_workbook(path, name, options, expected), options)
+            return _checked_grid(
+                workbook.read_workbook(path, name, options, expected.names), options, expected
+            )
 
 
-def open_source(source: object, options: FileOptions, expected: Sequence[str] = ()) -> RawTable | Frame:
-    """`expected` names columns that the table must have, which helps to find its header."""
+def open_source(source: object, options: FileOptions, expected: Expected) -> RawTable | Frame:
     if not isinstance(source, str | os.PathLike):
         return Frame(source, Origin("data"))
     path = Path(source)
@@ -92,5 +103,5 @@ def open_source(source: object, options: FileOptions, expected: Sequence[str] = 
 
 
 def read_raw(source: object, options: FileOptions) -> RawTable:
-    opened = open_source(source, options)
+    opened = open_source(source, options, Expected())
     return opened.table() if isinstance(opened, Frame) else opened

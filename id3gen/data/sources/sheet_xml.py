@@ -1,6 +1,6 @@
 """What calamine does not tell of a zipped workbook, or only after it has spent the memory.
 
-A sheet is searched as text, since parsing its XML a second time would double the time that reading takes.
+A sheet of .xlsx is searched as text, since parsing its XML again would double the time that reading takes.
 """
 
 import posixpath
@@ -8,14 +8,23 @@ import re
 import zipfile
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 from xml.etree import ElementTree
 
 from id3gen.data.sources.expansion import check_expansion
 
+_ODS_TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 _FILLED_CELL = re.compile(rb'<(?:\w+:)?c\s[^<>]*?\br="([A-Z]{1,3})([0-9]{1,9})"[^<>]*+(?<!/)>(?=\s*<[^/])')
 _FORMULA = re.compile(
     rb"\s*<(?:\w+:)?f\b[^<>]*+>(?:[^<]*+</(?:\w+:)?f>)?\s*(?:<(?:\w+:)?v>(?P<value>[^<]*+))?"
 )
+
+
+class Merge(NamedTuple):
+    """Rows and columns count from 0."""
+
+    rows: range
+    columns: range
 
 
 @dataclass
@@ -27,6 +36,8 @@ class Survey:
     last_column: int = 0
     uncomputed: list[tuple[int, int]] = field(default_factory=list)
     """The row and column of each formula whose value was not saved."""
+    merges: list[Merge] = field(default_factory=list)
+    """Only for .ods."""
 
 
 def _column_number(letters: bytes) -> int:
@@ -37,23 +48,24 @@ def _column_number(letters: bytes) -> int:
 
 
 def _survey(sheet: bytes, awaits_computing: bool) -> Survey:
-    survey, columns, zeros, formulas = Survey(), set(), [], 0
+    survey, columns, zeros, columns_computed = Survey(), set(), [], set()
     has_formulas = bool(re.search(rb"[<:]f[ >/]", sheet))
     for cell in _FILLED_CELL.finditer(sheet):
         survey.cells += 1
         survey.last_row = int(cell[2])
         columns.add(cell[1])
         if has_formulas and (formula := _FORMULA.match(sheet, cell.end())):
-            formulas += 1
             place = survey.last_row, _column_number(cell[1])
             is_text = b't="str"' in cell[0] or b't="inlineStr"' in cell[0]
             if not formula["value"] and not is_text:
                 survey.uncomputed.append(place)
             elif formula["value"] == b"0":
                 zeros.append(place)
+            else:
+                columns_computed.add(place[1])
     # XlsxWriter saves 0 for every formula, and asks the spreadsheet to compute them on opening.
-    if awaits_computing and len(zeros) == formulas:
-        survey.uncomputed = zeros
+    if awaits_computing:
+        survey.uncomputed += [(row, column) for row, column in zeros if column not in columns_computed]
     survey.last_column = max(map(_column_number, columns), default=0)
     return survey
 
@@ -77,7 +89,38 @@ def check_packed_size(path: Path) -> None:
     check_expansion(str(path), expanded, path.stat().st_size, "Save the sheet as CSV.")
 
 
-def has_merged_rows(path: Path) -> bool:
-    """For .ods."""
-    with zipfile.ZipFile(path) as archive:
-        return bool(re.search(rb'number-rows-spanned="(?!1")', archive.read("content.xml")))
+def _count(element: ElementTree.Element, name: str) -> int:
+    return int(element.get(f"{_ODS_TABLE}number-{name}", 1))
+
+
+def _add_ods_row(survey: Survey, row: ElementTree.Element, rows_above: int) -> None:
+    repeats, column = _count(row, "rows-repeated"), 0
+    for cell in row:
+        width = _count(cell, "columns-repeated")
+        if any(key.endswith("}value-type") for key in cell.attrib):
+            survey.cells += width * repeats
+            survey.last_row, survey.last_column = (
+                rows_above + repeats,
+                max(survey.last_column, column + width),
+            )
+        elif f"{_ODS_TABLE}formula" in cell.attrib and not len(cell):
+            survey.uncomputed.append((rows_above + 1, column + 1))
+        height, span = _count(cell, "rows-spanned"), _count(cell, "columns-spanned")
+        if height * span > 1:
+            survey.merges.append(Merge(range(rows_above, rows_above + height), range(column, column + span)))
+        column += width
+
+
+def survey_ods(path: Path) -> dict[str, Survey]:
+    """Its cells have no addresses, so they have to be parsed and counted."""
+    surveys, survey, rows = {}, Survey(), 0
+    with zipfile.ZipFile(path) as archive, archive.open("content.xml") as content:
+        for _, element in ElementTree.iterparse(content):
+            if element.tag == f"{_ODS_TABLE}table-row":
+                _add_ods_row(survey, element, rows)
+                rows += _count(element, "rows-repeated")
+                element.clear()
+            elif element.tag == f"{_ODS_TABLE}table":
+                surveys[element.get(f"{_ODS_TABLE}name", "")] = survey
+                survey, rows = Survey(), 0
+    return surveys

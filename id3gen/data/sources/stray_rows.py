@@ -4,8 +4,9 @@ A file that exceeds memory comes in parts, which are loaded on demand. So each r
 only once a row is suspect.
 """
 
+import math
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from itertools import islice
 
 import numpy as np
@@ -22,8 +23,9 @@ _BRACKETED = re.compile(r"[(\[].*[)\]]")
 _FIGURE = re.compile(r"\W?\d")
 _LETTER = re.compile(r"[^\W\d]")
 _MOST_HEADER_ROWS = 10
-_SURPRISE = 0.1
-"""The share of rows that may have a value of their own, in a column whose values repeat."""
+_NUMBERED_QUESTION = re.compile(r"\d+[.):] +[^\W\d]")
+_SURPRISE, _COINCIDENCE = 0.2, 0.02
+"""The largest chance, in one column and in all together, that a header's cells were data."""
 _TOP_ROWS = 30
 _LAST_ROWS = 3
 _BLOCK_ROWS = 10_000
@@ -60,7 +62,8 @@ def repeated_header_lines(part: RawTable) -> list[int]:
     named = [column for column in part.columns if column.header.strip()]
     is_repeat = np.full(part.rows, len(named) > 1)
     for column in named:
-        is_header = (column.texts.str.strip_chars(" \t\ufeff") == column.header.strip()).to_numpy()
+        texts = column.texts.str.strip_chars(" \t\ufeff").str.to_lowercase()
+        is_header = (texts == column.header.strip().lower()).to_numpy()
         if not is_header.any():
             return []
         is_repeat &= is_header[column.codes]
@@ -71,44 +74,56 @@ def repeated_header_lines(part: RawTable) -> list[int]:
     return [_line(part, row) for row in repeats + titles]
 
 
+def _is_figure(text: str) -> bool:
+    return bool(_FIGURE.match(text)) and not _NUMBERED_QUESTION.match(text)
+
+
 def _has_numbers_below(column: RawColumn, row: int) -> bool:
     rows = range(row + 1, min(len(column.codes), row + _TOP_ROWS))
     values = [cell for cell in (column.cell(each).strip() for each in rows) if cell not in MARKERS]
     return len(values) >= _FEWEST_NUMBERS and all(map(_FIGURE.match, values))
 
 
-def _values_repeat_below(column: RawColumn, row: int) -> bool:
-    """Whether it would be a surprise for a row of data to have a value of its own here."""
+def _chance_of_its_own_value(column: RawColumn, row: int) -> float:
+    """For a row of data, going by the rows below this one."""
     codes = column.codes[row + 1 :]
-    return int(np.count_nonzero(np.bincount(codes) == 1)) + 1 <= _SURPRISE * (len(codes) + 1)
+    return (int(np.count_nonzero(np.bincount(codes) == 1)) + 1) / (len(codes) + 1)
 
 
-def _is_header_like(top: RawTable, row: int, words: dict[int, str]) -> bool:
+def _is_header_like(top: RawTable, row: int, words: dict[int, str], follows_another: bool) -> bool:
     """For a row whose cells never come again."""
-    if any(_FIGURE.match(word) and not _LETTER.search(word) for word in words.values()):
-        return False
     above_numbers = {position for position in words if _has_numbers_below(top.columns[position], row)}
-    if any(_FIGURE.match(words[position]) for position in above_numbers):
-        return False
+    for position, word in words.items():
+        if _is_figure(word) and (position in above_numbers or not _LETTER.search(word)):
+            return False
     has_blanks = len(words) < len(top.columns)
     if all(map(_BRACKETED.fullmatch, words.values())) or (above_numbers and has_blanks):
         return True
-    above_repeats = {position for position in words if _values_repeat_below(top.columns[position], row)}
-    return len(above_numbers | above_repeats) >= 2
+    chances = [
+        0.0 if each in above_numbers else _chance_of_its_own_value(top.columns[each], row) for each in words
+    ]
+    surprises = [chance for chance in chances if chance <= _SURPRISE]
+    return (
+        bool(surprises) if follows_another else len(surprises) >= 2 and math.prod(surprises) <= _COINCIDENCE
+    )
 
 
-def extra_header_lines(parts: Sequence[RawTable]) -> range:
-    """Units, questions or notes above the data: the first rows, up to the last that is like a header."""
+def extra_header_lines(parts: Sequence[RawTable], known: Container[str]) -> range:
+    """Units, questions or notes above the data: the first rows, up to the last that is like a header.
+
+    `known` texts are those of a model's categories, and so are data.
+    """
     top, lines = parts[0], range(0)
     for row in range(min(top.rows - 1, _MOST_HEADER_ROWS) if top.origin.has_header else 0):
         cells = enumerate(_cells(top, row))
         words = {position: cell for position, cell in cells if cell.strip("-") not in MARKERS}
-        is_mostly_figures = 2 * sum(bool(_FIGURE.match(word)) for word in words.values()) > len(words)
-        if is_mostly_figures or not all(
-            _occurs_once(parts, each, top.columns[each].cell(row)) for each in words
+        if 2 * sum(map(_is_figure, words.values())) > len(words) or any(
+            each in known for each in words.values()
         ):
             break
-        if words and _is_header_like(top, row, words):
+        if not all(_occurs_once(parts, position, top.columns[position].cell(row)) for position in words):
+            break
+        if words and _is_header_like(top, row, words, follows_another=bool(lines)):
             lines = range(_line(top, 0), _line(top, row) + _lines_spanned(top, row))
     return lines
 

@@ -10,7 +10,8 @@ from id3gen.data.sources.frames import cell_text
 from id3gen.data.sources.header import Layout, find_layout, head_of
 from id3gen.data.sources.records import LineSet, Record
 from id3gen.data.sources.rows import table_from
-from id3gen.data.sources.sheets import Merge, Sheet, load_sheets
+from id3gen.data.sources.sheet_xml import Merge
+from id3gen.data.sources.sheets import Sheet, Workbook, load_workbook
 from id3gen.errors import InputError, listed, quoted
 from id3gen.interface import option
 from id3gen.model.columns import SourceType
@@ -29,14 +30,19 @@ def _records(rows: _Cells, skipped: LineSet) -> Iterator[Record]:
     return (Record(number, _texts(row)) for number, row in enumerate(rows, 1) if number not in skipped)
 
 
-def _only_table(path: Path, heads: dict[str, list[Record]], sheets: dict[str, Sheet]) -> str:
+def _only_table(path: Path, heads: dict[str, list[Record]], book: Workbook) -> str:
     """The one sheet that holds a table, as opposed to a few words about it."""
     tables = [title for title, head in heads.items() if sum(len(row.filled) > 1 for row in head) > 2]
+    if not tables and book.hidden:
+        raise InputError(
+            f"No visible sheet of {path} holds a table. Name one in {option('sheet')}: it has "
+            f"{listed([*book.sheets, *book.hidden], 12)}."
+        )
     tables = tables or list(heads)
     if not tables:
         raise InputError(f"{path} is empty.")
     if len(tables) > 1:
-        largest = max(tables, key=lambda title: len(sheets[title].cells))
+        largest = max(tables, key=lambda title: len(book.sheets[title].cells))
         raise InputError(
             f"{path} has several sheets with tables: {listed(tables, 12)}. "
             f"Choose one, for example {option('sheet', largest)}."
@@ -56,7 +62,8 @@ def _mark_numbers(table: RawTable, rows: _Cells) -> None:
 
 
 def _fill(cells: _Cells, merge: Merge) -> None:
-    for row, column in product(merge.rows, merge.columns):
+    """Across one row, or else down the first column."""
+    for row, column in product(merge.rows, merge.columns if len(merge.rows) == 1 else merge.columns[:1]):
         cells[row][column] = cells[merge.rows[0]][merge.columns[0]]
 
 
@@ -76,12 +83,10 @@ def _with_stacked_header(sheet: Sheet, layout: Layout) -> Layout:
 
 
 def _fill_merges_in_rows(sheet: Sheet, layout: Layout) -> None:
-    """Every cell of a merge has its value, unless it is a heading or a remark that has its row to itself."""
+    """Each row of a merge has its value, unless it is a remark that has those rows to itself."""
     for merge in sheet.merges:
-        if not merge.rows or not merge.columns or merge.rows.start + 1 < layout.first_line:
-            continue
-        is_alone = sum(cell != "" for cell in sheet.cells[merge.rows.start]) == 1
-        if len(merge.columns) == 1 or not is_alone:
+        is_below_the_header = merge.rows.start + 1 >= layout.first_line
+        if is_below_the_header and any(cell != "" for row in merge.rows[1:] for cell in sheet.cells[row]):
             _fill(sheet.cells, merge)
 
 
@@ -97,11 +102,11 @@ def _mark_uncomputed(table: RawTable, sheet: Sheet, lines: Container[int]) -> No
 
 
 def read_workbook(path: Path, name: str, options: FileOptions, expected: Sequence[str]) -> RawTable:
-    sheets, skipped = load_sheets(path, options.sheet), LineSet.of(options, "skip_lines")
-    heads = {title: head_of(_records(sheet.cells, skipped)) for title, sheet in sheets.items()}
+    book, skipped = load_workbook(path, options.sheet), LineSet.of(options, "skip_lines")
+    heads = {title: head_of(_records(sheet.cells, skipped)) for title, sheet in book.sheets.items()}
     heads = {title: head for title, head in heads.items() if head}
-    title = _only_table(path, heads, sheets)
-    sheet = sheets[title]
+    title = _only_table(path, heads, book)
+    sheet = book.sheets[title]
     layout = _with_stacked_header(sheet, find_layout(heads[title], options, expected, is_from_r=False))
     _fill_merges_in_rows(sheet, layout)
     notes = list(layout.notes)

@@ -1,4 +1,4 @@
-"""The format that an output's extension names. A command writes that format, or refuses."""
+"""The format that an output's extension names. An output gets that format, or a refusal."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -16,12 +16,12 @@ _EXTENSIONS = {
     "csv": (".csv",),
     "csv.gz": (".csv.gz",),
 }
-_NEVER_WRITTEN = """
-    .7z .arff .arrow .avro .bz2 .db .doc .docx .duckdb .feather .gif .gz .ipynb .joblib .jpeg .jpg .jsonl
-    .ndjson .ods .onnx .orc .parquet .pdf .pickle .pkl .pmml .png .pq .sqlite .tar .tgz .toml .tsv .xls
-    .xlsb .xlsm .xlsx .xml .xz .yaml .yml .zip .zst
-"""
-_CODE = ".c .cpp .cs .go .h .ino .java .js .php .py .r .rb .rs .sql .ts"
+_OTHER_FORMATS = frozenset(
+    """.7z .arff .arrow .avro .bz2 .c .cpp .cs .db .doc .docx .duckdb .feather .gif .go .gz .h .ino .ipynb
+    .java .joblib .jpeg .jpg .js .jsonl .ndjson .ods .onnx .orc .parquet .pdf .php .pickle .pkl .pmml .png
+    .pq .psv .py .r .rb .rs .sql .sqlite .tab .tar .tgz .toml .ts .tsv .xls .xlsb .xlsm .xlsx .xml .xz .yaml
+    .yml .zip .zst""".split()  # noqa: SIM905
+)
 
 
 def _named_by(output: Path) -> str | None:
@@ -31,12 +31,12 @@ def _named_by(output: Path) -> str | None:
         if name.endswith(extensions):
             return format
     suffix = output.suffix.lower()
-    return suffix[1:] if suffix in f"{_NEVER_WRITTEN} {_CODE}".split() else None
+    return suffix[1:] if suffix in _OTHER_FORMATS else None
 
 
 def _refusal(output: Path, extensions: Sequence[str]) -> InputError:
     return InputError(
-        f"This command cannot write the format that {output.name} names. "
+        f"This cannot be written in the format that {output.name} names. "
         f"End the name in {joined(extensions, 'or')}."
     )
 
