@@ -15,10 +15,22 @@ from id3gen.model.schema import Schema
 
 def shared_columns(old: Schema, new: Schema) -> dict[str, Column]:
     """One reading of each column that tells apart whatever either model does."""
+    _refuse_different_zones(old, new)
     columns = old.column | new.column
     for name in old.column.keys() & new.column.keys():
         columns[name] = _shared(old.column[name], new.column[name])
     return columns
+
+
+def _refuse_different_zones(old: Schema, new: Schema) -> None:
+    """An hour in UTC and an hour as written are not independent, as two different columns would be."""
+    for name in old.cells.keys() & new.cells.keys():
+        both = [column for column in (*old.columns, *new.columns) if column.name_in_table == name]
+        if any(column.part for column in both) and len({column.date_format.utc for column in both}) > 1:
+            raise InputError(
+                f"Column {quoted(name)} counts in UTC in only one of the models, so their regions cannot be "
+                "compared. Train both with time zones, or both without."
+            )
 
 
 def _shared(old: Column, new: Column) -> Column:
@@ -51,6 +63,8 @@ def _shared(old: Column, new: Column) -> Column:
 
 def restated(condition: Condition, own: Column, shared: Column) -> list[Condition]:
     """A condition on a model's own column, as conditions on the shared one that do not overlap."""
+    if own.part:
+        return [condition]
     if isinstance(condition, Range):
         sentinels = dict.fromkeys(set(own.sentinels) - set(shared.sentinels), condition.missing)
         return _with_points(condition, sentinels) if sentinels and own.kind is Kind.NUMBER else [condition]
