@@ -112,6 +112,7 @@ class FileOptions(Options):
         None, "The decimal mark, where 1,234 could be either.", choices=("point", "comma")
     )
     dates: str | None = _option(None, "The order of day, month and year.", choices=("dmy", "mdy", "ymd"))
+    durations: str | None = _option(None, "What a duration such as 26:15 means.", choices=("h:mm", "m:ss"))
 
 
 @dataclass(frozen=True)

@@ -165,7 +165,7 @@ def test_python_and_c_read_the_same_value_or_refuse(format):
         folds=0,
         target="y",
         categorical="y",
-        ignore="weekday of x",
+        ignore="weekday of x" if format is NAMED_MONTHS else None,
         numeric=None if format is NAMED_MONTHS else "x",
     )
     model = checked(model.tree.nodes, [column_with(format)], model.labels)

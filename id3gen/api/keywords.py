@@ -35,6 +35,7 @@ class FileKeywords(TypedDict, total=False):
     sheet: str | None
     decimal: Literal["point", "comma"] | None
     dates: Literal["dmy", "mdy", "ymd"] | None
+    durations: Literal["h:mm", "m:ss"] | None
 
 
 class TableKeywords(FileKeywords, total=False):

@@ -90,6 +90,7 @@ def prepare(
     marks = DecimalMarks(file.decimal, table.origin.separator, lambda: tallies)
     rules = InputRules(roles, file, marks, requirements, table.origin.has_header)
     inputs, ids = _take_inputs(rules, tallies, notes)
+    _check_ignored_parts(inputs, roles, table.names)
     inputs = list(map(before_dropping.added_to, _with_parts(inputs, roles, table.names)))
     if roles.count is not None:
         inputs = [_with_counts(table, each) for each in inputs]
@@ -165,6 +166,16 @@ def _take_inputs(
     return inputs, ids
 
 
+def _check_ignored_parts(columns: list[Profiled], roles: Roles, names: list[str]) -> None:
+    dates = {column.position for column in columns if column.profile.column.kind is Kind.DATE}
+    for position, part_name in sorted(roles.ignored_parts):
+        if position not in dates and position not in roles.ignored:
+            raise InputError(
+                f"{option('ignore')} names the {part_name} of {quoted(names[position])}, "
+                "but that is no input of dates or timestamps."
+            )
+
+
 def _with_parts(columns: list[Profiled], roles: Roles, names: list[str]) -> list[Profiled]:
     """A timestamp is up to three inputs. A part gives way to a column that has its name."""
     inputs = []
@@ -185,9 +196,7 @@ def _directions(names: list[str], roles: Roles, inputs: list[Profiled]) -> dict[
         if position not in kinds:
             raise InputError(f"{named}, but is left out. Name it in {option('numeric')} too, to keep it.")
         if kinds[position] is Kind.CATEGORY:
-            raise InputError(
-                f"{named}, but holds categories. Only numbers, dates and booleans have an order."
-            )
+            raise InputError(f"{named}, but holds categories, which have no order.")
     return {names[position]: direction for position, direction in roles.directions.items()}
 
 

@@ -14,7 +14,7 @@ from id3gen.model.columns import Column, SourceType
 
 
 class Quantiles(NamedTuple):
-    """A number or date column, in bins of equal size."""
+    """An ordered column, in bins of equal size."""
 
     edges: Array
     """The largest value in each bin."""

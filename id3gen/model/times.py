@@ -13,7 +13,7 @@ WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", 
 DAY_SECONDS = 86_400
 TIME_PATTERN = (
     "(?P<hour>[0-9]{1,2}):(?P<minute>[0-5][0-9])(?::(?P<second>[0-5][0-9])(?:[.,:][0-9]+)?)?"
-    "(?: ?(?P<half>[AaPp])[Mm])?"
+    r"(?:[ \u202f]?(?P<half>[AaPp])[Mm])?"  # Browsers and spreadsheets write a narrow space.
 )
 _OFFSET = "(?P<sign>[-+])(?P<zone_hours>[01][0-9])(?::?(?P<zone_minutes>[0-5][0-9]))?"
 ZONE_PATTERN = f" ?(?P<zone>(?:Z|UTC|GMT)?(?:{_OFFSET})?)"
@@ -30,7 +30,7 @@ _CLOCK = (
     "(?:(?P<days>-?[0-9]{1,6})d)?"
     f"(?:(?P<sign>[-+]?)(?P<hours>[0-9]{{1,6}}):(?P<minutes>[0-5][0-9])(?::(?P<seconds>{_SIXTIETHS}))?)?"
 )
-_MINUTES_AND_SECONDS = f"(?P<minutes>[0-9]{{1,6}}):(?P<seconds>{_SIXTIETHS})"
+_MINUTES_AND_SECONDS = f"(?:(?P<minutes>[0-9]{{1,6}}):)?(?P<seconds>{_SIXTIETHS})"
 _WITH_UNITS = "P?" + "".join(f"(?:(?P<{unit}>{_AMOUNT}){unit[0]})?" for unit in SECONDS_IN)
 _DAY_EDITS = ((" days", "d"), (" day", "d"), ("d,", "d"), ("d ", "d"))
 """They shorten the `1 day, 2:03:04` of Python, and the `1 days 02:03:04` of pandas and of databases."""
@@ -63,7 +63,7 @@ class DurationFormat(Stored, frozen=True):
     """A duration may always be written as `26:15:00`, `26:15` or `1 day, 2:15:00`."""
 
     minutes_first: bool = False
-    """Whether `26:15` is minutes and seconds, as in a race's results."""
+    """Whether `26:15` is minutes and seconds, and `58.9` is seconds, as in a race's results."""
     units: tuple[str, ...] = ()
     """The words that may follow numbers, as in `1h 30min`."""
     iso: bool = False

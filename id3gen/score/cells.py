@@ -4,6 +4,7 @@ A file is read as people save it, for scoring as for training. Generated code se
 has only the model's stored format. Where the two differ, the file's meaning counts and the user is told.
 """
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -14,10 +15,11 @@ from id3gen.data.infer.categories import DUMPED_NULL, file_markers
 from id3gen.data.infer.dates import parse_dates, read_dates
 from id3gen.data.infer.kinds import present_texts, refuse_words
 from id3gen.data.infer.numbers import DecimalMarks, ParsedColumn, parse_numbers, read_numbers
-from id3gen.data.infer.parts import weekdays
-from id3gen.data.infer.times import parse_durations, parse_times, read_durations
+from id3gen.data.infer.times import parse_durations, parse_times, read_durations, shows_minutes_first
+from id3gen.data.infer.timestamp_parts import weekdays
 from id3gen.data.tally import Tally
 from id3gen.errors import InputError, quoted
+from id3gen.interface import option
 from id3gen.model.columns import WHOLE_NUMBER, Column, Kind, Part, SourceType
 from id3gen.model.formats import DecimalMark, NumberFormat
 from id3gen.options import FileOptions
@@ -30,6 +32,7 @@ class Meanings(NamedTuple):
     """One for each text."""
     is_misread: Array
     """The texts that generated code would refuse, or would take for something else."""
+    notes: Sequence[str] = ()
 
 
 def read_categories(column: Column, tally: Tally, options: FileOptions) -> Meanings:
@@ -60,26 +63,60 @@ def _tidied(column: Column, text: str) -> str:
     return whole[1] if whole and text not in column.categories else text
 
 
-def _in_file_and_to_code(
-    column: Column, tally: Tally, present: Array, options: FileOptions, marks: DecimalMarks
-) -> tuple[Array, Array]:
+class _Readings(NamedTuple):
     """What each text means in its file, and what it means in the model's stored format."""
+
+    in_file: Array
+    to_code: Array
+    notes: Sequence[str] = ()
+
+
+def _readings(
+    column: Column, tally: Tally, present: Array, options: FileOptions, marks: DecimalMarks
+) -> _Readings:
     if column.kind is Kind.TIME:
         times = parse_times(tally.texts)
-        return times, times
+        return _Readings(times, times)
     if column.kind is Kind.DURATION:
-        reading = read_durations(tally, present, column.duration_format)
-        return reading.values, parse_durations(tally.texts, column.duration_format)
+        reading = read_durations(tally, present, _has_minutes_first(column, tally, options))
+        return _Readings(reading.values, parse_durations(tally.texts, column.duration_format))
     if column.cell_kind is Kind.DATE:
         reading = read_dates(tally, present, options.dates, column)
-        both = _part(column, reading), _part(column, parse_dates(tally.texts, column.date_format))
+        to_code = _part(column, parse_dates(tally.texts, column.date_format))
+        both = _Readings(_part(column, reading), to_code, _zone_notes(column, reading))
     else:
         reading = _numbers_in_the_models_unit(column, tally, present, marks)
         format = NumberFormat() if tally.type.is_number else column.number_format
-        both = reading.values, parse_numbers(tally.texts, format)
+        both = _Readings(reading.values, parse_numbers(tally.texts, format))
     if reading.ambiguity:
         raise reading.ambiguity
     return both
+
+
+def _has_minutes_first(column: Column, tally: Tally, options: FileOptions) -> bool:
+    if options.durations:
+        return options.durations == "m:ss"
+    if column.duration_format.minutes_first or not shows_minutes_first(tally.unpadded):
+        return column.duration_format.minutes_first
+    raise InputError(
+        f"In column {quoted(tally.name)}, a duration such as 26:15 seems to be minutes and seconds, but the "
+        f"model takes it for hours and minutes. If training had such cells, train again with "
+        f"{option('durations', 'm:ss')}. If not, say which they are with {option('durations')}."
+    )
+
+
+def _zone_notes(column: Column, reading: ParsedColumn) -> list[str]:
+    """Hours are off by the zone's offset if only one of training and scoring has zones."""
+    if column.part is not Part.HOUR or column.date_format.utc == reading.has_zones:
+        return []
+    name = quoted(column.name_in_table)
+    if reading.has_zones:
+        return [
+            f"Column {name} has time zones, but had none in training, so each hour counts as it is written."
+        ]
+    if np.isnan(reading.hours).all():
+        return []
+    return [f"Column {name} had time zones in training, but has none, so its times count as UTC."]
 
 
 def _part(column: Column, dates: ParsedColumn) -> Array:
@@ -92,14 +129,14 @@ def read_ordered(column: Column, tally: Tally, options: FileOptions, marks: Deci
     """Also for a weekday, whose cells are dates."""
     markers = (*options.missing, *filter(None, column.missing))
     present = present_texts(tally, markers)
-    in_file, as_code = _in_file_and_to_code(column, tally, present, options, marks)
+    in_file, as_code, notes = _readings(column, tally, present, options, marks)
     # A stray that does not fit the rest of its file may still fit the model.
     values = np.where(np.isnan(in_file), as_code, in_file)
     refuse_words(tally, present & np.isnan(values), column.cell_kind)
     values[~present | np.isin(values, replace(column, missing=markers).sentinels)] = np.nan
     is_missing_to_code = tally.unpadded.is_in(column.missing).to_numpy() | np.isin(as_code, column.sentinels)
     is_misread = np.where(is_missing_to_code, ~np.isnan(values), values != as_code)
-    return Meanings(TypedColumn(values, column.categories), is_misread)
+    return Meanings(TypedColumn(values, column.categories), is_misread, notes)
 
 
 def _trained_decimal_mark(format: NumberFormat) -> DecimalMark | None:

@@ -132,9 +132,11 @@ class ScoringTable:
         raw = self._raw(column)
         tally = self._tally(raw)
         if column.cell_kind.ordered:
-            values, is_misread = read_ordered(column, tally, self._options, self._marks)
+            values, is_misread, notes = read_ordered(column, tally, self._options, self._marks)
+            for note in notes:
+                self._add_note(note)
         else:
-            values, is_misread = read_categories(column, tally, self._options)
+            values, is_misread, _ = read_categories(column, tally, self._options)
             known = set(column.categories)
             unseen = [place for place, category in enumerate(values.categories) if category not in known]
             self._note(tally, np.isin(values.numbers, unseen), "had a value that training never saw.")

@@ -126,7 +126,8 @@ def _duration_spellings(format: DurationFormat, duration: timedelta) -> Iterator
     hours, minutes, seconds = hours_minutes_seconds(abs(duration.total_seconds()))
     amounts = {"d": hours // 24, "h": hours % 24, "m": minutes, "s": plain_number(seconds)}
     yield f"{hours}:{minutes:02}"
-    yield f"{60 * hours + minutes}:{duration_text(duration.total_seconds()).rpartition(':')[2]}"
+    last_part = duration_text(duration.total_seconds()).rpartition(":")[2]
+    yield from (f"{60 * hours + minutes}:{last_part}", last_part)
     if format.iso:
         yield "P{d}DT{h}H{m}M{s}S".format(**amounts)
     if words := {UNIT_LETTERS[word.lower()]: word for word in format.units}:

@@ -9,6 +9,7 @@ import numpy as np
 import polars as pl
 
 from id3gen.arrays import Array
+from id3gen.data.infer.headings import Heading
 from id3gen.data.infer.numbers import ParsedColumn, all_edited, find_lookalikes
 from id3gen.data.infer.times import Clocks, parse_clocks
 from id3gen.data.sources.dictionary import encode
@@ -29,11 +30,12 @@ _YEAR_MONTHS = {
 }
 """By their layouts. The group that matches is the mark between the two parts."""
 _YEAR_MONTH = "|".join(_YEAR_MONTHS.values())
-_SIGNS_OF_TIME_EDITS = (
-    r"^[^.:]{6,}[0-9][ T][0-9]{1,2}\.[0-9]{2}",
-    r"[0-9], [0-9]{1,2}[:.][0-9]{2}",
-    r"[0-9]  [0-9]{1,2}[:.][0-9]{2}",
-)
+_SIGNS_OF_TIME_EDITS: dict[Edit, str] = {
+    (".", ":"): r"^[^.:]{6,}[0-9][ T][0-9]{1,2}\.[0-9]{2}",  # 01-MAR-24 10.30.00
+    (", ", " "): r"[0-9], [0-9]{1,2}[:.][0-9]{2}",  # 3/1/2024, 10:30
+    ("  ", " "): r"[0-9]  [0-9]{1,2}[:.][0-9]{2}",  # 3/1/2024  10:30
+}
+_MONTHS, _MOST_DAYS = 12, 31
 _ORDERS = ("dmy", "mdy", "ymd")
 
 
@@ -42,7 +44,7 @@ class _Day(NamedTuple):
     pattern: str
 
 
-class _Split(NamedTuple):
+class _DaysAndClocks(NamedTuple):
     """Texts, each as a day and a time."""
 
     days: list[str]
@@ -57,18 +59,43 @@ def may_be_dates(texts: pl.Series) -> bool:
 
 
 def are_months_with_points(texts: pl.Series) -> bool:
-    """Each `03.2024` is a number too."""
-    return bool(texts.str.contains(rf"^ *(0[1-9]|1[0-2])\.{_YEAR} *$").all())
+    """Each `03.2024` is a number too, but a number would have no zero in front."""
+    all_fit = texts.str.contains(rf"^ *(0[1-9]|1[0-2])\.{_YEAR} *$").all()
+    return bool(all_fit and texts.str.contains("^ *0").any())
 
 
-def are_seasons(texts: pl.Series) -> bool:
-    """`2011-12` is a month, but not among `2012-13` and `2013-14`."""
-    if not texts.str.contains(f"^ *{_YEAR}[-/][0-9]{{2}} *$").all():
+def _all_as_pairs(texts: pl.Series, pattern: str) -> list[tuple[str, int]]:
+    """The pattern's two groups for each text, or nothing unless all of them fit."""
+    if not texts.str.contains(f"^ *{pattern} *$").all():
+        return []
+    return [
+        (first, int(second)) for first, second in texts.str.extract_groups(pattern).struct.unnest().rows()
+    ]
+
+
+def _are_seasons_or_weeks(texts: pl.Series) -> bool:
+    """`2011-12` is a month, but not among `2012-13` and `2013-14`, nor among `2011-13` and `2011-14`."""
+    pairs = _all_as_pairs(texts, f"({_YEAR})[-/]([0-9]{{2}})")
+    are_seasons = bool(pairs) and all((int(year) + 1) % 100 == number for year, number in pairs)
+    return are_seasons or any(number > _MONTHS for _, number in pairs)
+
+
+def _are_days_of_months(texts: pl.Series, heading: Heading) -> bool:
+    """`Mar-24` may be a day. So many years would not be given for only some months, nor run up to 31."""
+    pairs = _all_as_pairs(texts, "([A-Za-z]{3})-([0-9]{2})")
+    months, numbers = {month for month, _ in pairs}, {number for _, number in pairs}
+    if not numbers or min(numbers) < 1 or max(numbers) > _MOST_DAYS:
         return False
-    return all((int(text[:4]) + 1) % 100 == int(text[5:]) for text in texts.str.strip_chars())
+    if heading.says_day:
+        return True
+    return len(numbers) > _MONTHS and (len(months) < _MONTHS or max(numbers) == _MOST_DAYS)
 
 
-def _split(texts: pl.Series, edits: Sequence[Edit], time_start: str = "") -> _Split:
+def only_look_like_months(texts: pl.Series, heading: Heading) -> bool:
+    return _are_seasons_or_weeks(texts) or _are_days_of_months(texts, heading)
+
+
+def _days_and_clocks(texts: pl.Series, edits: Sequence[Edit], time_start: str = "") -> _DaysAndClocks:
     plain = all_edited(texts, edits)
     days = plain.str.extract(f"^({_DAY}|(?:{_YEAR_MONTH})$)(?:$|[ T]{time_start})").fill_null("")
     rests = pl.select(plain.str.slice(days.str.len_chars() + 1)).to_series()
@@ -77,12 +104,12 @@ def _split(texts: pl.Series, edits: Sequence[Edit], time_start: str = "") -> _Sp
     distinct_rests, clock_codes = encode(
         rests.str.replace(r"^([0-9]+:[0-9]{2}:[0-9]{2})[.,:][0-9]+", "${1}.0")
     )
-    return _Split(
+    return _DaysAndClocks(
         distinct_days.to_list(), day_codes, parse_clocks(distinct_rests.replace("", "00:00")), clock_codes
     )
 
 
-def _parsed(split: _Split, numbers: Sequence[float], format: DateFormat) -> ParsedColumn:
+def _parsed(split: _DaysAndClocks, numbers: Sequence[float], format: DateFormat) -> ParsedColumn:
     """`numbers` are those of the distinct days, as they are written."""
     days, seconds = np.array(numbers, float).take(split.day_codes), split.clocks.seconds
     if format.utc:
@@ -95,7 +122,8 @@ def _parsed(split: _Split, numbers: Sequence[float], format: DateFormat) -> Pars
 
 def parse_dates(texts: pl.Series, format: DateFormat) -> ParsedColumn:
     """`format.parse` for every text, and the hour of `format.parse_timestamp`."""
-    split, numbers = _split(texts, format.edits), []
+    split = _days_and_clocks(texts, format.edits)
+    numbers = []
     for text in split.days:
         try:
             numbers.append(float(format.parse(text).toordinal()))
@@ -166,9 +194,12 @@ def read_dates(
     The `trained` column settles a tie between orders, and says whether times are converted to UTC.
     """
     lookalikes = find_lookalikes(tally.texts.filter(present))
-    signs = zip(TIME_EDITS, _SIGNS_OF_TIME_EDITS, strict=True)
-    time_edits = tuple(edit for edit, sign in signs if tally.texts.str.contains(sign).any())
-    split = _split(tally.texts, [*lookalikes.items(), *time_edits], time_start="[0-9]{1,2}:[0-9]{2}")
+    time_edits = tuple(
+        edit for edit in TIME_EDITS if tally.texts.str.contains(_SIGNS_OF_TIME_EDITS[edit]).any()
+    )
+    split = _days_and_clocks(
+        tally.texts, [*lookalikes.items(), *time_edits], time_start="[0-9]{1,2}:[0-9]{2}"
+    )
     texts = split.days
     readings = {
         each: [_day_in_order(text, each) for text in texts] for each in ([order] if order else _ORDERS)
@@ -185,15 +216,19 @@ def read_dates(
             f"Say which: {' or '.join(option('dates', each) for each in best)}."
         )
     days = readings[best[0]]
+    has_zones = tally.type is SourceType.ZONED_TIMESTAMP or split.clocks.has_zones
     format = DateFormat(
         patterns=tuple(sorted({day.pattern for day in days if day} - {ISO_PATTERN})),
         month_names=_month_names([text for text, day in zip(texts, days, strict=True) if day]),
         lookalikes=lookalikes,
         time_edits=time_edits,
-        utc=trained.date_format.utc
-        if trained
-        else tally.type is SourceType.ZONED_TIMESTAMP or split.clocks.has_zones,
+        utc=trained.date_format.utc if trained else has_zones,
     )
     parsed = _parsed(split, [day.number if day else np.nan for day in days], format)
-    parsed.ambiguity = ambiguity
+    parsed.ambiguity, parsed.has_zones = ambiguity, has_zones
+    if has_zones:
+        parsed.notes = [
+            f"Column {quoted(tally.name)} has time zones, so it counts in UTC. "
+            "To learn local times, drop the zones."
+        ]
     return parsed

@@ -152,3 +152,7 @@ class Heading:
     @property
     def says_duration(self) -> bool:
         return self._has(terms.DURATIONS)
+
+    @property
+    def says_day(self) -> bool:
+        return self._last in ("day", "birthday")

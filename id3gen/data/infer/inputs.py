@@ -21,10 +21,10 @@ from id3gen.data.infer.kinds import (
     refuse_words,
 )
 from id3gen.data.infer.numbers import DecimalMarks, ParsedColumn, read_numbers
-from id3gen.data.infer.parts import with_parts, with_whole_parts
 from id3gen.data.infer.personal import why_contact_or_id_number, why_personal_text
 from id3gen.data.infer.roles import Roles
 from id3gen.data.infer.sample import TextSample
+from id3gen.data.infer.timestamp_parts import with_parts, with_whole_parts
 from id3gen.data.tally import Tally
 from id3gen.errors import InputError, listed, quoted
 from id3gen.interface import option

@@ -10,7 +10,8 @@ from msgspec.structs import replace
 from id3gen.arrays import Array
 from id3gen.data.infer.categories import infer_categories, markers
 from id3gen.data.infer.codes import MOST_CODES, are_zero_padded
-from id3gen.data.infer.dates import are_months_with_points, are_seasons, may_be_dates, read_dates
+from id3gen.data.infer.dates import are_months_with_points, may_be_dates, only_look_like_months, read_dates
+from id3gen.data.infer.headings import Heading
 from id3gen.data.infer.identifiers import Span
 from id3gen.data.infer.numbers import DecimalMarks, ParsedColumn, read_numbers
 from id3gen.data.infer.source import integer_bits, source_of
@@ -42,7 +43,7 @@ class Profile:
     counts: Array
     """Rows with each code."""
     values: Array = field(default_factory=lambda: np.empty(0))
-    """The distinct numbers or day numbers, sorted."""
+    """The distinct numbers, day numbers or seconds, sorted."""
     quantiles: Quantiles | None = None
     """For a column too large to list. Its `values` are then only the edges of these."""
     parts: Sequence["Profile"] = ()
@@ -58,7 +59,7 @@ class Profile:
 
 
 def present_texts(tally: Tally, given: Sequence[str]) -> Array:
-    """Which texts are not markers, as a number or date column counts them."""
+    """Which texts are not markers, as an ordered column counts them."""
     texts = tally.texts.str.strip_chars()
     is_marker: Array = texts.is_in(markers(given)).to_numpy()
     if "" not in given:
@@ -113,11 +114,13 @@ def ordered_profile(tally: Tally, reading: ParsedColumn, present: Array, given: 
     codes = np.zeros(len(present), int)
     codes[present] = places + 1
     whole = kind.is_amount and bool((values == np.floor(values)).all())
-    return _profile(tally, replace(column, whole=whole), codes, values)
+    profile = _profile(tally, replace(column, whole=whole), codes, values)
+    profile.notes = reading.notes
+    return profile
 
 
 def in_quantiles(sampled: Profile, whole_column: WholeColumn) -> Profile:
-    """The profile of a whole number or date column, from that of a sample."""
+    """The profile of the whole of an ordered column, from that of a sample."""
     column, quantiles = sampled.column, whole_column.quantiles(sampled.column)
     source, whole = column.source, column.kind.is_amount and quantiles.whole
     assert source
@@ -138,13 +141,32 @@ def ordered_reading(
         return None
     numbers = read_numbers(tally, present, marks)
     if _is_mostly_read(tally, numbers.values, present) and not are_months_with_points(texts):
-        return numbers
-    if may_be_dates(texts) and not are_seasons(texts):
+        return _unless_all_are_times(tally, present, options, numbers)
+    if may_be_dates(texts) and not only_look_like_months(texts, Heading(tally.name)):
         dates = read_dates(tally, present, options.dates)
         if _is_mostly_read(tally, dates.values, present):
-            return dates
-    times = read_times(tally, present)
-    return times if times and _is_mostly_read(tally, times.values, present) else None
+            is_choice = dates.date_format.has_year_months and _is_list_of_choices(dates.values, present)
+            return None if is_choice else dates
+    times = read_times(tally, present, options.durations)
+    if times and _is_mostly_read(tally, times.values, present):
+        return None if _is_list_of_choices(times.values, present) else times
+    return None
+
+
+def _unless_all_are_times(
+    tally: Tally, present: Array, options: FileOptions, numbers: ParsedColumn
+) -> ParsedColumn:
+    """In a race's results, `1:02.3` is no stray among numbers such as `58.9`."""
+    if not np.isnan(numbers.values[present]).any():
+        return numbers
+    times = read_times(tally, present, options.durations)
+    return times if times and not np.isnan(times.values[present]).any() else numbers
+
+
+def _is_list_of_choices(values: Array, present: Array) -> bool:
+    """A few values beside a word, as in `17:00`, `18:00` and `Closed`."""
+    is_word = np.isnan(values[present])
+    return bool(is_word.any() and np.count_nonzero(~is_word) <= MOST_CODES)
 
 
 def _is_mostly_read(tally: Tally, values: Array, present: Array) -> bool:

@@ -39,8 +39,11 @@ class ParsedColumn:
     duration_format: DurationFormat = field(default_factory=DurationFormat)
     hours: Array = field(default_factory=lambda: np.empty(0))
     """For dates. NaN where what follows the day is no time."""
+    has_zones: bool = False
     ambiguity: InputError | None = None
     """Raised only if the column is really used as this kind."""
+    notes: Sequence[str] = ()
+    """For the summary, on the same terms."""
 
 
 @dataclass

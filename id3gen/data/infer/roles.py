@@ -53,9 +53,9 @@ def _without_parts(wanted: Sequence[str], names: Sequence[str]) -> tuple[list[st
     """Sets texts such as `hour of arrival` apart from the names of whole columns."""
     columns, parts = [], set()
     for text in separate_names(wanted, names):
-        found = re.fullmatch("(?:UTC )?(date|hour|weekday) of (.+)", tidy(text), re.DOTALL)
+        found = re.fullmatch("(?:UTC )?(date|hour|weekday) of (.+)", tidy(text), re.DOTALL | re.IGNORECASE)
         if found and tidy(text).casefold() not in map(str.casefold, names):
-            parts.add((find_column(found[2], names), found[1]))
+            parts.add((find_column(found[2], names), found[1].lower()))
         else:
             columns.append(text)
     return columns, parts

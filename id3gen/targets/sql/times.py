@@ -52,7 +52,7 @@ class Clock(_Text):
     def hour(self) -> str:
         arms = [f"WHEN {self._like('%pm%')} THEN 12"]
         if self._digits == 2:
-            twelve = f"{self._before}12:%"
+            twelve = f"{self._before}12:%"  # 12 AM is the hour 0, and 12 PM stays 12.
             arms[:0] = [f"WHEN {self._like(twelve + 'am%')} THEN -12", f"WHEN {self._like(twelve)} THEN 0"]
         return f"{self._integer(self._start, self._digits)} + {case([*arms, 'ELSE 0'])}"
 
@@ -127,6 +127,10 @@ class Duration(_Text):
             has_two_parts = f"{self._like('%:__%')} AND NOT ({self._like('%:%:%')} OR {self._like('%d%')})"
             minutes = f"60 * {self._between('0', colon)}{BREAK}+ {self._micros(f'{colon} + 1', 99)}"
             yield _arm(f"{self._has_only('0123456789:.')} AND {has_two_parts}", f"({minutes}) / 1e6")
+            is_below_a_minute = f"{self._piece(1, 2)} BETWEEN '00' AND '59'"
+            has_two_digits = f"({self._like('__')} OR {self._like('__.%')})"
+            fits = f"{self._has_only('0123456789.')} AND {has_two_digits}{_RUN_ON}AND {is_below_a_minute}"
+            yield _arm(fits, f"{self._micros('1', 99)} / 1e6")
         clock = [
             f"3600 * ABS({self._between(days, colon)})",
             f"60 * {self._micros(f'{colon} + 1', 2)}",

@@ -45,13 +45,15 @@ def _size(column: Column) -> int:
 
 
 def _profile_part(tally: Tally, dates: Profile, part: Part, numbers: Array) -> Profile:
-    column, codes = _part_of(dates.column, part), np.where(dates.code_of_text > 0, numbers + 1, 0).astype(int)
+    column = _part_of(dates.column, part)
+    codes = np.where(dates.code_of_text > 0, numbers + 1, 0).astype(int)
     return _profile(column, codes, np.bincount(codes, tally.counts, _size(column)))
 
 
 def with_parts(tally: Tally, dates: Profile, reading: ParsedColumn) -> Profile:
     """A part that never changes is of no use, and nor is the weekday of months or of less than a week."""
-    hours, parts, notes = reading.hours[dates.code_of_text > 0], [], []
+    hours = reading.hours[dates.code_of_text > 0]
+    parts, notes = [], list(dates.notes)
     if np.isnan(hours).any():
         example = tally.example(int(np.argmax(np.isnan(reading.hours) & (dates.code_of_text > 0))))
         notes.append(
