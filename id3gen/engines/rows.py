@@ -13,7 +13,7 @@ class TrainingRows:
     sql: str
     """It has the columns of `EngineTable.training_rows`."""
     code_of_text: list[dict[str, int]]
-    """For each input. It is empty for numbers and dates."""
+    """For each input. It is empty for an ordered one."""
     is_merged: bool = False
     """Whether equal rows have become one with a count."""
 

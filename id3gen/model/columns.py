@@ -45,6 +45,10 @@ class Kind(StrEnum):
         """Whether its values may have any size, and fractions."""
         return self in (Kind.NUMBER, Kind.DURATION)
 
+    @property
+    def is_seconds(self) -> bool:
+        return self in (Kind.TIME, Kind.DURATION)
+
 
 class Part(StrEnum):
     """Of a timestamp. The hour is a number from 0 to 23, and the weekday a category."""
@@ -92,7 +96,7 @@ class Source(Stored, frozen=True):
     padded: bool = False
     """Whether any cell had spaces around it."""
     declared_text: bool = False
-    """Whether a source that has types, such as a table or a frame, held numbers or dates as text."""
+    """Whether a source that has types, such as a table or a frame, held ordered values as text."""
     irregular: bool = False
     """Whether any cell had a spelling that no format lists: `inf`, a time or duration in another form
     than `08:30:00`, or a second letter case of a boolean."""
@@ -132,6 +136,11 @@ class Column(Stored, frozen=True):
         return Kind.DATE if self.part else self.kind
 
     @property
+    def needs_time(self) -> bool:
+        """For a date or its part: whether the time counts, for its hour or for its day in UTC."""
+        return self.part is Part.HOUR or self.date_format.utc
+
+    @property
     def needs(self) -> str:
         """What a cell must be, for messages."""
         return "a timestamp" if self.part is Part.HOUR else f"a {self.cell_kind}"
@@ -154,6 +163,13 @@ class Column(Stored, frozen=True):
             return ()
         numbers = (float(marker) for marker in self.missing if PLAIN_NUMBER.fullmatch(marker))
         return tuple(sorted({number for number in numbers if math.isfinite(number)}))
+
+    @cached_property
+    def sentinel_texts(self) -> tuple[str, ...]:
+        """Markers that may be taken for a date, a time or a duration, such as `1900-01-01`."""
+        if not self.cell_kind.ordered or self.cell_kind is Kind.NUMBER:
+            return ()
+        return tuple(marker for marker in self.missing if re.search("[0-9]", marker))
 
     @cached_property
     def holds_codes(self) -> bool:

@@ -10,13 +10,13 @@ from id3gen.model.values import Threshold, Value, as_number
 
 @dataclass(frozen=True)
 class Range:
-    """Numbers or dates with `above < value <= at_most`; None is no bound."""
+    """Ordered values with `above < value <= at_most`; None is no bound."""
 
     column: str
     above: Threshold | None = None
     at_most: Threshold | None = None
     present: bool = True
-    """False when no number or date at all belongs."""
+    """False when no value at all belongs."""
     missing: bool = False
 
     def __and__(self, other: "Condition") -> "Range":

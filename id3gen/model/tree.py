@@ -17,7 +17,7 @@ AT_MOST, ABOVE = "<=", ">"
 class Split(Stored, frozen=True):
     """A question about one column.
 
-    Each group lists what its branch takes: categories or, for a number or date, the sides
+    Each group lists what its branch takes: categories or, for an ordered column, the sides
     AT_MOST and ABOVE. With no threshold, every value that is present counts as AT_MOST.
     """
 

@@ -62,7 +62,7 @@ def as_typed(column: Column) -> str:
         return "timestamp in UTC" if column.date_format.utc else "timestamp"
     if column.cell_kind is Kind.DATE:
         return "day in UTC" if column.date_format.utc else "date"
-    if column.kind in (Kind.TIME, Kind.DURATION):
+    if column.kind.is_seconds:
         return "time of day" if column.kind is Kind.TIME else "duration"
     if column.kind is Kind.NUMBER:
         return "number" + also_missing(list(map(plain_number, column.sentinels)))

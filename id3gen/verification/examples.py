@@ -127,7 +127,9 @@ def cells_for(column: Column, cell: object) -> list[object]:
 def special_cells(column: Column) -> list[object]:
     """Cells that need trying only once for a column: markers, extremes and other forms."""
     cells: list[object] = [*column.missing, *column.aliases]
-    cells += [f" {each} " for each in (*column.missing[:3], *column.categories[: 0 if column.part else 2])]
+    cells += [f" {marker} " for marker in column.missing[:3]]
+    if not column.part:  # The cell of a weekday is a date.
+        cells += [f" {category} " for category in column.categories[:2]]
     if column.cell_kind is Kind.NUMBER:
         cells += [math.inf, -math.inf, sys.float_info.max, math.nan]
     if column.kind is Kind.BOOLEAN:

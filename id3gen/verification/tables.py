@@ -18,7 +18,7 @@ from id3gen.verification.job import Job, Row
 from id3gen.verification.spellings import as_text, typed_cell
 
 _PLAIN = {
-    Kind.DATE: r"\d{4}-\d\d-\d\d([ T].*)?",
+    Kind.DATE: r"\d{4}-\d\d-\d\d([ T][\d:.]+)?",
     Kind.TIME: r"\d\d:[\d:.]+",
     Kind.DURATION: r"-?\d+:\d\d:[\d.]+",
 }

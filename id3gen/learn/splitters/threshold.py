@@ -1,4 +1,4 @@
-"""Cutting a number or date at a threshold."""
+"""Cutting an ordered column at a threshold."""
 
 import numpy as np
 

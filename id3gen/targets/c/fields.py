@@ -99,7 +99,7 @@ def field_for(source: Input, symbols: Symbols, numbers: str, orders: Mapping[str
     note = c_text.comment("" if name == column.name else spoken(column.name)[:LONGEST_NOTE])
     if meaning := _MEANINGS.get(column.kind):
         note = Code(f"{note}: {meaning}" if note else meaning)
-    hms = symbols.own["HMS"] if column.kind in (Kind.TIME, Kind.DURATION) else None
+    hms = symbols.own["HMS"] if column.kind.is_seconds else None
     if column.kind in (Kind.DATE, Kind.TIME):
         missing = symbols.own["NO_DATE" if column.kind is Kind.DATE else "NO_TIME"]
         largest = _AFTER_EVERY_DAY_AND_TIME if source.needs_missing_as_largest else None

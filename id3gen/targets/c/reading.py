@@ -45,7 +45,6 @@ class Reading(NamedTuple):
     kind: Kind
     """That of the cells."""
     needs_time: bool
-    """For dates: whether the time counts, for its hour or for its day in UTC."""
     weekdays: list[Code]
     """Their enumerators, if the field is one."""
     name: Code
@@ -54,7 +53,7 @@ class Reading(NamedTuple):
     known: Lookup
     """For categories: each text with its enumerator, apart from the usual markers and a boolean's words."""
     is_gap: Code
-    """For numbers and dates: the test of `text`, which has no spaces around it."""
+    """For ordered kinds: the test of `text`, which has no spaces around it."""
     edits: list[tuple[Code, Code]]
     thousands: Code | None
     """All the marks, in one string."""
@@ -87,7 +86,7 @@ def reading_of(field: Field, symbols: Symbols) -> Reading:
     return Reading(
         field=field,
         kind=column.cell_kind,
-        needs_time=column.part is Part.HOUR or dates.utc,
+        needs_time=column.needs_time,
         weekdays=[field.member(each).symbol for each in WEEKDAYS] if column.part is Part.WEEKDAY else [],
         name=c_text.string(column.name_in_table),
         header=c_text.string(column.header or column.name_in_table),

@@ -80,7 +80,7 @@ def _takes(numbers: str, column: Column) -> str:
     """A number that means missing is not mentioned if the field cannot hold it."""
     if column.part:
         return "0 to 23" if column.part is Part.HOUR else "Monday to Sunday"
-    if column.kind in (Kind.TIME, Kind.DURATION):
+    if column.kind.is_seconds:
         return f"{as_typed(column)}, in seconds"
     if column.kind is Kind.NUMBER:
         return "number" + also_missing(list(map(plain_number, sentinels_that_fit(column, numbers))))

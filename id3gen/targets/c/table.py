@@ -136,7 +136,7 @@ class Table:
         return self._cases[test.column, name]
 
     def _expression(self, test: Compare | In | IsMissing, field: Field) -> str:
-        """A missing number or date fails both comparisons."""
+        """A missing value fails both comparisons."""
         if isinstance(test, IsMissing):
             return self._syntax.is_missing(test)
         if isinstance(test, In):

@@ -29,6 +29,8 @@ class Casts:
     junk_date: str | None = None
     guard: str = "WHEN {junk}\nTHEN {fail}"
     """The arm that raises if one of those two holds."""
+    misreads_timestamp_text: bool = False
+    """Whether a cast may pass over AM and PM, or convert an offset."""
     reads_number_text: bool = True
     """Whether `double` also takes a text column."""
     word: str = "{}"

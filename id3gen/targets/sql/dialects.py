@@ -134,6 +134,7 @@ _DUCKDB = Dialect(
         double_or_null="TRY_CAST({} AS DOUBLE)",
         day="{}::DATE",
         nan="'NaN'",
+        misreads_timestamp_text=True,
         word="{}::TEXT",
         reads_boolean_words=True,
     ),
@@ -216,6 +217,7 @@ _MYSQL = Dialect(
         junk_date="DATE({0}) IS NULL",
         # As a result, the failure would change the type of the CASE.
         guard="WHEN IF({junk},\n{fail}, FALSE) THEN NULL",
+        misreads_timestamp_text=True,
         reads_number_text=False,
         word="CONVERT({} USING utf8mb4)",
         ignores_case=True,
@@ -267,6 +269,7 @@ _SPARK = Dialect(
         nan="DOUBLE('NaN')",
         junk_number="TRY_CAST({0} AS DOUBLE) IS NULL AND {0} IS NOT NULL",
         junk_date="TRY_CAST({0} AS DATE) IS NULL AND {0} IS NOT NULL",
+        misreads_timestamp_text=True,
         reads_boolean_words=True,
     ),
     cleaning=Cleaning(

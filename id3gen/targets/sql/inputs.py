@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 from id3gen.errors import InputError, quoted
 from id3gen.lower.program import Input
-from id3gen.model.columns import Column, Kind, Source, SourceType
+from id3gen.model.columns import Column, Kind, Part, Source, SourceType
 from id3gen.model.formats import DateFormat
 from id3gen.model.times import DurationFormat
 from id3gen.targets import StoredColumn
 from id3gen.targets.header import also_missing, as_text, as_typed
-from id3gen.targets.sql import categories, time_tests
+from id3gen.targets.sql import categories, time_comparisons
 from id3gen.targets.sql.comparisons import (
     AND,
     ColumnTests,
@@ -78,10 +78,12 @@ def _is_of_use(stored_type: SourceType, column: Column) -> bool:
 
 
 def level_of(column: Column, inputs: str, dialect: Dialect, stored_type: SourceType | None = None) -> Level:
-    if time_tests.needs_a_function(column) and not time_tests.function_for(column, dialect):
+    if time_comparisons.needs_a_function(column) and not time_comparisons.function_for(column, dialect):
         return Level.FULL
     if inputs != "auto":
         return Level.TYPED if inputs == "typed" else Level.FULL
+    if column.sentinel_texts:
+        return Level.FULL
     if stored_type and _is_of_use(stored_type, column):
         return Level.STORED
     if column.source is None:  # Nothing is known of what training held.
@@ -102,6 +104,8 @@ def what_it_takes(column: Column, level: Level) -> str:
     """For the header."""
     if level in (Level.MARKERS, Level.FULL):
         return f"{as_text(column)}; may be raw text"
+    if column.part is Part.HOUR and column.date_format.utc:
+        return f"{as_typed(column)}, without a zone"
     if level is not Level.AS_TRAINED or column.cell_kind.ordered or not column.source:
         return as_typed(column)
     return as_typed(column) + also_missing([text for text in column.source.gaps if text])
@@ -119,6 +123,8 @@ def _guard(speller: Speller, column: Column, cell: str, *conditions: str) -> str
         needs = "a number type, or --inputs text"
     elif column.kind is Kind.TIME:
         needs = "HH:MM, or --inputs text"
+    elif column.part and casts.misreads_timestamp_text:
+        needs = "an ISO timestamp without a zone, or --inputs text"
     fail = speller.failure(column, cell, needs)
     return casts.guard.replace("\n", BREAK).format(junk=AND.join(conditions), fail=fail)
 
@@ -127,6 +133,16 @@ def _junk_guard(speller: Speller, column: Column, cell: str, *conditions: str) -
     casts = speller.dialect.casts
     junk = casts.junk_number if column.cell_kind is Kind.NUMBER else casts.junk_date
     return _guard(speller, column, cell, junk.format(cell), *conditions) if junk else ""
+
+
+def _timestamp_guard(speller: Speller, column: Column, cell: str) -> str:
+    dialect = speller.dialect
+    if not dialect.casts.misreads_timestamp_text:
+        return _junk_guard(speller, column, cell)
+    junk = time_comparisons.is_other_timestamp_text(dialect, cell)
+    if dialect.casts.junk_date:
+        junk = f"{junk}{BREAK}OR {dialect.casts.junk_date.format(cell)}"
+    return _guard(speller, column, cell, junk)
 
 
 def _cast(dialect: Dialect, column: Column, cell: str) -> str:
@@ -159,13 +175,13 @@ def with_markers(speller: Speller, tested: Input, cell: str) -> SqlInput:
 
 def as_trained(speller: Speller, tested: Input, cell: str, is_text: bool) -> SqlInput:
     column, dialect = tested.column, speller.dialect
-    if time_tests.needs_a_function(column):
-        guard = _junk_guard(speller, column, cell) if column.part else ""
-        return SqlInput(time_tests.by_function(speller, column, cell), guard)
+    if time_comparisons.needs_a_function(column):
+        guard = _timestamp_guard(speller, column, cell) if column.part else ""
+        return SqlInput(time_comparisons.by_function(speller, column, cell), guard)
     if column.kind is Kind.TIME:
         text = dialect.text.format(cell)
-        guard = _guard(speller, column, text, time_tests.is_other_text(text))
-        return SqlInput(time_tests.of_time_text(speller, column, text), guard)
+        guard = _guard(speller, column, text, time_comparisons.is_other_text(text))
+        return SqlInput(time_comparisons.of_time_text(speller, column, text), guard)
     if not column.kind.ordered:
         return SqlInput(categories.spelled_as_in_training(speller, column, cell, is_text))
     guard = _junk_guard(speller, column, cell)
@@ -179,10 +195,10 @@ def as_trained(speller: Speller, tested: Input, cell: str, is_text: bool) -> Sql
 
 
 def bare(speller: Speller, column: Column, cell: str) -> ColumnTests:
-    if time_tests.needs_a_function(column):
-        return time_tests.by_function(speller, column, cell)
+    if time_comparisons.needs_a_function(column):
+        return time_comparisons.by_function(speller, column, cell)
     if column.kind is Kind.TIME:
-        return time_tests.of_time_type(speller, column, cell)
+        return time_comparisons.of_time_type(speller, column, cell)
     if not column.kind.ordered:
         return categories.in_their_own_type(speller, column, cell)
     if column.kind is Kind.DATE:

@@ -6,7 +6,7 @@ from itertools import product
 
 from id3gen.errors import InputError, quoted
 from id3gen.interface import option
-from id3gen.model.columns import FALSE_WORDS, TRUE_WORDS, Column, Kind, Part
+from id3gen.model.columns import FALSE_WORDS, TRUE_WORDS, Column, Kind
 from id3gen.model.edits import Edit, edited
 from id3gen.model.formats import FIRST_SHORT_YEAR, DateFormat, NumberFormat
 from id3gen.targets.sql.dialects import JUNK_FAILS
@@ -49,9 +49,10 @@ class Reader:
             case Kind.DATE:
                 return self._date(column, value, text)
             case Kind.TIME:
-                return self._or_junk(time_arms(self.speller, text), column, text)
+                return self._temporal(time_arms(self.speller, text), column, value, text)
             case Kind.DURATION:
-                return self._or_junk(Duration(self.speller, text).arms(column.duration_format), column, text)
+                arms = Duration(self.speller, text).arms(column.duration_format)
+                return self._temporal(arms, column, value, text)
             case _:
                 return self._category(column, text, markers)
 
@@ -91,7 +92,7 @@ class Reader:
         fail = self.speller.failure(column, text)
         return self.dialect.text.format(fail) if column.kind in (Kind.DATE, Kind.CATEGORY) else fail
 
-    def _filled(self, pattern: str, column: Column, value: str, text: str) -> str:
+    def _filled_in(self, pattern: str, column: Column, value: str, text: str) -> str:
         """One of a dialect's patterns."""
         numbers = column.number_format
         markers = [
@@ -107,27 +108,31 @@ class Reader:
             fail=self._failure(column, text),
         )
 
-    def _filled_in(self, arms: Sequence[str], column: Column, value: str, text: str) -> str:
-        return case([self._filled(arm, column, value, text) for arm in arms])
+    def _case_of(self, arms: Sequence[str], column: Column, value: str, text: str) -> str:
+        return case([self._filled_in(arm, column, value, text) for arm in arms])
 
-    def _or_junk(self, arms: Iterable[str], column: Column, text: str) -> str:
-        return case([*arms, self._filled(JUNK_FAILS, column, text, text)])
+    def _temporal(self, arms: Iterable[str], column: Column, value: str, text: str) -> str:
+        """The arms, after one for the markers that they would read, and before one for junk."""
+        if column.sentinel_texts:
+            # PostgreSQL prints a T before the time of a timestamp type.
+            as_written = f"REPLACE({self.dialect.trim.format(self.speller.text_of(column, value))}, 'T', ' ')"
+            markers = (marker.replace("T", " ") for marker in column.sentinel_texts)
+            arms = [f"WHEN {self._is_any(as_written, markers)} THEN NULL", *arms]
+        return case([*arms, self._filled_in(JUNK_FAILS, column, text, text)])
 
     def _date(self, column: Column, value: str, text: str) -> str:
-        arms, timestamp, format = [], Timestamp(self.speller, text), column.date_format
+        timestamp, format = Timestamp(self.speller, text), column.date_format
+        arms = []
         if (format.patterns or format.utc) and self._cleaning.dates_are_not_iso:
             # A date could then be printed with its day and month swapped.
-            arms.append(
-                self._filled(
-                    f"WHEN {self._cleaning.dates_are_not_iso}\n    THEN {{fail}}", column, value, text
-                )
-            )
-        if format.utc or column.part is Part.HOUR:
+            arm = f"WHEN {self._cleaning.dates_are_not_iso}\n    THEN {{fail}}"
+            arms.append(self._filled_in(arm, column, value, text))
+        if column.needs_time:
             result = case([*timestamp.arms(column), f"ELSE {self._failure(column, text)}"])
         else:
             result = timestamp.day_or_weekday(column)
-        arms.append(f"WHEN {self._filled(self._cleaning.is_date, column, value, text)} THEN {result}")
-        return self._or_junk(arms, column, text)
+        arms.append(f"WHEN {self._filled_in(self._cleaning.is_date, column, value, text)} THEN {result}")
+        return self._temporal(arms, column, value, text)
 
     def _as_iso(self, format: DateFormat, text: str) -> str:
         """The engines share no way to parse a date, so each width of day and month has an arm."""
@@ -149,7 +154,7 @@ class Reader:
         return case([*arms, f"ELSE {text}"])
 
     def _number(self, column: Column, value: str, text: str) -> str:
-        result = self._filled_in(self._cleaning.number, column, value, text)
+        result = self._case_of(self._cleaning.number, column, value, text)
         if arms := self._arms_for_own_format(column, value, text):
             # What is left is plain, or has a number type, which could lose digits as text.
             result = case([*arms, f"ELSE {result}"])
@@ -165,7 +170,7 @@ class Reader:
                 is_grouped = f"{self._is_text(column, value)}{BREAK}    AND {is_grouped}"
             plain = self._replaced(text, [*((mark, "") for mark in format.thousands), *decimal])
             arms.append(
-                f"WHEN {is_grouped} THEN {self._filled_in(self._cleaning.number, column, plain, plain)}"
+                f"WHEN {is_grouped} THEN {self._case_of(self._cleaning.number, column, plain, plain)}"
             )
         if format.edits or decimal:
             plain = self._replaced(text, decimal)
@@ -173,7 +178,7 @@ class Reader:
                 map(self.dialect.exact.format, (plain, self._lower(self.dialect.text.format(value))))
             )
             arms.append(
-                f"WHEN {is_spelled} THEN {self._filled_in(self._cleaning.number, column, plain, plain)}"
+                f"WHEN {is_spelled} THEN {self._case_of(self._cleaning.number, column, plain, plain)}"
             )
         return arms
 

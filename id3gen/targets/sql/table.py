@@ -17,7 +17,7 @@ from id3gen.targets.sql.inputs import Level, SqlInput
 from id3gen.targets.sql.naming import names_in_table, place_in_table, refuse_clashes, table_of
 from id3gen.targets.sql.reading import Reader
 from id3gen.targets.sql.spelling import BREAK, Speller
-from id3gen.targets.sql.time_tests import of_cleaned_value
+from id3gen.targets.sql.time_comparisons import of_cleaned_value
 
 _INLINE_NESTING = 3
 """Levels that the full cleaning takes when it stands inside each test."""
@@ -28,8 +28,8 @@ class CleanedInput(NamedTuple):
 
     alias: Code
     read: Code
-    is_number: bool
     place: Code
+    is_number: bool = False
 
 
 class CleanedInputs(NamedTuple):
@@ -47,9 +47,13 @@ def _merged(needs: Sequence[Input]) -> Input:
     )
 
 
+def _laid_out(sql: str, depth: int) -> Code:
+    return Code(sql.replace(BREAK, "\n" + indent(depth)))
+
+
 def _reads_times(column: Column) -> bool:
     """Its cleaning then looks at its text dozens of times, and is too long to repeat."""
-    return bool(column.part) or column.date_format.utc or column.kind in (Kind.TIME, Kind.DURATION)
+    return bool(column.part) or column.date_format.utc or column.kind.is_seconds
 
 
 class Table:
@@ -148,27 +152,23 @@ class Table:
         return list(dict.fromkeys(guard for column in columns if (guard := self._inputs[column.name].guard)))
 
     def cleaned(self, columns: Sequence[Column], depth: int, text_depth: int) -> CleanedInputs:
-        def laid_out(sql: str, depth: int) -> Code:
-            return Code(sql.replace(BREAK, "\n" + indent(depth)))
+        bound = [column for column in columns if column.name in self._aliases]
+        shared = [column for column in one_for_each_cell(bound) if column.name_in_table in self._text_aliases]
+        return CleanedInputs(
+            inputs=[self._cleaned_input(column, place, depth) for place, column in enumerate(bound)],
+            texts=[self._shared_text(column, place, text_depth) for place, column in enumerate(shared)],
+        )
 
-        columns = [column for column in columns if column.name in self._aliases]
-        result = CleanedInputs([], [])
-        for place, column in enumerate(columns):
-            read, is_number = (
-                self._fully_cleaned(column),
-                column.kind.ordered and column.kind is not Kind.DATE,
-            )
-            result.inputs.append(
-                CleanedInput(Code(self._aliases[column.name]), laid_out(read, depth), is_number, Code(place))
-            )
-        shared = [each for each in one_for_each_cell(columns) if each.name_in_table in self._text_aliases]
-        for place, column in enumerate(shared):
-            alias, text = (
-                self._text_aliases[column.name_in_table],
-                self._reader(column).text_of(column, self._in_table(column)),
-            )
-            result.texts.append(CleanedInput(Code(alias), laid_out(text, text_depth), False, Code(place)))
-        return result
+    def _cleaned_input(self, column: Column, place: int, depth: int) -> CleanedInput:
+        read = _laid_out(self._fully_cleaned(column), depth)
+        is_number = column.kind is Kind.NUMBER or column.kind.is_seconds
+        return CleanedInput(Code(self._aliases[column.name]), read, Code(place), is_number)
+
+    def _shared_text(self, column: Column, place: int, depth: int) -> CleanedInput:
+        text = self._reader(column).text_of(column, self._in_table(column))
+        return CleanedInput(
+            Code(self._text_aliases[column.name_in_table]), _laid_out(text, depth), Code(place)
+        )
 
     def _in_table(self, column: Column) -> str:
         table = self._speller.name(self.parts[-1]) if self.is_inline else self.row

@@ -33,7 +33,7 @@ def _sum_of_seconds(seconds: float) -> str:
 
 def of_cleaned_value(speller: Speller, column: Column, value: str) -> ColumnTests:
     """For a column of any kind that has had the full cleaning."""
-    if column.kind in (Kind.TIME, Kind.DURATION):
+    if column.kind.is_seconds:
         return _Times(speller, value, column, _sum_of_seconds)
     return _Times(speller, value, column, number) if column.part is Part.HOUR else ColumnTests(speller, value)
 
@@ -72,5 +72,13 @@ def of_time_text(speller: Speller, column: Column, text: str) -> ColumnTests:
 
 def is_other_text(text: str) -> str:
     """Whether it is neither empty nor such a time."""
-    is_time = f"{text} LIKE '__:__%' AND {text} BETWEEN '00' AND '24'{AND}LOWER({text}) NOT LIKE '%m'"
+    is_time = f"{text} LIKE '__:__%' AND {text} BETWEEN '00' AND '24'{AND}LOWER({text}) NOT LIKE '%m%'"
     return f"{text} <> ''{AND}NOT ({is_time})"
+
+
+def is_other_timestamp_text(dialect: Dialect, cell: str) -> str:
+    """Whether it is text with more than an ISO day and a time."""
+    is_text, matches = dialect.cleaning.is_text, dialect.cleaning.matches
+    assert is_text and matches
+    is_plain = matches.format(text=dialect.text.format(cell), pattern="'^[-0-9]{10}([ T][0-9:.]+)?$'")
+    return f"{is_text.format(value=cell)}{AND}NOT ({is_plain})"
