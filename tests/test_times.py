@@ -7,13 +7,13 @@ import numpy as np
 import polars as pl
 import pytest
 from conftest import SQL_TARGETS, database, module
+from engine_tables import stored
 from samples import as_csv, checked, node_of, texts, time_tree
-from test_engines import stored
 
 import id3gen
 from id3gen.data.infer.dates import parse_dates
-from id3gen.data.infer.parts import weekdays
 from id3gen.data.infer.times import parse_durations, parse_times
+from id3gen.data.infer.timestamp_parts import weekdays
 from id3gen.engines import table as engine_table
 from id3gen.engines.databases import EngineError
 from id3gen.learn.thresholds import threshold_between
@@ -48,7 +48,7 @@ def learned(write, cells, labels, name="x", **options):
 
 
 @pytest.mark.parametrize(
-    "spelling", ["%H:%M", "%H:%M:%S", "%-H:%M", "%-I:%M %p", "%I:%M:%S%P", "%H:%M:%S.%f"]
+    "spelling", ["%H:%M", "%H:%M:%S", "%-H:%M", "%-I:%M %p", "%-I:%M\u202f%p", "%I:%M:%S%P", "%H:%M:%S.%f"]
 )
 def test_times_of_day(write, spelling):
     assert rules_of(learned(write, [each.strftime(spelling) for each in MOMENTS], OPEN)) == [
@@ -87,6 +87,27 @@ def test_a_heading_tells_short_durations_from_times(write):
     assert learned(write, cells, labels, "song_length").predict({"song_length": "31:00"}) == "b"
 
 
+def test_a_duration_of_two_parts_is_hours_unless_something_says_otherwise(write):
+    cells, labels = ["19:30", "21:05", "26:15", "31:00"], list("aabb")
+    in_hours = learned(write, cells, labels)
+    assert "'19:30' (line 2) counts as hours and minutes. For minutes and seconds, add" in in_hours.summary()
+    in_minutes = learned(write, cells, labels, durations="m:ss")
+    assert [each.predict({"x": timedelta(hours=1)}) for each in (in_hours, in_minutes)] == ["a", "b"]
+    slower = {"x": ["19:30", "1:02:10"]}
+    assert in_minutes.predict_table(slower) == ["a", "b"]
+    with pytest.raises(id3gen.InputError, match="train again with durations='m:ss'"):
+        in_hours.predict_table(slower)
+    assert in_hours.predict_table(slower, durations="h:mm") == ["a", "a"]
+
+
+@pytest.mark.parametrize(
+    "cells", [["57.2", "58.9", "1:02.3", "1:04.0"], ["0:00:57", "0:00:58", "0:01:02", "0:01:04"]]
+)
+def test_a_stopwatch(write, cells):
+    model = learned(write, [cells[0]] * 40 + cells, ["fast"] * 42 + ["slow"] * 2)
+    assert rules_of(model) == ["if x <= 0:01:00 then fast", "if x > 0:01:00 then slow"]
+
+
 @pytest.mark.parametrize("spelling", ["%Y-%m", "%Y/%m", "%m/%Y", "%m.%Y", "%b %Y", "%B %Y", "%b-%y", "%Y-%b"])
 def test_year_months(write, spelling):
     months = [date(2022 + n // 12, n % 12 + 1, 1).strftime(spelling) for n in range(36)]
@@ -103,10 +124,18 @@ def test_year_months(write, spelling):
         ["2:1", "0:0", "1:3"],
         ["5m", "2m", "9m"],
         ["2000-1", "2000-2", "2001-1"],
+        [f"2024-{week:02}" for week in range(1, 14)],
+        [f"{month}-{day:02}" for month in ("Jan", "Feb") for day in range(1, 29)],
+        ["4D", "4H", "9D"],
+        ["10d", "20d", "6m"],
+        ["17:00", "18:00", "20:00"] * 9 + ["Closed"],
+        ["2021-03", "2021-06", "2022-03"] * 9 + ["nightly"],
     ],
+    ids=lambda cells: cells[-1],
 )
-def test_seasons_scores_metres_and_semesters_stay_categories(cells):
-    assert id3gen.train({"x": cells, "y": list("abb")}).schema.columns[0].kind is Kind.CATEGORY
+def test_what_only_looks_like_a_time_stays_a_category(cells):
+    table = {"x": cells * 9, "y": [cell == cells[0] for cell in cells] * 9}
+    assert id3gen.train(table).schema.columns[0].kind is Kind.CATEGORY
 
 
 @pytest.mark.parametrize(
@@ -141,6 +170,8 @@ def test_the_code_names_them():
 def test_parts_can_be_ignored_and_yield_to_a_column_of_their_name():
     table = {"at": MOMENTS, "y": AT_WORK}
     assert set(id3gen.train(table, ignore="date of at,hour of at").provenance.gains) == {"weekday of at"}
+    with pytest.raises(id3gen.InputError, match="the hour of 'x', but that is no input of dates"):
+        id3gen.train({"x": OPEN} | table, ignore="Hour of X")
     assert set(id3gen.train(table, increasing="at").provenance.gains) == {"at"}
     model = id3gen.train({"hour of at": [each.hour for each in MOMENTS]} | table)
     assert model.schema.column["hour of at"].part is None and id3gen.verify(model).passed
@@ -162,6 +193,14 @@ def test_a_zone_has_one_meaning_however_it_is_saved(write, tmp_path):
     assert "8 <= UTC hour of x < 18" in " ".join(rules_of(model))
     for spelling in ("%Y-%m-%d %H:%M:%S%z", "%d/%m/%Y %H:%M %z"):
         assert texts(learned(write, [each.strftime(spelling) for each in mixed], AT_WORK)) == texts(model)
+    assert "Column 'x' has time zones, so it counts in UTC." in model.summary()
+    with pytest.warns(id3gen.DataWarning, match="has none, so its times count as UTC"):
+        assert model.predict_table({"x": MOMENTS}) == AT_WORK
+    local = id3gen.train({"x": MOMENTS, "y": AT_WORK}, folds=0)
+    with pytest.warns(id3gen.DataWarning, match="each hour counts as it is written"):
+        assert local.predict_table({"x": [f"{each}+05:00" for each in MOMENTS]}) == AT_WORK
+    with pytest.raises(id3gen.InputError, match="counts in UTC in only one of the models"):
+        id3gen.diff(local, model)
     for cells in (mixed, MOMENTS, [f"{each} UTC" for each in MOMENTS], [each.isoformat() for each in mixed]):
         assert model.predict_table({"x": cells}) == [model.predict({"x": each}) for each in cells] == AT_WORK
 
@@ -216,6 +255,13 @@ def test_a_model_with_times_survives_its_file_and_retraining(tmp_path):
     assert again.tree == model.tree and id3gen.diff(tmp_path / "m.json", again, TYPED).equal
 
 
+def test_weekdays_are_compared_between_sources(write):
+    typed = id3gen.train({"at": MOMENTS, "y": AT_WORK}, folds=0)
+    cells = [f"{each:%d.%m.%Y %H:%M}" for each in MOMENTS]
+    assert id3gen.diff(typed, learned(write, cells, AT_WORK, "at")).equal
+    assert "Saturday" in str(id3gen.diff(typed, learned(write, cells, OPEN, "at")))
+
+
 @pytest.mark.parametrize("kind", [Kind.TIME, Kind.DURATION])
 def test_a_threshold_lies_in_its_gap(kind):
     rng = random.Random(0)
@@ -241,11 +287,20 @@ def near_misses(column, count):
 
     def text():
         if column.kind is Kind.TIME:
-            return clock() + pick("", "", " AM", "pm", " x")
+            return clock() + pick("", "", " AM", "pm", "\u202fPM", " x")
         if column.kind is Kind.DURATION:
             days = pick("", "", "-", "2 days ", "1 day, ", "-1 days +", "x")
             return pick(
-                days + clock(), days + clock(), "3 days", "1d 2h", "1.5h 7s", "90min", "PT5M", "P1DT2H", "P1M"
+                days + clock(),
+                days + clock(),
+                "3 days",
+                pick("58", "07.25", "60", "5.5", "123"),
+                "1d 2h",
+                "1.5h 7s",
+                "90min",
+                "PT5M",
+                "P1DT2H",
+                "P1M",
             )
         day = pick(
             "2024-02-29",
@@ -349,3 +404,38 @@ def test_short_sql_raises_at_a_time_that_would_not_sort(dialect, engine, cell):
     with database(engine) as opened, pytest.raises(EngineError):  # noqa: SIM117
         with opened.temporary_table("data", [("x", opened.engine.types[Kind.CATEGORY])], [(cell,)]):
             opened.rows(id3gen.compile(model, "sql", dialect=dialect))
+
+
+@pytest.mark.parametrize(
+    "cell", ["2024-01-02 08:30:00 PM", "2024-01-02 20:30:00+05:00", "2024-01-02 20:30:00"]
+)
+@pytest.mark.parametrize(("dialect", "engine"), SQL_TARGETS)
+def test_short_sql_takes_the_hour_of_text_rightly_or_raises(dialect, engine, cell):
+    code = id3gen.compile(id3gen.train({"x": MOMENTS, "y": OPEN}, folds=0), "sql", dialect=dialect)
+    with database(engine) as opened:  # noqa: SIM117
+        with opened.temporary_table("data", [("x", opened.engine.types[Kind.CATEGORY])], [(cell,)]):
+            try:
+                assert [row[-1] for row in opened.rows(code)] == ["idle"]
+            except EngineError:
+                assert not cell.endswith("20:30:00")
+
+
+@pytest.mark.parametrize(
+    ("marker", "early", "late"),
+    [
+        ("1900-01-01", "2020-01-01", "2021-01-01"),
+        ("01/01/1900", "25/01/2020", "25/01/2021"),
+        ("1900-01-01 00:00:00", "2020-01-01 08:00:00", "2021-01-01 08:00:00"),
+        ("00:00", "08:00", "20:00"),
+        ("0:00:00", "1:00:00", "30:00:00"),
+    ],
+)
+@pytest.mark.parametrize(("dialect", "engine"), [each for each in SQL_TARGETS if each[1] != "spark"])
+def test_a_marker_that_looks_like_a_value_is_missing_in_sql(dialect, engine, marker, early, late):
+    cells, labels = [marker, early, late, late], list("babb")
+    model = id3gen.train({"x": cells, "y": labels}, missing=marker, exact=True, folds=0)
+    with database(engine) as opened:
+        columns = [("n", "INTEGER"), ("x", opened.engine.types[Kind.CATEGORY])]
+        with opened.temporary_table("data", columns, list(enumerate(cells))):
+            rows = opened.rows(id3gen.compile(model, "sql", dialect=dialect))
+    assert [row[-1] for row in sorted(rows)] == labels
