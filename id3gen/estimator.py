@@ -16,7 +16,7 @@ from id3gen.api.training import learn
 from id3gen.arrays import Array
 from id3gen.errors import import_extra
 from id3gen.interface import warn
-from id3gen.learn.shrinkage import CLASS_TIE
+from id3gen.learn.classes.shrinkage import CLASS_TIE
 from id3gen.limits import MAX_COUNTED_ROWS
 from id3gen.model.probabilities import class_probability
 from id3gen.model.schema import unused_name

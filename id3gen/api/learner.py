@@ -14,6 +14,7 @@ from id3gen.data.sources.reader import read_raw
 from id3gen.errors import InputError, counted, quoted
 from id3gen.interface import option
 from id3gen.learn.algorithms import COMPACT, SPECIFICATION, algorithm_for
+from id3gen.learn.classes.objective import Entropy
 from id3gen.learn.features import Features
 from id3gen.learn.histogram import RowCounter
 from id3gen.learn.memory import MemoryCounter
@@ -83,13 +84,21 @@ def _coded_rows(table: MemoryTable, prepared: Prepared, file: FileOptions) -> Co
     )
 
 
+def _objective(schema: TrainingSchema, options: LearnOptions) -> Objective:
+    unit = schema.weights.evidence if schema.weights else 1.0
+    has_row_channel = bool(schema.weights) and options.min_rows > 1
+    return Entropy(
+        classes=len(schema.labels), unit=unit, min_rows=options.min_rows, has_row_channel=has_row_channel
+    )
+
+
 def _learner(
     schema: TrainingSchema,
     new_counter: Callable[[Features, Objective], RowCounter],
     options: LearnOptions,
     progress: Progress,
 ) -> Learner:
-    algorithm, objective = algorithm_for(options), Objective.for_table(schema, options.min_rows)
+    algorithm, objective = algorithm_for(options), _objective(schema, options)
     features = Features(schema.inputs, schema.directions, may_merge_values=algorithm.merges_values)
     counter = new_counter(features, objective)
     is_complete = algorithm in (COMPACT, SPECIFICATION) and is_truth_table(schema, counter)

@@ -9,7 +9,7 @@ import numpy as np
 from id3gen.arrays import LARGEST, Array, finite, group_by_code, narrow
 from id3gen.data.prepare import Prepared, TrainingSchema
 from id3gen.engines.databases import EngineError, ResultRow
-from id3gen.engines.relation import Grouping, Relation
+from id3gen.engines.relation import Aggregates, Grouping, Relation
 from id3gen.engines.routing import NOWHERE, layers, route
 from id3gen.engines.rows import TrainingRows
 from id3gen.engines.table import EngineTable, codes_of
@@ -24,6 +24,7 @@ from id3gen.learn.histogram import (
     Window,
     WindowValues,
     batches,
+    sum_by_channel,
 )
 from id3gen.learn.memory import MemoryCounter
 from id3gen.learn.objective import Objective
@@ -101,11 +102,18 @@ class EngineCounter:
     def _has_counts(self) -> bool:
         return self.schema.has_counts or self.rows.is_merged
 
+    def _amounts(self, *, weighted: bool = True) -> list[str]:
+        """What a row adds to its class's channel, and to each further one."""
+        weight = "n * w" if weighted else "n"
+        return [weight, "n"] if self.objective.has_row_channel else [weight]
+
     @property
-    def _total_weight(self) -> str:
-        if self._has_counts or self.schema.weights:
-            return f"CAST(SUM(w) AS {self.relation.double})"
-        return "COUNT(*)"
+    def _sums(self) -> Aggregates:
+        names = [f"a{place}" for place in range(len(self._amounts()))]
+        totals = [f"CAST(SUM({name}) AS {self.relation.double})" for name in names]
+        if not self._has_counts and not self.schema.weights:
+            totals[0] = "COUNT(*)"
+        return Aggregates(names, ", ".join(totals))
 
     def fold(self, fold: Fold) -> tuple[RowCounter, RowCounter]:
         training, held = self.rows.fold(fold)
@@ -130,22 +138,13 @@ class EngineCounter:
         columns = ", ".join([f"{node} AS node", *selected, *self.rows.inputs])
         return f"(SELECT {columns} FROM {self.rows.source}{counting.fence}) AS r"
 
-    def _amounts(self, nodes: Sequence[TrainingNode], *, weighted: bool = True) -> str:
-        """The routed rows, each with a `channel` and what it adds there, `w`."""
-        amount = "n * w" if weighted else "n"
-        if not self.objective.has_row_channel:
-            return self._routed(nodes, ["label AS channel", f"{amount} AS w"])
-        columns = [
-            "node",
-            f"CASE copy WHEN 0 THEN label ELSE {self.objective.classes} END AS channel",
-            f"CASE copy WHEN 0 THEN {amount} ELSE n END AS w",
-            *self.rows.inputs,
-        ]
-        twice = f"{self._routed(nodes, ['label', 'n', 'w'])} CROSS JOIN (VALUES (0), (1)) AS c(copy)"
-        return f"(SELECT {', '.join(columns)} FROM {twice}) AS r"
+    def _with_amounts(self, nodes: Sequence[TrainingNode], *, weighted: bool = True) -> str:
+        """The routed rows, each with its `label` and its amounts."""
+        amounts = zip(self._amounts(weighted=weighted), self._sums.columns, strict=True)
+        return self._routed(nodes, ["label", *(f"{amount} AS {name}" for amount, name in amounts)])
 
     def _rows_of(self, nodes: Sequence[TrainingNode], *, weighted: bool = True) -> str:
-        return f"{self._amounts(nodes, weighted=weighted)} WHERE node <> {NOWHERE}"
+        return f"{self._with_amounts(nodes, weighted=weighted)} WHERE node <> {NOWHERE}"
 
     def _is_local(self, node: TrainingNode | None) -> bool:
         while node and self._fetched and node not in self._fetched:
@@ -224,22 +223,19 @@ class EngineCounter:
         return slots
 
     def _count_remotely(self, nodes: list[TrainingNode]) -> Histograms:
-        features, keys, weights = self.features, [], []
+        features, classes = self.features, self.objective.classes
         groupings = list(map(_grouping, features))
-        for batch in self.relation.grouped(
-            self._rows_of(nodes), ["node", "channel"], groupings, self._total_weight
-        ):
-            node, channel, index, numbers, texts, weight = zip(*batch, strict=True)
+        keys, amounts = [], []
+        for batch in self.relation.grouped(self._rows_of(nodes), ["node", "label"], groupings, self._sums):
+            node, label, index, numbers, texts, *totals = zip(*batch, strict=True)
             slots = self._slots(np.array(index), finite(numbers), texts)
-            keys.append(
-                (np.array(node) * features.slots + slots) * self.objective.channels + np.array(channel)
-            )
-            weights.append(np.array(weight, float))
+            keys.append((np.array(node) * features.slots + slots) * classes + np.array(label))
+            amounts.append(np.array(totals, float))
         distinct, places = np.unique(np.concatenate(keys), return_inverse=True)
-        sums = np.bincount(places, np.concatenate(weights))
-        if sums.sum() != len(features) * sum(node.stats.sum() for node in nodes):
+        sums = [np.bincount(places, amount) for amount in np.concatenate(amounts, axis=1)]
+        if sums[0].sum() != len(features) * self.objective.weight(stats_of(nodes)).sum():
             raise EngineError(_TABLE_CHANGED)
-        return Histograms.from_sums(nodes, distinct, sums, features.slots, self.objective.channels)
+        return Histograms.from_sums(nodes, distinct, sums, features.slots, classes)
 
     def values_in(self, windows: Sequence[Window]) -> WindowValues:
         is_local = np.array([self._is_local(window.node) for window in windows])
@@ -252,7 +248,7 @@ class EngineCounter:
             places = np.flatnonzero(~is_local)
             found = self._remote_values_in([windows[place] for place in places.tolist()])
             parts.append(found._replace(windows=places[found.windows]))
-        return WindowValues(*map(np.concatenate, zip(*parts, strict=True)))
+        return WindowValues(*(np.concatenate(field, axis=-1) for field in zip(*parts, strict=True)))
 
     def _remote_values_in(self, windows: Sequence[Window]) -> WindowValues:
         def bound(value: float) -> str:
@@ -269,21 +265,23 @@ class EngineCounter:
             f"WHEN {index} THEN f{index}" for index in sorted({each.feature.index for each in windows})
         )
         joined = (
-            f"SELECT x.id, x.low, x.high, channel, w, CASE x.feature {arms} END AS v "
-            f"FROM {self._amounts(list(nodes))} "
+            f"SELECT x.id, x.low, x.high, label, {', '.join(self._sums.columns)}, "
+            f"CASE x.feature {arms} END AS v FROM {self._with_amounts(list(nodes))} "
             f"JOIN (VALUES {listed}) AS x(id, node, feature, low, high) ON r.node = x.node"
         )
         rows = self.relation.database.batches(
-            f"SELECT id, channel, v, {self._total_weight} FROM ({joined}) AS z WHERE v IS NOT NULL "
-            "AND (low IS NULL OR v > low) AND (high IS NULL OR v <= high) GROUP BY id, channel, v"
+            f"SELECT id, label, v, {self._sums.totals} FROM ({joined}) AS z WHERE v IS NOT NULL "
+            "AND (low IS NULL OR v > low) AND (high IS NULL OR v <= high) GROUP BY id, label, v"
         )
-        ids, channels, values, weights = np.concatenate(list(map(finite, rows))).T
-        return WindowValues(ids.astype(int), values, channels.astype(int), weights)
+        ids, labels, values, *amounts = np.concatenate(list(map(finite, rows))).T
+        return WindowValues(ids.astype(int), values, labels.astype(int), np.array(amounts))
 
     def totals(self, nodes: Sequence[TrainingNode], *, weighted: bool = True) -> list[Array]:
-        result = np.zeros((len(nodes), self.objective.channels))
         rows = self._rows_of(nodes, weighted=weighted)
-        sql = f"SELECT node, channel, {self._total_weight} FROM {rows} GROUP BY node, channel"
-        for node, channel, weight in self.relation.database.rows(sql):
-            result[node, channel] = weight
-        return list(result)
+        sql = f"SELECT node, label, {self._sums.totals} FROM {rows} GROUP BY node, label"
+        places, labels, *amounts = self._columns_of(sql, 2 + len(self._sums.columns))
+        stats = sum_by_channel(amounts, labels, self.objective.classes, places.astype(int), len(nodes))
+        return list(stats.T.copy())
+
+    def _columns_of(self, sql: str, columns: int) -> Array:
+        return np.array(self.relation.database.rows(sql), float).reshape(-1, columns).T

@@ -23,6 +23,12 @@ class Grouping(NamedTuple):
     is_text: bool
 
 
+class Aggregates(NamedTuple):
+    columns: Sequence[str]
+    """Those that the totals read."""
+    totals: str
+
+
 class Relation:
     def __init__(self, database: Database, sql: str, headers: Mapping[str, str] | None = None) -> None:
         """`sql` is what follows FROM. `headers` picks columns, and gives users' names for them."""
@@ -56,21 +62,25 @@ class Relation:
         return column.value if column.type.is_number else self.text(position)
 
     def grouped(
-        self, rows: str, keys: Sequence[str], groupings: Sequence[Grouping], total: str
+        self, rows: str, keys: Sequence[str], groupings: Sequence[Grouping], sums: Aggregates
     ) -> Iterator[list[ResultRow]]:
-        """Totals of `rows`, which have a weight `w`, by the keys and each grouping in turn.
+        """Totals of `rows`, by the keys and each grouping in turn.
 
-        A result row is the keys, the grouping's place, its number or NULL, its text or NULL, and the total.
+        A result row is the keys, the grouping's place, its number or NULL, its text or NULL, and the totals.
         """
         for start in range(0, len(groupings), _SETS_IN_A_QUERY):
             some = dict(enumerate(groupings[start : start + _SETS_IN_A_QUERY], start))
-            inner = [*keys, "w", *(f"{each.expression} AS g{place}" for place, each in some.items())]
+            inner = [
+                *keys,
+                *sums.columns,
+                *(f"{each.expression} AS g{place}" for place, each in some.items()),
+            ]
             which = " ".join(f"WHEN GROUPING(g{place}) = 0 THEN {place}" for place in some)
             number = _first_not_null([f"g{place}" for place, each in some.items() if not each.is_text])
             text = _first_not_null([f"g{place}" for place, each in some.items() if each.is_text])
             sets = [f"({', '.join([*keys, f'g{place}'])})" for place in some]
             yield from self.database.batches(
-                f"SELECT {', '.join([*keys, f'CASE {which} END', number, text, total])} "
+                f"SELECT {', '.join([*keys, f'CASE {which} END', number, text, sums.totals])} "
                 f"FROM (SELECT {', '.join(inner)} FROM {rows}{self.counting.fence}) AS g "
                 f"GROUP BY GROUPING SETS ({', '.join(sets)})"
             )

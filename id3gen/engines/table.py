@@ -12,7 +12,7 @@ from id3gen.data.prepare import Prepared
 from id3gen.data.raw import Origin
 from id3gen.data.table import Profiled, Sums
 from id3gen.data.tally import Quantiles, Tally, texts_and_counts
-from id3gen.engines.relation import Grouping, Relation
+from id3gen.engines.relation import Aggregates, Grouping, Relation
 from id3gen.learn.tuning import BINS
 from id3gen.model.columns import Column, Kind, Part, SourceType
 from id3gen.model.times import WEEKDAYS
@@ -66,7 +66,7 @@ class EngineTable:
         texts = [f"{self.relation.text(position)} AS c{position}" for position in shared]
         rows = f"(SELECT {', '.join(['1 AS w', *texts])} FROM {self._source}) AS c"
         groupings = [Grouping(f"c{position}", is_text=True) for position in shared]
-        for batch in self.relation.grouped(rows, [], groupings, "COUNT(*)"):
+        for batch in self.relation.grouped(rows, [], groupings, Aggregates(["w"], "COUNT(*)")):
             for place, _, text, count in batch:
                 pairs[shared[place]].append((text, count))
         return [

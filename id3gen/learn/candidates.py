@@ -48,7 +48,8 @@ class Candidates:
             splitter = kind(segments, criterion.description_rate)
             self._splitters[group.ordered] = segments, splitter
             costs[:, group.indexes] = splitter.costs.reshape(len(costs), -1)
-        self.net_gain: Array = objective.impurity(histograms.totals)[:, None] - costs
+        bits_as_leaves = objective.impurity(histograms.totals) / objective.bit_cost(histograms.totals)
+        self.net_gain: Array = bits_as_leaves[:, None] - costs
         """Bits gained, less the charge. Minus infinity where there is no cut."""
 
     @cached_property
@@ -75,7 +76,7 @@ class Candidates:
     def are_significant(self, columns: Array) -> Array:
         """Whether each node's cut on its column gains more than picking the best column would by chance."""
         column_bits = np.log2(self.net_gain.shape[1])
-        selection_penalty = column_bits + self.objective.free_parameters
+        selection_penalty = column_bits + self.objective.least_gain(self.histograms.totals)
         result: Array = self.net_gain[np.arange(len(columns)), columns] > selection_penalty
         return result
 

@@ -1,17 +1,25 @@
 """The default algorithm: grow greedily, prune, then try rival cuts by the trees that they lead to."""
 
 from id3gen.learn.budget import fit_within
+from id3gen.learn.classes.objective import Entropy
+from id3gen.learn.classes.prune import InformationPruner
 from id3gen.learn.exact import fit_exactly_if_short
 from id3gen.learn.graph import TrainingNode, count_leaves
 from id3gen.learn.grow import Grower
-from id3gen.learn.prune import InformationPruner, Pruner
+from id3gen.learn.prune import NoisePruner, Pruner
 from id3gen.learn.search import search
+
+
+def _pruner(grower: Grower, root: TrainingNode) -> NoisePruner:
+    objective = grower.objective
+    assert isinstance(objective, Entropy)
+    return InformationPruner(objective, grower.columns, majority_share=objective.majority_share(root.stats))
 
 
 def build_compact(grower: Grower, root: TrainingNode, max_rules: int | None) -> Pruner:
     grower.grow([root])
     greedy_work = max(grower.work, 1)
-    pruner = InformationPruner(grower.objective, grower.columns)
+    pruner = _pruner(grower, root)
     pruner.prune_for_noise(root)
     search(grower, pruner, root, greedy_work)
     if grower.work > greedy_work:

@@ -28,10 +28,10 @@ class Feature:
     pool: int | None = None
     """The bin that rare categories share, since each has too few rows to be judged alone."""
     direction: int = 0
-    """1 if the risk may only rise with the column, and -1 if it may only fall."""
+    """1 if the answer may only rise with the column, and -1 if it may only fall."""
 
     def directions_of_bins(self) -> list[int]:
-        """The way that the risk must move from a bin to those after it. Missing values have no order."""
+        """The way that the answer must move from a bin to those after it. Missing values have no order."""
         if self.ordered or not self.direction:
             return [0] + [self.direction] * (self.bins - 1)
         # A boolean's false and true may be lined up either way round.

@@ -15,6 +15,18 @@ from id3gen.learn.graph import Histogram, TrainingNode, stats_of
 BATCH_CELLS = 300_000
 """Histograms are scanned in batches of about this size, which bounds memory."""
 Counted = tuple[TrainingNode, Histogram]
+Amounts = Sequence[Array | None]
+"""What each item adds: first to its class's channel, and then to each further channel. None is 1."""
+
+
+def sum_by_channel(amounts: Amounts, labels: Array, classes: int, entries: Array, size: int) -> Array:
+    """The stats of `size` entries, from the amounts, the class and the entry of each item."""
+    weights, *others = amounts
+    cells = labels.astype(np.intp, copy=False) * size + entries
+    by_class = np.bincount(cells, weights, classes * size).astype(float, copy=False).reshape(classes, size)
+    if not others:
+        return by_class
+    return np.vstack([by_class, *(np.bincount(entries, each, size) for each in others)])
 
 
 @dataclass
@@ -49,16 +61,16 @@ class Histograms:
 
     @classmethod
     def from_sums(
-        cls, nodes: list[TrainingNode], keys: Array, sums: Array, slots: int, channels: int
+        cls, nodes: list[TrainingNode], keys: Array, sums: Sequence[Array], slots: int, classes: int
     ) -> "Histograms":
-        """`keys` are sorted and distinct, and each is `(node * slots + slot) * channels + channel`."""
-        node_slots = keys // channels
+        """`keys` are sorted and distinct, and each is `(node * slots + slot) * classes + class`."""
+        node_slots = keys // classes
         starts_an_entry = np.empty(len(keys), bool)
         starts_an_entry[0] = True
         np.not_equal(node_slots[1:], node_slots[:-1], out=starts_an_entry[1:])
         entries = node_slots[starts_an_entry]
-        stats = np.zeros((channels, len(entries)))
-        stats[keys - node_slots * channels, np.cumsum(starts_an_entry) - 1] = sums
+        places = np.cumsum(starts_an_entry) - 1
+        stats = sum_by_channel(sums, keys - node_slots * classes, classes, places, len(entries))
         node_of_entry = entries // slots
         sizes = np.bincount(node_of_entry, minlength=len(nodes))
         return cls(nodes, sizes, entries - node_of_entry * slots, stats)
@@ -83,12 +95,13 @@ class Window(NamedTuple):
 
 
 class WindowValues(NamedTuple):
-    """Weight by window, value and channel, in any order. A combination may come more than once."""
+    """Amounts by window, value and class, in any order. A combination may come more than once."""
 
     windows: Array
     values: Array
-    channels: Array
-    weights: Array
+    labels: Array
+    amounts: Array
+    """By amount, and then by item."""
 
 
 class Together(Enum):

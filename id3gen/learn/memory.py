@@ -13,6 +13,7 @@ from id3gen.learn.folds import Dealer
 from id3gen.learn.graph import Cut, Histogram, TrainingNode
 from id3gen.learn.histogram import (
     BATCH_CELLS,
+    Amounts,
     Fold,
     GroupSums,
     Histograms,
@@ -20,6 +21,7 @@ from id3gen.learn.histogram import (
     Window,
     WindowValues,
     batches,
+    sum_by_channel,
 )
 from id3gen.learn.objective import Objective
 from id3gen.learn.rows import CodedRows
@@ -55,21 +57,44 @@ def _cuts_above_unknown_rows(nodes: Sequence[TrainingNode]) -> dict[Cut, Trainin
     return {node.via: node.parent for node in nodes if node.rows is None and node.via and node.parent}
 
 
+def _of_rows(amounts: Amounts, rows: Array, times: int = 1) -> Amounts:
+    """Those of the rows, each so many times over."""
+    return [None if amount is None else amount.take(rows).repeat(times) for amount in amounts]
+
+
+def _sums_by_key(keys: Array, span: int, amounts: Amounts) -> tuple[Array, list[Array]]:
+    """The distinct keys in order, and each amount's sums. Keys are below `span`."""
+    if span <= 3 * len(keys):
+        sums = [np.bincount(keys, amount) for amount in amounts]
+        distinct = np.flatnonzero(sums[0] > 0)
+        return distinct, [each[distinct] for each in sums]
+    if amounts[0] is None and len(amounts) == 1:
+        distinct, counts = np.unique(keys, return_counts=True)
+        return distinct, [counts]
+    distinct, places = np.unique(keys, return_inverse=True)
+    return distinct, [np.bincount(places, amount) for amount in amounts]
+
+
 class MemoryCounter:
     def __init__(self, rows: CodedRows, features: Features, objective: Objective) -> None:
         self.features, self.values, self.codes, self.labels = features, rows.values, rows.codes, rows.labels
-        self.channels, self._has_row_channel = objective.channels, objective.has_row_channel
-        self._weight_of_one, self._dealer = rows.weights, Dealer(rows)
+        self._objective, self._classes = objective, objective.classes
+        self._source, self._dealer = rows, Dealer(rows)
         self._set_counts(rows.counts)
         self.all_rows = np.arange(len(rows.labels), dtype=np.min_scalar_type(-len(rows.labels)))
-        self.width = features.slots * self.channels
+        self.width = features.slots * self._classes
         """The cells of a histogram that has every slot."""
         self.cells = self._histogram_cells()
 
     def _set_counts(self, counts: Array | None) -> None:
-        self._counts, self._weights = counts, self._weight_of_one
+        weight_of_one = self._source.weights
+        self._counts, self._weights = counts, weight_of_one
         if counts is not None:
-            self._weights = counts * (1.0 if self._weight_of_one is None else self._weight_of_one)
+            self._weights = counts * (1.0 if weight_of_one is None else weight_of_one)
+        self._amounts = self._amounts_of_all(self._weights)
+
+    def _amounts_of_all(self, weights: Array | None) -> Amounts:
+        return [weights, self._counts] if self._objective.has_row_channel else [weights]
 
     def _histogram_cells(self) -> Array:
         """By row and feature, slot and class in one small number: a node is one gather and one bincount."""
@@ -78,7 +103,7 @@ class MemoryCounter:
         cell_of_code = []
         for feature in features:
             slots = feature.bins_of(self.values[feature.index]) + features.first_slot[feature.index]
-            cell_of_code.append((slots * self.channels).astype(kind))
+            cell_of_code.append((slots * self._classes).astype(kind))
 
         def fill(start: int) -> None:
             rows = slice(start, start + _BLOCK_ROWS)
@@ -153,22 +178,6 @@ class MemoryCounter:
             _large_ones_on_threads(divide, list(cuts.items()), is_large)
         return [_rows(node) for node in nodes]
 
-    def _amounts(self, cells: Array, rows: Array, *, weighted: bool = True) -> tuple[Array, Array | None]:
-        """Cells, and what to add to each; None is 1. The given cells are in one run for each row."""
-        repeats = len(cells) // max(len(rows), 1)
-
-        def for_each_cell(by_row: Array | None) -> Array | None:
-            return None if by_row is None else by_row.take(rows).repeat(repeats)
-
-        amounts = for_each_cell(self._weights if weighted else self._counts)
-        if not self._has_row_channel or amounts is None:
-            return cells, amounts
-        counts = for_each_cell(self._counts)
-        row_cells = cells - cells % self.channels + (self.channels - 1)
-        return np.append(cells, row_cells), np.append(
-            amounts, np.ones(len(cells)) if counts is None else counts
-        )
-
     def count(self, nodes: Sequence[TrainingNode]) -> Iterator[Histograms]:
         fewest_dense_rows = max(self.width, _FEWEST_DENSE_CELLS) / len(self.features)
         dense, sparse = [], []
@@ -180,10 +189,10 @@ class MemoryCounter:
         is_large = [len(_rows(node)) >= _FEWEST_ROWS_TO_COUNT_ON_THREADS for node in dense]
         histograms = _large_ones_on_threads(self._count_dense, dense, is_large)
         yield from batches(list(zip(dense, histograms, strict=True)))
-        batch, cells = [], 0
+        batch, cells, channels = [], 0, self._objective.channels
         for node in sparse:
             batch.append(node)
-            cells += min(len(_rows(node)) * len(self.features), self.features.slots) * self.channels
+            cells += min(len(_rows(node)) * len(self.features), self.features.slots) * channels
             if cells >= BATCH_CELLS or node is sparse[-1]:
                 yield self._count_sparse(batch)
                 batch, cells = [], 0
@@ -192,11 +201,14 @@ class MemoryCounter:
         """A node that has rows enough to fill much of a whole histogram."""
         rows, columns = _rows(node), len(self.features)
         step = max(_CHUNK_CELLS, self.width) // columns + 1
-        total = np.zeros(self.width)
+        totals = np.zeros((len(self._amounts), self.width))
         for start in range(0, len(rows), step):
             chunk = rows[start : start + step]
-            total += np.bincount(*self._amounts(self.cells.take(chunk, 0).ravel(), chunk), self.width)
-        stats = total.reshape(-1, self.channels).T
+            cells = self.cells.take(chunk, 0).ravel().astype(np.intp)
+            for total, amount in zip(totals, _of_rows(self._amounts, chunk, columns), strict=True):
+                total += np.bincount(cells, amount, self.width)
+        by_class = totals.reshape(len(totals), -1, self._classes)
+        stats = np.vstack([by_class[0].T, by_class[1:].sum(axis=2)])
         slots = np.flatnonzero(stats.any(axis=0))
         return Histogram(slots, stats.take(slots, axis=1))
 
@@ -207,17 +219,8 @@ class MemoryCounter:
         span = len(nodes) * self.width
         offsets = np.arange(0, span, self.width).astype(np.int32 if span < 2**31 else np.int64)
         keys = (self.cells.take(rows, 0) + offsets.repeat(list(map(len, rows_of_nodes)))[:, None]).ravel()
-        keys, weights = self._amounts(keys, rows)
-        if span <= 3 * len(keys):
-            sums = np.bincount(keys, weights)
-            keys = np.flatnonzero(sums > 0)
-            sums = sums[keys]
-        elif weights is None:
-            keys, sums = np.unique(keys, return_counts=True)
-        else:
-            keys, places = np.unique(keys, return_inverse=True)
-            sums = np.bincount(places, weights)
-        return Histograms.from_sums(nodes, keys, sums, self.features.slots, self.channels)
+        keys, sums = _sums_by_key(keys, span, _of_rows(self._amounts, rows, len(self.features)))
+        return Histograms.from_sums(nodes, keys, sums, self.features.slots, self._classes)
 
     def values_in(self, windows: Sequence[Window]) -> WindowValues:
         def rows_and_values(window: Window) -> tuple[Array, Array]:
@@ -231,18 +234,21 @@ class MemoryCounter:
         is_large = [len(rows) >= _FEWEST_ROWS_TO_DIVIDE_ON_THREADS for rows in node_rows]
         found = _large_ones_on_threads(rows_and_values, windows, is_large)
         rows = np.concatenate([rows for rows, _ in found])
-        cells, weights = self._amounts(np.arange(len(rows)) * self.channels + self.labels[rows], rows)
-        places, channels = np.divmod(cells, self.channels)
+        amounts = [np.ones(len(rows)) if each is None else each for each in _of_rows(self._amounts, rows)]
         return WindowValues(
-            windows=np.arange(len(windows)).repeat([len(rows) for rows, _ in found])[places],
-            values=np.concatenate([values for _, values in found])[places],
-            channels=channels,
-            weights=np.ones(len(rows)) if weights is None else weights,
+            windows=np.arange(len(windows)).repeat([len(rows) for rows, _ in found]),
+            values=np.concatenate([values for _, values in found]),
+            labels=self.labels.take(rows),
+            amounts=np.array(amounts, float),
         )
 
     def totals(self, nodes: Sequence[TrainingNode], *, weighted: bool = True) -> list[Array]:
-        result = []
-        for rows in self._find_rows(nodes):
-            cells, amounts = self._amounts(self.labels.take(rows).astype(np.intp), rows, weighted=weighted)
-            result.append(np.bincount(cells, amounts, self.channels).astype(float))
-        return result
+        rows, places = self._rows_and_places(nodes)
+        amounts = _of_rows(self._amounts if weighted else self._amounts_of_all(self._counts), rows)
+        stats = sum_by_channel(amounts, self.labels.take(rows), self._classes, places, len(nodes))
+        return list(stats.T.copy())
+
+    def _rows_and_places(self, nodes: Sequence[TrainingNode]) -> tuple[Array, Array]:
+        """The rows of all the nodes, and the place of each one's node."""
+        rows_of_nodes = self._find_rows(nodes)
+        return np.concatenate(rows_of_nodes), np.arange(len(nodes)).repeat(list(map(len, rows_of_nodes)))

@@ -1,17 +1,13 @@
-"""Making the risk move only one way in some columns, over the whole tree.
+"""Making a risk, or a predicted number, move only one way in some columns, over the whole tree.
 
 Growth avoids cuts that go the wrong way, but two leaves under different branches can still be out of order.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from graphlib import TopologicalSorter
 
-import numpy as np
-
 from id3gen.arrays import Array
-from id3gen.learn.graph import TrainingNode, stats_of
-from id3gen.learn.objective import Objective
 from id3gen.model.bare import BareModel
 from id3gen.model.columns import Column
 from id3gen.model.conditions import Region, branches, is_empty, narrowed
@@ -55,8 +51,8 @@ def _neighbours(model: BareModel, index: int) -> Iterator[tuple[int, int]]:
                 stack.append((child, high, inside) if opened == low else (low, child, inside))
 
 
-def _safer_leaves(model: BareModel, directions: Mapping[str, int]) -> dict[int, set[int]]:
-    """For each leaf, its neighbours whose risk may not be higher than its own."""
+def _lower_leaves(model: BareModel, directions: Mapping[str, int]) -> dict[int, set[int]]:
+    """For each leaf, its neighbours whose answer may not be higher than its own."""
     result: dict[int, set[int]] = {leaf: set() for leaf in model.tree.leaves}
     for index, node in enumerate(model.tree.nodes):
         if node.split and node.split.column in directions:
@@ -64,57 +60,44 @@ def _safer_leaves(model: BareModel, directions: Mapping[str, int]) -> dict[int, 
                 continue
             is_increasing = directions[node.split.column] > 0
             for low, high in _neighbours(model, index):
-                safer, riskier = (low, high) if is_increasing else (high, low)
-                result[riskier].add(safer)
+                lower, higher = (low, high) if is_increasing else (high, low)
+                result[higher].add(lower)
     return result
 
 
 @dataclass(eq=False)
 class _Pool:
-    """Leaves that share one risk."""
+    """Leaves that share one answer."""
 
-    risk: float
+    answer: float
     weight: float
     leaves: list[int]
-    safer: set[int] = field(default_factory=set)
+    lower: set[int] = field(default_factory=set)
 
     def absorb(self, other: "_Pool") -> None:
         self.weight += other.weight
-        self.risk += (other.risk - self.risk) * other.weight / self.weight
+        self.answer += (other.answer - self.answer) * other.weight / self.weight
         self.leaves += other.leaves
-        self.safer = (self.safer | other.safer).difference(self.leaves)
+        self.lower = (self.lower | other.lower).difference(self.leaves)
 
 
-def _pooled_risks(risks: Array, weights: Array, safer: Mapping[int, set[int]]) -> Array:
+def _pooled(answers: Array, weights: Array, lower: Mapping[int, set[int]]) -> Array:
     """Isotonic regression by pooling adjacent violators, in the form for partial orders (GPAV)."""
     pool_of: dict[int, _Pool] = {}
-    for leaf in TopologicalSorter({leaf: sorted(others) for leaf, others in safer.items()}).static_order():
-        pool = pool_of[leaf] = _Pool(risks[leaf], weights[leaf], [leaf], set(safer[leaf]))
-        while pool.safer:
-            worst = max((pool_of[other] for other in sorted(pool.safer)), key=lambda other: other.risk)
-            if worst.risk <= pool.risk:
+    for leaf in TopologicalSorter({leaf: sorted(others) for leaf, others in lower.items()}).static_order():
+        pool = pool_of[leaf] = _Pool(answers[leaf], weights[leaf], [leaf], set(lower[leaf]))
+        while pool.lower:
+            worst = max((pool_of[other] for other in sorted(pool.lower)), key=lambda other: other.answer)
+            if worst.answer <= pool.answer:
                 break
             pool.absorb(worst)
             pool_of.update(dict.fromkeys(worst.leaves, pool))
-    result = risks.copy()
+    result = answers.copy()
     for leaf, pool in pool_of.items():
-        result[leaf] = pool.risk
+        result[leaf] = pool.answer
     return result
 
 
-def in_order(
-    model: BareModel,
-    probabilities: Array,
-    nodes: Sequence[TrainingNode],
-    objective: Objective,
-    directions: Mapping[str, int],
-) -> Array:
-    """The probabilities of the model's nodes, by class and node, with the leaves' risks put in order."""
-    risks, weights = probabilities[objective.positive], objective.weight(stats_of(nodes))
-    pooled = _pooled_risks(risks, weights, _safer_leaves(model, directions))
-    # The other classes share the rest as before or, where they had none, as in the whole table.
-    others = np.where(risks < 1, probabilities, probabilities[:, :1])
-    others[objective.positive] = 0
-    result: Array = others / np.maximum(others.sum(axis=0), np.finfo(float).tiny) * (1 - pooled)
-    result[objective.positive] = pooled
-    return result
+def in_order(model: BareModel, answers: Array, weights: Array, directions: Mapping[str, int]) -> Array:
+    """A number for each of the model's nodes, with those of the leaves put in order."""
+    return _pooled(answers, weights, _lower_leaves(model, directions))

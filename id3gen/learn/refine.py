@@ -7,7 +7,7 @@ import numpy as np
 from id3gen.arrays import Array
 from id3gen.learn import tuning
 from id3gen.learn.graph import Cut, TrainingNode, stats_of
-from id3gen.learn.histogram import RowCounter, Window, WindowValues
+from id3gen.learn.histogram import RowCounter, Window, WindowValues, sum_by_channel
 from id3gen.learn.objective import Objective
 from id3gen.learn.runs import Runs
 
@@ -19,21 +19,21 @@ def _window(node: TrainingNode, cut: Cut) -> Window:
     return Window(node, cut.feature, above=edges[lower_bin - 1] if lower_bin else -np.inf, at_most=cut.high)
 
 
-def _by_value(found: WindowValues, channels: int) -> tuple[Runs, Array, Array]:
+def _by_value(found: WindowValues, classes: int) -> tuple[Runs, Array, Array]:
     """A run for each window, with its distinct values in order, and their statistics."""
     order = np.lexsort((found.values, found.windows))
     windows, values = found.windows[order], found.values[order]
     is_new = np.append(True, (windows[1:] != windows[:-1]) | (values[1:] != values[:-1]))
     entries = int(np.count_nonzero(is_new))
-    cells = found.channels[order].astype(int) * entries + np.cumsum(is_new) - 1
-    stats = np.bincount(cells, found.weights[order], channels * entries).reshape(channels, entries)
+    amounts = list(found.amounts[:, order])
+    stats = sum_by_channel(amounts, found.labels[order], classes, np.cumsum(is_new) - 1, entries)
     return Runs(np.bincount(windows[is_new])), values[is_new], stats
 
 
 def refine_cuts(cuts: Sequence[tuple[TrainingNode, Cut]], counter: RowCounter, objective: Objective) -> None:
     totals = stats_of([node for node, _ in cuts])
     found = counter.values_in([_window(node, cut) for node, cut in cuts])
-    runs, values, stats = _by_value(found, channels=len(totals))
+    runs, values, stats = _by_value(found, objective.classes)
 
     # The running sum is anchored at the cut between the bins, whose left side is known.
     left = stats.cumsum(axis=1)
@@ -42,7 +42,7 @@ def refine_cuts(cuts: Sequence[tuple[TrainingNode, Cut]], counter: RowCounter, o
     left += runs.spread(stats_of([cut.children[0] for _, cut in cuts]) - left[:, anchors])
 
     directions = runs.spread(np.array([cut.feature.direction for _, cut in cuts]))
-    costs = objective.impurity_after_cut(left, runs.spread(totals), directions if directions.any() else None)
+    costs = objective.bits_after_cut(left, runs.spread(totals), directions if directions.any() else None)
     # No cut can follow a window's last value, since the next value is not known.
     costs[runs.starts + runs.lengths - 1] = np.inf
     best = runs.first_least(costs, tuning.TIE * objective.rows(totals))

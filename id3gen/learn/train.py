@@ -9,14 +9,16 @@ from id3gen.data.prepare import TrainingSchema
 from id3gen.errors import InputError
 from id3gen.interface import option
 from id3gen.learn.algorithms import Algorithm
-from id3gen.learn.finish import Finisher
+from id3gen.learn.classes.finish import ClassFinisher
+from id3gen.learn.classes.objective import Entropy
+from id3gen.learn.classes.priorities import priorities_for
+from id3gen.learn.classes.scorecard import ClassScorecard
 from id3gen.learn.gains import Ranking, rank_columns
 from id3gen.learn.graph import TrainingNode
 from id3gen.learn.grow import Grower
-from id3gen.learn.held_out import estimate
+from id3gen.learn.held_out import Scorecard, estimate
 from id3gen.learn.histogram import RowCounter
 from id3gen.learn.objective import Objective
-from id3gen.learn.priorities import Priorities, priorities_for
 from id3gen.learn.retrain import retrain
 from id3gen.learn.specification import refuse_inexact
 from id3gen.model.bare import BareModel
@@ -31,6 +33,15 @@ class Learned(NamedTuple):
     held_out: HeldOut | None
     class_factors: Array
     """What each class's probability was multiplied by, to choose the labels."""
+
+
+class _Task(NamedTuple):
+    """What depends on the kind of the target."""
+
+    objective: Objective
+    finish: Callable[[TrainingNode, RowCounter], BareModel]
+    scorecard: Scorecard
+    class_factors: Array
 
 
 @dataclass
@@ -54,23 +65,34 @@ class Learner:
                 f"{option('previous')} works with compact and id3. A ranked table is always built whole."
             )
         root = self.counter.root()
-        totals = self.objective.class_rows(root.stats)
-        priorities = priorities_for(self.schema, self.options, totals, old.schema.positive if old else None)
-        if class_weights is not None:
-            priorities = replace(priorities, weights=priorities.weights * class_weights)
-        objective = replace(self.objective, positive=priorities.positive)
-        grower = self._grower(self.counter, root, objective, "Learning")
+        task = self._class_task(root, old, class_weights)
+        grower = self._grower(self.counter, root, task.objective, "Learning")
         ranking = rank_columns(grower, root)
-        model = self._fit(grower, root, priorities, old)
+        model = self._fit(grower, root, task, old)
         if self.options.exact:
             refuse_inexact(model, self.options)
 
         def fit_fold(counter: RowCounter, root: TrainingNode, stage: str) -> BareModel:
             # Even when retraining, a fold starts from nothing: the old tree may have seen its rows.
-            return self._fit(self._grower(counter, root, objective, stage), root, priorities, None)
+            return self._fit(self._grower(counter, root, task.objective, stage), root, task, None)
 
-        held_out = estimate(self.schema, self.counter, objective, self.options, fit_fold)
-        return Learned(model, ranking.entropy, ranking.by_name(), held_out, priorities.factors(totals))
+        held_out = estimate(self.schema, self.counter, task.scorecard, self.options, fit_fold)
+        return Learned(model, ranking.entropy, ranking.by_name(), held_out, task.class_factors)
+
+    @property
+    def _abstains(self) -> bool:
+        return self.options.unseen == "abstain"
+
+    def _class_task(self, root: TrainingNode, old: BareModel | None, class_weights: Array | None) -> _Task:
+        assert isinstance(self.objective, Entropy)
+        totals = self.objective.class_rows(root.stats)
+        priorities = priorities_for(self.schema, self.options, totals, old.schema.positive if old else None)
+        if class_weights is not None:
+            priorities = replace(priorities, weights=priorities.weights * class_weights)
+        objective = replace(self.objective, positive=priorities.positive)
+        finisher = ClassFinisher(self.schema, objective, self.algorithm, self._abstains, priorities)
+        scorecard = ClassScorecard(self.schema, objective, self.options.cost)
+        return _Task(objective, finisher.model, scorecard, priorities.factors(totals))
 
     def _grower(self, counter: RowCounter, root: TrainingNode, objective: Objective, stage: str) -> Grower:
         return Grower(
@@ -83,13 +105,8 @@ class Learner:
             progress=lambda message: self.progress(f"{stage}: {message}"),
         )
 
-    def _fit(
-        self, grower: Grower, root: TrainingNode, priorities: Priorities, old: BareModel | None
-    ) -> BareModel:
-        max_rules, abstains = self.options.max_rules, self.options.unseen == "abstain"
-        pruner = self.algorithm.build(grower, root, max_rules)
+    def _fit(self, grower: Grower, root: TrainingNode, task: _Task, old: BareModel | None) -> BareModel:
+        pruner = self.algorithm.build(grower, root, self.options.max_rules)
         if old and grower.counter.features:
-            root = retrain(old, root, grower, pruner, abstains, max_rules)
-        return Finisher(
-            self.schema, grower.counter, grower.objective, self.algorithm, priorities, abstains
-        ).model(root)
+            root = retrain(old, root, grower, pruner, self._abstains, self.options.max_rules)
+        return task.finish(root, grower.counter)

@@ -23,8 +23,8 @@ class MultiwaySplitter:
         self.segments = segments
         objective, runs = segments.objective, segments.runs
         branches_are_large_enough = runs.minima(objective.has_rows_for(segments.stats))
-        impurity = runs.sums(objective.impurity(segments.stats))
-        self.costs: Array = np.where(branches_are_large_enough & (runs.lengths > 1), impurity, np.inf)
+        bits = runs.sums(objective.impurity(segments.stats)) / objective.bit_cost(segments.totals)
+        self.costs: Array = np.where(branches_are_large_enough & (runs.lengths > 1), bits, np.inf)
 
     def first_branches(self) -> Array:
         return self.segments.stats.take(self.segments.runs.starts, axis=1)

@@ -51,7 +51,7 @@ class Segments:
         return self.group.bin_of_slot.take(self.slots[self.span(segment)])
 
     def directions(self, entries: Array | slice) -> Array | None:
-        """The way that the risk must move across a cut after each entry. None if nothing is asked of it."""
+        """The way that the answer must move across a cut after each entry. None if nothing is asked of it."""
         by_slot = self.group.direction_of_slot
         return None if by_slot is None else by_slot.take(self.slots[entries])
 
@@ -71,7 +71,7 @@ class Segments:
 
 class Splitter(Protocol):
     costs: Array
-    """By segment: the impurity after its best cut, plus any charge. Infinity where there is no cut."""
+    """By segment: the bits left after its best cut, plus any charge. Infinity where there is no cut."""
 
     def __init__(self, segments: Segments, description_rate: float) -> None:
         """A cut is charged `description_rate` bits for each bit that it takes to name it."""

@@ -24,7 +24,7 @@ class TwoWaySplitter:
         self.segments, self.description_rate = segments, description_rate
         self._tolerance = tuning.TIE * segments.objective.rows(segments.totals)
         self.left = self._running_sums()
-        self.entry_costs = segments.objective.impurity_after_cut(
+        self.entry_costs = segments.objective.bits_after_cut(
             self.left, segments.runs.spread(segments.totals), segments.directions(slice(None))
         )
         self._is_alternative = np.zeros(len(self.entry_costs), bool)
@@ -45,12 +45,8 @@ class TwoWaySplitter:
     def _offer(self, selection: Selection, left: Array, charges: Array) -> None:
         """Give each selected entry the alternative with this left side, where that is clearly cheaper."""
         whole = selection.runs.spread(self.segments.totals.take(selection.segments, axis=1))
-        costs = (
-            self.segments.objective.impurity_after_cut(
-                left, whole, self.segments.directions(selection.entries)
-            )
-            + charges
-        )
+        directions = self.segments.directions(selection.entries)
+        costs = self.segments.objective.bits_after_cut(left, whole, directions) + charges
         tolerance = selection.runs.spread(self._tolerance[selection.segments])
         (better,) = (costs + tolerance < self.entry_costs[selection.entries]).nonzero()
         entries = selection.entries[better]

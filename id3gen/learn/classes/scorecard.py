@@ -1,0 +1,60 @@
+"""Accuracy and the measures of risk, over the held-out folds."""
+
+from dataclasses import dataclass, field
+
+from id3gen.data.prepare import TrainingSchema
+from id3gen.learn.graph import TrainingNode
+from id3gen.learn.histogram import RowCounter
+from id3gen.learn.objective import Objective
+from id3gen.learn.retrain import replay
+from id3gen.model.bare import BareModel
+from id3gen.model.measures import Segment, measure_risks
+from id3gen.model.probabilities import segment_at
+from id3gen.model.provenance import HeldOut
+
+
+@dataclass
+class ClassScorecard:
+    schema: TrainingSchema
+    objective: Objective
+    miss_cost: float
+    rows: float = 0
+    weight: float = 0
+    correct: float = 0
+    guessed: float = 0
+    """The weight that always guessing the commonest class gets right."""
+    segments: list[list[Segment]] = field(default_factory=list)
+
+    def add(self, model: BareModel, training: TrainingNode, held: RowCounter) -> None:
+        places, labels = replay(model, held, model.tree.abstains), self.schema.labels
+        positive, segments = model.schema.positive, []
+        for node, index in places.items():
+            if node.chosen:
+                continue
+            weights, label = self.objective.class_weights(node.stats), model.tree.label(index)
+            if label is not None:
+                self.correct += weights[labels.index(label)]
+            if positive is not None:
+                positives = float(weights[labels.index(positive)])
+                segments.append(
+                    segment_at(model, index, positive, positives, float(weights.sum()) - positives)
+                )
+        if segments:
+            self.segments.append(segments)
+        root = next(iter(places))
+        weights = self.objective.class_weights(root.stats)
+        self.weight += weights.sum()
+        # The commonest class of the whole table: that of a fold's rest is biased against the fold.
+        self.guessed += weights[(weights + self.objective.class_weights(training.stats)).argmax()]
+        unweighted = held.totals([root], weighted=False)[0] if self.schema.weights else root.stats
+        self.rows += float(self.objective.weight(unweighted))
+
+    def measured(self, folds: int, folds_run: int) -> HeldOut:
+        return HeldOut(
+            rows=int(self.rows),
+            accuracy=float(self.correct / self.weight),
+            baseline=float(self.guessed / self.weight),
+            folds=folds,
+            folds_run=folds_run,
+            risk=measure_risks(self.segments, self.miss_cost) if self.segments else None,
+        )
