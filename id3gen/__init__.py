@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from id3gen.model.rules import Rule
     from id3gen.review.diff import Diff
     from id3gen.review.evaluation import Evaluation
+    from id3gen.review.number_evaluation import NumberEvaluation
     from id3gen.score.predictions import Predictions
     from id3gen.verification.results import Verification
 else:
@@ -27,6 +28,7 @@ else:
         "id3gen.model.rules": ("Rule",),
         "id3gen.review.diff": ("Diff",),
         "id3gen.review.evaluation": ("Evaluation",),
+        "id3gen.review.number_evaluation": ("NumberEvaluation",),
         "id3gen.score.predictions": ("Predictions",),
         "id3gen.verification.results": ("Verification",),
     }
@@ -47,6 +49,7 @@ __all__ = [
     "Evaluation",
     "InputError",
     "Model",
+    "NumberEvaluation",
     "Predictions",
     "Rule",
     "Verification",

@@ -13,3 +13,5 @@ EXPANSION_ALLOWANCE = 100 * 10**6
 """A compressed file may expand to `MAX_EXPANSION` times its size, plus so many bytes."""
 EMPTY_CELL_ALLOWANCE = 2_000_000
 """A sheet or a sparse table may have `MAX_EXPANSION` cells for each one that is filled, plus so many."""
+LARGEST_TARGET = 1e100
+"""Sums of squares of such numbers still fit a double."""

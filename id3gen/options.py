@@ -14,6 +14,7 @@ ALGORITHMS = ("compact", "id3", "ranked")
 OUTPUTS = ("label", "probability", "rule", "risk", "probabilities")
 LABEL_MOVERS = frozenset({"balance", "cost"})
 """The options that choose labels otherwise than by the highest probability."""
+CLASS_OPTIONS = LABEL_MOVERS | {"positive"}
 
 
 class Declaration(NamedTuple):
@@ -136,8 +137,12 @@ class LearnOptions(Options):
     balance: bool = _option(False, "Choose labels as if every class were equally common.")
     positive: str | None = _option(None, "The class that risk is about. Default: the rarer of two.", "CLASS")
     cost: float = _option(1.0, "A missed positive costs this many false alarms.", "N")
-    increasing: Sequence[str] = _option((), "Columns in which the risk may only rise.", "COLUMNS")
-    decreasing: Sequence[str] = _option((), "Columns in which the risk may only fall.", "COLUMNS")
+    increasing: Sequence[str] = _option(
+        (), "Columns in which the risk, or the number, may only rise.", "COLUMNS"
+    )
+    decreasing: Sequence[str] = _option(
+        (), "Columns in which the risk, or the number, may only fall.", "COLUMNS"
+    )
     exact: bool = _option(False, "The smallest tree found that reproduces every row.")
     unseen: str = _option("fallback", "What a category never seen does.", choices=("fallback", "abstain"))
     folds: int | None = _option(None, "Folds of the held-out estimate; 0 skips it. Default: 5.", "N")

@@ -44,6 +44,19 @@ def plain_number(number: float) -> str:
     return repr(number).removesuffix(".0")
 
 
+def significant(number: float, digits: int) -> float:
+    return float(f"{number:.{digits}g}")
+
+
+def approximate(number: float, digits: int = 4) -> str:
+    """With so many significant digits, and thousands marks."""
+    return f"{significant(number, digits):,}".removesuffix(".0")
+
+
+def decimals(number: float | None, places: int = 3) -> str:
+    return "-" if number is None else f"{number:z.{places}f}"
+
+
 def joined(texts: Sequence[str], conjunction: str) -> str:
     """`a, b or c`."""
     if len(texts) < 2:

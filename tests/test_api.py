@@ -38,7 +38,7 @@ def test_a_type_checker_finds_a_wrong_keyword_or_value(write, tmp_path):
     lines = [
         "import id3gen",
         "model = id3gen.train('a.csv', max_rules=8, ignore=['a'], missing=999, decimal='comma')",
-        "accuracy: float = id3gen.evaluate(model, {'x': [1]}, sheet='b').accuracy",
+        "accuracy: float | None = id3gen.evaluate(model, {'x': [1]}, sheet='b').accuracy",
         "passed: bool = id3gen.verify('m.json', 'sql', dialect='duckdb').passed",
         "id3gen.train('a.csv', max_rule=8)",
         "id3gen.compile(model, 'c', numbers='half')",

@@ -37,7 +37,7 @@ def test_code_goes_to_standard_output_and_the_summary_to_standard_error(run):
         ("x,y / 1,a", ["--ignore", "z"], "No column named 'z'"),
         ("x,z,y / 1,2,a / 3,b", [], "line 3 has 2 cells"),
         ("x,y / 1,a,9 / 3,b,9", [], "Ragged"),
-        ("x,y / a,1.5 / b,2.25 / c,0.1", [], "continuous number"),
+        ("x,y / a,1.5 / b,2.25 / c,0.1", ["--balance"], "--balance is about classes"),
         ("x,y / 1,a", ["--max-depth", "-1"], "--max-depth"),
         ("x,y / 1,a", ["--algorithm", "c45"], "compact, id3, ranked"),
         ("x,y / 1,a", ["--dialect", "postgress"], "Did you mean 'postgres'?"),

@@ -119,7 +119,9 @@ def test_an_unknown_positive_class_is_refused(write):
 
 def test_the_report_shows_the_held_out_risk():
     risk = measure_risks([[Segment(0.75, True, 3, 1), Segment(0.25, False, 1, 3)]], 1.0)
-    provenance = Provenance(held_out=HeldOut(8, 0.75, 0.5, 5, 5, risk))
+    provenance = Provenance(
+        held_out=HeldOut(rows=8, accuracy=0.75, baseline=0.5, folds=5, folds_run=5, risk=risk)
+    )
     page = id3gen.report(BareModel(LOANS.schema, LOANS.tree, provenance))
     assert "<b>0.750</b>held-out AUC" in page and f"For the positive class, bad: {risk}." in page
 

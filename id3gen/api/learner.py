@@ -7,7 +7,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from id3gen.api.keywords import Progress
-from id3gen.data.infer.inputs import InputRequirements
+from id3gen.data.infer.inputs import Requirements
 from id3gen.data.memory import MemoryTable
 from id3gen.data.prepare import Prepared, TrainingSchema, prepare
 from id3gen.data.sources.reader import read_raw
@@ -18,10 +18,12 @@ from id3gen.learn.classes.objective import Entropy
 from id3gen.learn.features import Features
 from id3gen.learn.histogram import RowCounter
 from id3gen.learn.memory import MemoryCounter
+from id3gen.learn.numbers.objective import SquaredError, least_share
 from id3gen.learn.objective import Objective
 from id3gen.learn.repeats import independent_rows, is_truth_table
 from id3gen.learn.rows import CodedRows
 from id3gen.learn.train import Learner
+from id3gen.model.columns import Kind
 from id3gen.options import ColumnOptions, EngineOptions, FileOptions, LearnOptions, options_from
 
 if TYPE_CHECKING:
@@ -37,17 +39,20 @@ def open_learner(
     table: str | None = None,
     progress: Progress | None = None,
     keep_numbers: bool = False,
+    target_kind: Kind | None = None,
 ) -> Iterator[Learner]:
-    """With `keep_numbers`, no column of a number type is left out."""
+    """With `keep_numbers`, no column of a number type is left out. `target_kind` is as in `Requirements`."""
     file, columns = options_from(FileOptions, options), options_from(ColumnOptions, options)
     learning, engine = options_from(LearnOptions, options), options_from(EngineOptions, options)
     algorithm = algorithm_for(learning)
-    requirements = InputRequirements(
+    requirements = Requirements(
         codes=algorithm.reads_codes,
         every_value=not algorithm.merges_values,
         keep_numbers=keep_numbers,
         increasing=learning.increasing,
         decreasing=learning.decreasing,
+        target_kind=target_kind,
+        target_view=algorithm.target_view,
     )
     tell = progress or (lambda message: None)
     tell("Reading")
@@ -77,6 +82,8 @@ def _coded_rows(table: MemoryTable, prepared: Prepared, file: FileOptions) -> Co
         values=[profile.values for profile in prepared.schema.inputs],
         codes=table.codes(prepared.inputs),
         labels=table.labels,
+        targets=table.targets,
+        seen_targets=table.seen_targets(),
         counts=table.counts,
         weights=table.weights,
         groups=None if prepared.group is None else table.groups(prepared.group, file),
@@ -87,6 +94,15 @@ def _coded_rows(table: MemoryTable, prepared: Prepared, file: FileOptions) -> Co
 def _objective(schema: TrainingSchema, options: LearnOptions) -> Objective:
     unit = schema.weights.evidence if schema.weights else 1.0
     has_row_channel = bool(schema.weights) and options.min_rows > 1
+    if schema.scaling:
+        return SquaredError(
+            scaling=schema.scaling,
+            least_share=least_share(options.max_rules),
+            doubts_small_sides=algorithm_for(options) is COMPACT,
+            unit=unit,
+            min_rows=options.min_rows,
+            has_row_channel=has_row_channel,
+        )
     return Entropy(
         classes=len(schema.labels), unit=unit, min_rows=options.min_rows, has_row_channel=has_row_channel
     )
@@ -108,10 +124,11 @@ def _learner(
             counter = new_counter(
                 Features(schema.inputs, schema.directions, may_merge_values=False), objective
             )
-    if schema.grouping and (independent := independent_rows(counter, objective)) < schema.rows:
+    if schema.grouping and (independent := independent_rows(schema, counter, objective)) < schema.rows:
         objective = replace(objective, unit=objective.unit * schema.rows / independent)
         schema.notes.append(
-            f"Rows with the same {quoted(schema.grouping.column)} tend to share a label, "
+            f"Rows with the same {quoted(schema.grouping.column)} tend to "
+            f"{'have like numbers' if schema.scaling else 'share a label'}, "
             f"and leave as much evidence as {counted(independent, 'separate row')}."
         )
     return Learner(schema, counter, algorithm, objective, options, progress, is_complete)

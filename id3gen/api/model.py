@@ -17,7 +17,7 @@ from id3gen.model.bare import BareModel
 from id3gen.model.provenance import HeldOut
 from id3gen.model.rules import Rule
 from id3gen.model.rules import rules as rules_by_leaf
-from id3gen.model.values import Label, label_text
+from id3gen.model.values import Label, Prediction, label_text
 from id3gen.options import FileOptions, options_from
 from id3gen.overwriting import check_output
 
@@ -39,6 +39,7 @@ class Model(BareModel):
 
     @property
     def labels(self) -> tuple[Label, ...]:
+        """A regression tree has none."""
         return self.schema.labels
 
     @property
@@ -69,8 +70,8 @@ class Model(BareModel):
         format_for(Path(path), ["json"])
         write_files({Path(path): self.to_json()})
 
-    def predict(self, row: Mapping[str, object]) -> Label | None:
-        """The label for one row of typed values or raw text. None where the model abstains."""
+    def predict(self, row: Mapping[str, object]) -> Prediction | None:
+        """The label or number for one row of typed values or raw text. None where the model abstains."""
         if hasattr(type(row), "columns"):
             raise InputError("predict() takes one row. For a frame, use predict_table().")
         values = self.schema.read(row)
@@ -87,21 +88,22 @@ class Model(BareModel):
         }
 
     @with_keywords
-    def predict_table(self, data: Data, **options: Unpack[FileKeywords]) -> list[Label | None]:
-        """The label for each row of a file or frame."""
+    def predict_table(self, data: Data, **options: Unpack[FileKeywords]) -> list[Prediction | None]:
+        """The label or number for each row of a file or frame."""
         from id3gen.score.predictions import Predictions
 
         table = open_for([self], data, options)
         predictions = Predictions(self, table, table.leaves(self.router), ["label"])
-        return cast(list[Label | None], predictions["label"])
+        return cast(list[Prediction | None], predictions["label"])
 
     def summary(self) -> str:
         sizes = [counted(len(self.tree.leaves), "rule")]
         if evidence := self.tree.nodes[0].evidence:
             sizes.insert(0, counted(evidence.rows, "row"))
-        lines = [f"Target {quoted(self.target)}: {', '.join(sizes)}."]
+        kind = ", a number" if self.schema.predicts_numbers else ""
+        lines = [f"Target {quoted(self.target)}{kind}: {', '.join(sizes)}."]
         if self.held_out:
-            lines.append(f"Held-out accuracy {self.held_out}.")
+            lines.append(f"Held-out {'' if self.held_out.errors else 'accuracy '}{self.held_out}.")
             if self.held_out.risk and self.positive is not None:
                 lines.append(f"For {quoted(label_text(self.positive))}: {self.held_out.risk}.")
         return "\n".join([*lines, *self.notes])
@@ -129,7 +131,7 @@ class Model(BareModel):
 
 
 class Estimator(Protocol):
-    """A fitted ID3Classifier, or a fitted search over one."""
+    """A fitted ID3Classifier or ID3Regressor, or a fitted search over one."""
 
     def fit(self, X: object, y: object) -> object: ...
 
@@ -153,7 +155,7 @@ def as_model(given: AnyModel) -> Model:
         return Model(model.schema, model.tree, model.provenance)
     raise InputError(
         f"This {type(given).__name__} is not a model. Give one from id3gen.train(), a model file, "
-        "or an ID3Classifier that has been fitted on the columns that the code will get."
+        "or an ID3Classifier or ID3Regressor that has been fitted on the columns that the code will get."
     )
 
 

@@ -5,10 +5,12 @@ from typing import TYPE_CHECKING, Unpack
 
 from id3gen.api.keywords import Data, FileKeywords, Texts, with_keywords
 from id3gen.api.model import AnyModel, as_model, open_for
+from id3gen.errors import InputError, quoted
 from id3gen.model.values import Label
 from id3gen.options import CodeOptions, options_from
 from id3gen.review.diff import Diff
 from id3gen.review.evaluation import Evaluation, evaluation_of
+from id3gen.review.number_evaluation import NumberEvaluation, number_evaluation_of
 from id3gen.review.risks import stakes_for
 
 if TYPE_CHECKING:
@@ -39,15 +41,20 @@ def evaluate(
     positive: Label | None = None,
     cost: float | None = None,
     **options: Unpack[FileKeywords],
-) -> Evaluation:
-    """Measure a model on labelled rows.
+) -> Evaluation | NumberEvaluation:
+    """Measure a model on labelled rows. A regression tree gives a NumberEvaluation.
 
     `positive` and `cost` replace the model's own in the measures of risk. They change no label.
     """
     model = as_model(model)
     stakes = stakes_for(model, positive, cost)
     table = open_for([model], data, options)
-    return evaluation_of(model, table.leaves(model.router), table.labels(model.schema), table, stakes)
+    leaves = table.leaves(model.router)
+    if not model.schema.predicts_numbers:
+        return evaluation_of(model, leaves, table.labels(model.schema), table, stakes)
+    if evaluation := number_evaluation_of(model, leaves, table):
+        return evaluation
+    raise InputError(f"No row has a value in {quoted(model.target)}.")
 
 
 @with_keywords

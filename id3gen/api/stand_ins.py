@@ -33,7 +33,7 @@ def relabelled(model: Model, label_of: dict[str, Label]) -> Model:
         return {label_text(label_of[name]): number for name, number in by_class.items()}
 
     def relabelled_node(node: Node) -> Node:
-        value, evidence = node.value, node.evidence
+        value, evidence = node.classification, node.evidence
         assert evidence and evidence.weights
         others = None if value.others is None else renamed(value.others)
         return Node(

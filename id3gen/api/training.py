@@ -4,7 +4,7 @@ import os
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, TypedDict, Unpack
+from typing import TYPE_CHECKING, NotRequired, TypedDict, Unpack
 
 from id3gen.api.inheriting import inheritance_note, inherited_options, options_to_remember
 from id3gen.api.keywords import Data, Progress, TableKeywords, Texts, TrainKeywords, with_keywords
@@ -12,6 +12,7 @@ from id3gen.api.model import AnyModel, Model, as_model
 from id3gen.engines.urls import database_files
 from id3gen.errors import InputError, counted
 from id3gen.files import STANDARD_STREAM
+from id3gen.model.columns import Kind
 from id3gen.model.enumerators import inherited_enumerators
 from id3gen.model.provenance import Provenance
 from id3gen.review.warnings import direction_notes, warnings
@@ -29,8 +30,11 @@ class ColumnGain(TypedDict):
 
 
 class Gains(TypedDict):
+    """It has `entropy` for classes. For a number it has `variance`, and each gain is a share of that."""
+
     target: str
-    entropy: float
+    entropy: NotRequired[float]
+    variance: NotRequired[float]
     columns: list[ColumnGain]
     notes: list[str]
 
@@ -57,8 +61,13 @@ def train(
     given: dict[str, object] = {name: value for name, value in options.items() if value is not None}
     inherited = inherited_options(old, given, without)
     all_options = {"target": old.target if old else None, **inherited, **given}
+    kind = None
+    if old and all_options["target"] == old.target:
+        kind = Kind.NUMBER if old.schema.predicts_numbers else Kind.CATEGORY
     try:
-        with open_learner(data, all_options, db=db, table=table, progress=progress) as learner:
+        with open_learner(
+            data, all_options, db=db, table=table, progress=progress, target_kind=kind
+        ) as learner:
             model, learned = learn(learner, all_options, old)
     except InputError as error:
         if not inherited:
@@ -116,14 +125,15 @@ def gains(
     progress: Progress | None = None,
     **options: Unpack[TableKeywords],
 ) -> Gains:
-    """The labels' entropy, each column's information gain from best to worst, and notes on reading."""
+    """The target's entropy or variance, each column's gain from best to worst, and notes on reading."""
     from id3gen.api.learner import open_learner
 
     with open_learner(
         data, {**options, "algorithm": "id3"}, db=db, table=table, progress=progress
     ) as learner:
-        ranking = learner.ranking()
+        ranking, schema = learner.ranking(), learner.schema
+        variance = learner.variance() if schema.scaling else None
     columns = [ColumnGain(name=name, gain=gain) for name, gain in ranking.by_name().items()]
-    return Gains(
-        target=learner.schema.target, entropy=ranking.entropy, columns=columns, notes=learner.schema.notes
-    )
+    if variance is None:
+        return Gains(target=schema.target, entropy=ranking.entropy, columns=columns, notes=schema.notes)
+    return Gains(target=schema.target, variance=variance, columns=columns, notes=schema.notes)

@@ -21,6 +21,7 @@ from id3gen.extensions import format_for
 from id3gen.files import STANDARD_STREAM, is_stream
 from id3gen.overwriting import check_output
 from id3gen.review.listings import gains_grid
+from id3gen.text import approximate
 
 
 def train(
@@ -60,13 +61,17 @@ def gains(
     table: TableOption = None,
     **options: Any,
 ) -> None:
-    """Show each column's information gain, best first."""
+    """Show each column's information gain, or the variance that it explains, best first."""
     check_output(output, [data, *database_files(db, table)])
     style = format_for(output, STYLES, style)
     with progress() as report:
         result = id3gen.gains(data, db=db, table=table, progress=report, **options)
-    title = f"Entropy of {result['target']}: {result['entropy']:.3f} bits"
-    grid = gains_grid((each["name"], each["gain"]) for each in result["columns"])
+    of_number = "variance" in result
+    if of_number:
+        title = f"Variance of {result['target']}: {approximate(result['variance'])}"
+    else:
+        title = f"Entropy of {result['target']}: {result['entropy']:.3f} bits"
+    grid = gains_grid(((each["name"], each["gain"]) for each in result["columns"]), of_number=of_number)
     fields = {key: value for key, value in result.items() if key != "notes"}
     show(style, lambda: [title, grid], lambda: fields, output)
     tell("\n".join(result["notes"]))

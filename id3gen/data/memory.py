@@ -6,6 +6,7 @@ import numpy as np
 
 from id3gen.arrays import Array, look_up, narrow
 from id3gen.cores import on_two_cores
+from id3gen.data.grid import Grid, on_grid
 from id3gen.data.infer.groups_and_times import has_group
 from id3gen.data.raw import RawTable
 from id3gen.data.table import Profiled, Sums
@@ -15,6 +16,14 @@ from id3gen.options import FileOptions
 _FEWEST_ROWS_FOR_THREADS = 100_000
 
 
+def total_weights(counts: Array | None, weights: Array | None) -> Array | None:
+    """Of all the rows that each stands for. None is 1."""
+    if counts is None:
+        return weights
+    result: Array = counts * (1.0 if weights is None else weights)
+    return result
+
+
 class MemoryTable:
     def __init__(self, raw: RawTable) -> None:
         if raw.lines is not None:
@@ -22,7 +31,10 @@ class MemoryTable:
         self._raw, self.origin, self.names = raw, raw.origin, raw.names
         self._is_large = raw.rows > _FEWEST_ROWS_FOR_THREADS
         self.labels: Array = np.zeros(raw.rows, np.uint8)
-        """Each row's class, from 0."""
+        """Each row's class, from 0. Numbers to predict have such codes too, in their order."""
+        self.targets: Array | None = None
+        """Each row's number to predict."""
+        self._value_of_label: Array = np.empty(0)
         self.counts: Array | None = None
         self.weights: Array | None = None
         """Whole numbers, so that their sums do not depend on row order."""
@@ -44,12 +56,17 @@ class MemoryTable:
     def _keep(self, rows: Array) -> None:
         self._raw.keep(rows)
         self.labels = self.labels[rows]
+        if self.targets is not None:
+            self.targets = self.targets[rows]
 
     def keep_labelled(self, target: Profiled) -> None:
         codes = self._codes(target)
         self.labels = codes - 1
         if target.profile.counts[0]:
             self._keep(codes > 0)
+        if target.profile.column.kind.ordered:
+            self._value_of_label = target.profile.values
+            self.targets = self._value_of_label.take(self.labels)
 
     def numbers(self, column: Profiled) -> Array:
         """NaN where one is missing."""
@@ -71,9 +88,32 @@ class MemoryTable:
         self.weights = np.ceil(self.numbers(weights) * scale)
 
     def sums(self) -> Sums:
+        if self.counts is None and self.weights is None:
+            return Sums(*[len(self.labels)] * len(Sums._fields))
         counts = np.ones(len(self.labels)) if self.counts is None else self.counts.astype(float)
         weights = np.ones(len(counts)) if self.weights is None else self.weights
-        return Sums(float(counts.sum()), float(counts @ weights), float(counts @ weights**2))
+        return Sums(float(counts.sum()), float(counts @ weights), float(counts @ weights**2), len(counts))
+
+    def rank_targets(self) -> None:
+        is_present = np.bincount(self.labels, minlength=len(self._value_of_label)) > 0
+        self._value_of_label = is_present.cumsum() - 1.0
+
+    def cap_targets(self, low: float, high: float) -> None:
+        self._value_of_label = self._value_of_label.clip(low, high)
+
+    def seen_targets(self) -> Array | None:
+        """What the learner sees of each row's number."""
+        return None if self.targets is None else self._value_of_label.take(self.labels)
+
+    def targets_at(self, places: Sequence[int]) -> list[float]:
+        rows_up_to = np.bincount(self.labels, self.counts).cumsum()
+        result: list[float] = self._value_of_label[rows_up_to.searchsorted(places, "right")].tolist()
+        return result
+
+    def target_sums(self, grid: Grid) -> tuple[float, float]:
+        weights = total_weights(self.counts, self.weights)
+        offsets, squares = on_grid(self._value_of_label.take(self.labels), weights, grid)
+        return float(offsets.sum()), float(squares.sum())
 
     def counts_by_code(self, categories: Profiled) -> Array:
         return np.bincount(self._codes(categories), self.counts, len(categories.profile.counts))

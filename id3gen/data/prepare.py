@@ -12,18 +12,19 @@ from id3gen.data.infer.groups_and_times import (
     named_grouping,
     profile_times,
 )
-from id3gen.data.infer.inputs import InputRequirements, InputRules, left_out_note, spelling_notes
+from id3gen.data.infer.inputs import InputRules, Requirements, left_out_note, spelling_notes
 from id3gen.data.infer.kinds import Profile
 from id3gen.data.infer.numbers import DecimalMarks
 from id3gen.data.infer.roles import Roles, assign_roles
 from id3gen.data.infer.source import with_spellings_of
-from id3gen.data.infer.target import profile_target, typed_labels
+from id3gen.data.infer.target import profile_target, reading_notes, typed_labels
+from id3gen.data.scaling import Scaling, scaling_for
 from id3gen.data.table import Profiled, Table
 from id3gen.data.tally import Tally
 from id3gen.data.weighing import WeightUnits, weigh
 from id3gen.errors import InputError, counted, quoted
 from id3gen.interface import option, warn
-from id3gen.model.columns import Kind
+from id3gen.model.columns import Column, Kind
 from id3gen.model.values import Label
 from id3gen.options import ColumnOptions, FileOptions
 
@@ -35,7 +36,10 @@ class TrainingSchema:
     name: str
     target: str
     labels: tuple[Label, ...]
-    """In the order of their codes."""
+    """In the order of their codes. There are none if a number is predicted."""
+    target_column: Column | None
+    scaling: Scaling | None
+    """These two are for a number."""
     inputs: list[Profile]
     rows: int
     """With counts, their sum."""
@@ -46,7 +50,7 @@ class TrainingSchema:
     grouping: GroupColumn | None
     time: Profile | None
     directions: dict[str, int]
-    """1 for an input in which the risk may only rise, and -1 where it may only fall."""
+    """1 for an input in which the answer may only rise, and -1 where it may only fall."""
 
 
 class Prepared(NamedTuple):
@@ -76,16 +80,18 @@ class _TalliesBeforeDropping:
         return column._replace(profile=replace(column.profile, column=widened))
 
 
-def prepare(
-    table: Table, file: FileOptions, columns: ColumnOptions, requirements: InputRequirements
-) -> Prepared:
+def prepare(table: Table, file: FileOptions, columns: ColumnOptions, requirements: Requirements) -> Prepared:
     notes = list(table.origin.notes)
     roles = assign_roles(table.names, columns, requirements.increasing, requirements.decreasing)
     before_dropping = _TalliesBeforeDropping(table, roles.inputs)
-    target = _take_target(table, roles, file, notes, before_dropping.keep)
+    target = _take_target(table, roles, file, requirements.target_kind, notes, before_dropping.keep)
     rows, weights = int(target.profile.counts[1:].sum()), None
     if roles.count is not None or roles.weight is not None:
         rows, weights = weigh(table, roles, file, notes, before_dropping.keep)
+    target_column, scaling = None, None
+    if target.profile.column.kind.ordered:
+        target_column = target.profile.column
+        scaling = scaling_for(table, target_column.name, requirements.target_view, notes)
     tallies = table.tallies(roles.inputs)
     marks = DecimalMarks(file.decimal, table.origin.separator, lambda: tallies)
     rules = InputRules(roles, file, marks, requirements, table.origin.has_header)
@@ -103,6 +109,8 @@ def prepare(
         name=table.origin.name,
         target=target.tally.name,
         labels=typed_labels(target.tally, target.profile),
+        target_column=target_column,
+        scaling=scaling,
         inputs=[each.profile for each in inputs],
         rows=rows,
         table_columns=table.names,
@@ -117,7 +125,12 @@ def prepare(
 
 
 def _take_target(
-    table: Table, roles: Roles, file: FileOptions, notes: list[str], before_dropping: Callable[[], None]
+    table: Table,
+    roles: Roles,
+    file: FileOptions,
+    kind: Kind | None,
+    notes: list[str],
+    before_dropping: Callable[[], None],
 ) -> Profiled:
     (tally,) = table.tallies([roles.target])
     if not len(tally.counts):
@@ -127,8 +140,9 @@ def _take_target(
             f"Only some of the table's parts or records have its last column, {quoted(tally.name)}. "
             f"Name the column to predict with {option('target')}."
         )
-    target = Profiled(roles.target, tally, profile_target(tally, file, roles))
-    notes += spelling_notes(tally, target.profile)
+    marks = DecimalMarks(file.decimal, table.origin.separator, lambda: [tally, *table.tallies(roles.inputs)])
+    target = Profiled(roles.target, tally, profile_target(tally, file, roles, marks, kind))
+    notes += [*reading_notes(tally, target.profile, roles), *spelling_notes(tally, target.profile)]
     if unlabelled := int(target.profile.counts[0]):
         notes.append(_unlabelled_note(target, unlabelled))
         before_dropping()
@@ -137,9 +151,10 @@ def _take_target(
 
 
 def _unlabelled_note(target: Profiled, rows: int) -> str:
-    note = f"Dropped {counted(rows, 'row')} with no label in {quoted(target.tally.name)}."
-    source = target.profile.column.source
-    if source and "NA" in source.gaps:
+    column = target.profile.column
+    lacking = "value" if column.kind.ordered else "label"
+    note = f"Dropped {counted(rows, 'row')} with no {lacking} in {quoted(column.name)}."
+    if not column.kind.ordered and column.source and "NA" in column.source.gaps:
         note += f" If 'NA' is a class, add {option('missing', '')}."
     return note
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple, Protocol
 
 from id3gen.arrays import Array
+from id3gen.data.grid import Grid
 from id3gen.data.infer.kinds import Profile
 from id3gen.data.raw import Origin
 from id3gen.data.tally import Tally
@@ -23,6 +24,8 @@ class Sums(NamedTuple):
     rows: float
     weights: float
     squared_weights: float
+    lines: float
+    """Here each counts once."""
 
 
 class Table(Protocol):
@@ -35,7 +38,7 @@ class Table(Protocol):
         """These count the table's own rows, whatever their counts say."""
 
     def keep_labelled(self, target: Profiled) -> None:
-        """Drop the rows whose label is missing."""
+        """Drop the rows whose label, or number to predict, is missing."""
 
     def keep_positive(self, numbers: Profiled) -> None:
         """Drop the rows in which the column is 0."""
@@ -47,6 +50,18 @@ class Table(Protocol):
         """Give each row its weight times `scale`, rounded up."""
 
     def sums(self) -> Sums: ...
+
+    def rank_targets(self) -> None:
+        """Let the learner, and `targets_at` and `target_sums`, see each number's rank in its place."""
+
+    def cap_targets(self, low: float, high: float) -> None:
+        """Let them see these bounds in place of the numbers beyond."""
+
+    def targets_at(self, places: Sequence[int]) -> list[float]:
+        """The numbers at these places from 0, if they are sorted and each stands as often as its count."""
+
+    def target_sums(self, grid: Grid) -> tuple[float, float]:
+        """Of the weighted offsets, and of their squares."""
 
     def counts_by_code(self, categories: Profiled) -> Array:
         """The sum of the counts for each code."""

@@ -62,5 +62,5 @@ def weigh(
         note += f", and leave as much evidence as {counted(round(rows / unevenness), 'equal row')}"
     if weights.profile.column.whole and not counts:
         note += f". If each says how many rows there were, name it in {option('count')} instead"
-    notes.append(f"{note}. Probabilities and held-out figures are weighted, and counts of rows are not.")
+    notes.append(f"{note}. Predictions and held-out figures are weighted, and counts of rows are not.")
     return int(rows), WeightUnits(mean, mean * unevenness)

@@ -7,8 +7,10 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from id3gen.arrays import LARGEST, Array, finite, group_by_code, narrow
+from id3gen.data.grid import Grid
 from id3gen.data.prepare import Prepared, TrainingSchema
 from id3gen.engines.databases import EngineError, ResultRow
+from id3gen.engines.grid import doubles, on_grid
 from id3gen.engines.relation import Aggregates, Grouping, Relation
 from id3gen.engines.routing import NOWHERE, layers, route
 from id3gen.engines.rows import TrainingRows
@@ -104,8 +106,10 @@ class EngineCounter:
 
     def _amounts(self, *, weighted: bool = True) -> list[str]:
         """What a row adds to its class's channel, and to each further one."""
-        weight = "n * w" if weighted else "n"
-        return [weight, "n"] if self.objective.has_row_channel else [weight]
+        amounts, double = ["n * w" if weighted else "n"], self.relation.double
+        if scaling := self.objective.scaling:
+            amounts += on_grid("label", amounts[0], doubles(scaling.grid, double), double)
+        return [*amounts, "n"] if self.objective.has_row_channel else amounts
 
     @property
     def _sums(self) -> Aggregates:
@@ -122,8 +126,8 @@ class EngineCounter:
     def repeats(self, *, may_sample: bool) -> Repeats:
         return self.rows.repeats(one_in=math.ceil(self.schema.rows / _SAMPLED_ROWS) if may_sample else 1)
 
-    def group_sums(self) -> GroupSums:
-        return self.rows.group_sums()
+    def group_sums(self, mean: float | None) -> GroupSums:
+        return self.rows.group_sums(mean)
 
     def root(self) -> TrainingNode:
         node = TrainingNode(np.empty(0))
@@ -139,9 +143,10 @@ class EngineCounter:
         return f"(SELECT {columns} FROM {self.rows.source}{counting.fence}) AS r"
 
     def _with_amounts(self, nodes: Sequence[TrainingNode], *, weighted: bool = True) -> str:
-        """The routed rows, each with its `label` and its amounts."""
+        """The routed rows, each with its class `c` and its amounts."""
         amounts = zip(self._amounts(weighted=weighted), self._sums.columns, strict=True)
-        return self._routed(nodes, ["label", *(f"{amount} AS {name}" for amount, name in amounts)])
+        own_class = "0 AS c" if self.objective.scaling else "label AS c"
+        return self._routed(nodes, [own_class, *(f"{amount} AS {name}" for amount, name in amounts)])
 
     def _rows_of(self, nodes: Sequence[TrainingNode], *, weighted: bool = True) -> str:
         return f"{self._with_amounts(nodes, weighted=weighted)} WHERE node <> {NOWHERE}"
@@ -159,20 +164,20 @@ class EngineCounter:
             raise EngineError(_TABLE_CHANGED) from None
 
     def _as_arrays(self, batch: list[ResultRow]) -> list[Array]:
-        nodes, labels, counts, weights, groups, times, *columns = zip(*batch, strict=True)
+        nodes, labels, counts, weights, groups, times, targets, *columns = zip(*batch, strict=True)
         arrays = [np.array(nodes), np.array(labels), np.array(counts, np.int64), np.array(weights, float)]
-        arrays += [np.array(groups, object), finite(times)]
+        arrays += [np.array(groups, object), finite(times), finite(targets)]
         for feature, cells in zip(self.features, columns, strict=True):
             arrays.append(finite(cells) if feature.ordered else self._codes(feature, cells))
         return arrays
 
     def fetch(self, nodes: Sequence[TrainingNode]) -> MemoryCounter:
         """Bring the nodes' rows into memory, where all that lies below them is then counted."""
-        routed = self._routed(nodes, ["label", "n", "w", "g", "at_time"])
+        routed = self._routed(nodes, ["label", "n", "w", "g", "at_time", "y"])
         pieces = map(
             self._as_arrays, self.relation.database.batches(f"SELECT * FROM {routed} WHERE node <> {NOWHERE}")
         )
-        node_of_row, labels, counts, weights, groups, times, *columns = map(
+        node_of_row, labels, counts, weights, groups, times, targets, *columns = map(
             np.concatenate, zip(*pieces, strict=True)
         )
         coded = [
@@ -188,6 +193,9 @@ class EngineCounter:
             groups=None if self.schema.grouping is None else _numbered(groups),
             times=times if self.schema.time else None,
         )
+        if self.objective.scaling:
+            codes = np.unique(targets, return_inverse=True)[1]
+            rows = replace(rows, labels=codes, targets=targets, seen_targets=labels)
         self._local = MemoryCounter(rows, self.features, self.objective)
         for node, own in zip(
             nodes, group_by_code(np.arange(len(labels)), node_of_row, len(nodes)), strict=True
@@ -226,7 +234,7 @@ class EngineCounter:
         features, classes = self.features, self.objective.classes
         groupings = list(map(_grouping, features))
         keys, amounts = [], []
-        for batch in self.relation.grouped(self._rows_of(nodes), ["node", "label"], groupings, self._sums):
+        for batch in self.relation.grouped(self._rows_of(nodes), ["node", "c"], groupings, self._sums):
             node, label, index, numbers, texts, *totals = zip(*batch, strict=True)
             slots = self._slots(np.array(index), finite(numbers), texts)
             keys.append((np.array(node) * features.slots + slots) * classes + np.array(label))
@@ -265,23 +273,48 @@ class EngineCounter:
             f"WHEN {index} THEN f{index}" for index in sorted({each.feature.index for each in windows})
         )
         joined = (
-            f"SELECT x.id, x.low, x.high, label, {', '.join(self._sums.columns)}, "
+            f"SELECT x.id, x.low, x.high, c, {', '.join(self._sums.columns)}, "
             f"CASE x.feature {arms} END AS v FROM {self._with_amounts(list(nodes))} "
             f"JOIN (VALUES {listed}) AS x(id, node, feature, low, high) ON r.node = x.node"
         )
         rows = self.relation.database.batches(
-            f"SELECT id, label, v, {self._sums.totals} FROM ({joined}) AS z WHERE v IS NOT NULL "
-            "AND (low IS NULL OR v > low) AND (high IS NULL OR v <= high) GROUP BY id, label, v"
+            f"SELECT id, c, v, {self._sums.totals} FROM ({joined}) AS z WHERE v IS NOT NULL "
+            "AND (low IS NULL OR v > low) AND (high IS NULL OR v <= high) GROUP BY id, c, v"
         )
         ids, labels, values, *amounts = np.concatenate(list(map(finite, rows))).T
         return WindowValues(ids.astype(int), values, labels.astype(int), np.array(amounts))
 
     def totals(self, nodes: Sequence[TrainingNode], *, weighted: bool = True) -> list[Array]:
         rows = self._rows_of(nodes, weighted=weighted)
-        sql = f"SELECT node, label, {self._sums.totals} FROM {rows} GROUP BY node, label"
+        sql = f"SELECT node, c, {self._sums.totals} FROM {rows} GROUP BY node, c"
         places, labels, *amounts = self._columns_of(sql, 2 + len(self._sums.columns))
         stats = sum_by_channel(amounts, labels, self.objective.classes, places.astype(int), len(nodes))
         return list(stats.T.copy())
+
+    def extremes(self, nodes: Sequence[TrainingNode]) -> Array:
+        rows = f"{self._routed(nodes, ['y'])} WHERE node <> {NOWHERE}"
+        return self._by_node(f"SELECT node, MIN(y), MAX(y) FROM {rows} GROUP BY node", 2, len(nodes))
+
+    def deviations(self, nodes: Sequence[TrainingNode], grids: Sequence[Grid]) -> Array:
+        double = self.relation.double
+        listed = ", ".join(
+            f"({place}, {', '.join(doubles(grid, double))})" for place, grid in enumerate(grids)
+        )
+        offset, square = on_grid("y", "n * w", Grid._fields, double)
+        sql = (
+            f"SELECT r.node, SUM(n), SUM({offset}), SUM(ABS({offset})), SUM({square}) "
+            f"FROM {self._routed(nodes, ['y', 'n', 'w'])} "
+            f"JOIN (VALUES {listed}) AS x(node, {', '.join(Grid._fields)}) ON r.node = x.node GROUP BY r.node"
+        )
+        return self._by_node(sql, 4, len(nodes))
+
+    def _by_node(self, sql: str, values: int, nodes: int) -> Array:
+        """The query gives a node's number, and then so many values."""
+        places, *found = self._columns_of(sql, 1 + values)
+        if len(places) != nodes:
+            raise EngineError(_TABLE_CHANGED)
+        result: Array = np.array(found)[:, places.argsort()] + 0.0
+        return result
 
     def _columns_of(self, sql: str, columns: int) -> Array:
         return np.array(self.relation.database.rows(sql), float).reshape(-1, columns).T

@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass, replace
 
+from id3gen.engines.grid import doubles
 from id3gen.engines.relation import Relation
 from id3gen.learn.histogram import Fold, GroupSums, Repeats, Together
 
@@ -57,7 +58,7 @@ class TrainingRows:
 
     def _dealt(self, fold: Fold) -> tuple["TrainingRows", "TrainingRows"]:
         """Equal rows have one hash, so they are merged and their count is shared out."""
-        alike, folds = ", ".join(["label", "w", "g", "at_time", *self.inputs]), fold.folds
+        alike, folds = ", ".join(["label", "y", "w", "g", "at_time", *self.inputs]), fold.folds
         total = f"CAST(SUM(n) AS {self.relation.double})"
         # As in memory, a count's rows go to the folds in turn. Its hash says which fold gets the first.
         start = f"(MIN(row_hash) % {folds} + {folds - fold.number - 1}) % {folds}"
@@ -95,13 +96,19 @@ class TrainingRows:
             common_divisor=math.gcd(*(int(size) for size, _, _ in by_size)),
         )
 
-    def group_sums(self) -> GroupSums:
-        by_class = (
-            f"SELECT g, CAST(SUM(n) AS {self.relation.double}) AS n FROM {self.source} "
-            "WHERE g <> '' GROUP BY g, label"
+    def group_sums(self, mean: float | None) -> GroupSums:
+        double = self.relation.double
+        if mean is None:
+            sums, keys = f"CAST(SUM(n) AS {double}) AS total, SUM(n) AS squares", "g, label"
+        else:
+            distance = f"(y - {doubles([mean], double)[0]})"
+            sums, keys = f"SUM(n * {distance}) AS total, SUM(n * {distance} * {distance}) AS squares", "g"
+        grouped = f"{self.source} WHERE g <> ''"
+        parts = f"SELECT g, CAST(SUM(n) AS {double}) AS n, {sums} FROM {grouped} GROUP BY {keys}"
+        by_group = (
+            f"SELECT SUM(n) AS n, SUM(total * total - squares) AS products FROM ({parts}) AS a GROUP BY g"
         )
-        by_group = f"SELECT SUM(n) AS n, SUM(n * n) AS squares FROM ({by_class}) AS a GROUP BY g"
-        (sums,) = self.relation.database.rows(
-            f"SELECT SUM(n), COUNT(*), SUM(n * n), SUM(squares) FROM ({by_group}) AS b"
+        (found,) = self.relation.database.rows(
+            f"SELECT SUM(n), COUNT(*), SUM(n * (n - 1)), SUM(products) FROM ({by_group}) AS b"
         )
-        return GroupSums(*(float(each or 0) for each in sums))
+        return GroupSums(*(float(each or 0) for each in found))

@@ -6,12 +6,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from id3gen.arrays import Array, finite
+from id3gen.data.grid import Grid
 from id3gen.data.infer.categories import file_markers
 from id3gen.data.names import column_names
 from id3gen.data.prepare import Prepared
 from id3gen.data.raw import Origin
 from id3gen.data.table import Profiled, Sums
 from id3gen.data.tally import Quantiles, Tally, texts_and_counts
+from id3gen.engines.grid import doubles, on_grid
 from id3gen.engines.relation import Aggregates, Grouping, Relation
 from id3gen.learn.tuning import BINS
 from id3gen.model.columns import Column, Kind, Part, SourceType
@@ -33,7 +35,10 @@ class EngineTable:
         self.names = column_names([column.header for column in relation.columns])
         self._database = relation.database
         self._filters = ["1 = 1"]
-        self._label, self._count, self._weight = "NULL", "1", "1"
+        self._target, self._count, self._weight = "NULL", "1", "1"
+        """The target is a class's code, or the number to predict."""
+        self._label = "y"
+        """What the learner sees of it, if it is called `y`."""
 
     @property
     def _source(self) -> str:
@@ -122,10 +127,14 @@ class EngineTable:
         )
 
     def keep_labelled(self, target: Profiled) -> None:
+        if target.profile.column.kind.ordered:
+            self._target = self._read(target)
+            self._filters.append(f"{self._target} IS NOT NULL")
+            return
         text, string = self.relation.text(target.position), self._database.speller.string
         classes = {string(label): code - 1 for label, code in codes_of(target).items() if code}
         arms = " ".join(f"WHEN {literal} THEN {number}" for literal, number in classes.items())
-        self._label = f"CASE {text} {arms} END"
+        self._target = f"CASE {text} {arms} END"
         self._filters.append(f"{text} IN ({', '.join(classes)})")
 
     def _read(self, column: Profiled) -> str:
@@ -142,8 +151,38 @@ class EngineTable:
 
     def sums(self) -> Sums:
         rows = f"(SELECT {self._count} AS n, {self._weight} AS w FROM {self._source}) AS a"
-        (sums,) = self._database.rows(f"SELECT SUM(n), SUM(n * w), SUM(n * w * w) FROM {rows}")
+        (sums,) = self._database.rows(f"SELECT SUM(n), SUM(n * w), SUM(n * w * w), COUNT(*) FROM {rows}")
         return Sums(*map(float, sums))
+
+    def rank_targets(self) -> None:
+        self._label = f"CAST(DENSE_RANK() OVER (ORDER BY y) - 1 AS {self.relation.double})"
+
+    def cap_targets(self, low: float, high: float) -> None:
+        self._label = "LEAST(GREATEST(y, {}), {})".format(*doubles([low, high], self.relation.double))
+
+    def _with_label(self, *others: str) -> str:
+        """A query for `label`, `y`, `n`, `w` and the other columns."""
+        columns = ", ".join([f"{self._target} AS y", f"{self._count} AS n", f"{self._weight} AS w", *others])
+        return f"SELECT {self._label} AS label, s.* FROM (SELECT {columns} FROM {self._source}) AS s"
+
+    @property
+    def _labelled(self) -> str:
+        return f"({self._with_label()}{self.relation.counting.fence}) AS a"
+
+    def targets_at(self, places: Sequence[int]) -> list[float]:
+        distinct = f"SELECT label, SUM(n) AS n FROM {self._labelled} GROUP BY label"
+        up_to = "SUM(n) OVER (ORDER BY label ROWS UNBOUNDED PRECEDING)"
+        running = f"SELECT label, {up_to} AS up_to FROM ({distinct}) AS b"
+        firsts = ", ".join(f"MIN(CASE WHEN up_to > {place} THEN label END)" for place in places)
+        (found,) = self._database.rows(f"SELECT {firsts} FROM ({running}) AS c")
+        return list(map(float, finite(found)))
+
+    def target_sums(self, grid: Grid) -> tuple[float, float]:
+        offsets, squares = on_grid(
+            "label", "n * w", doubles(grid, self.relation.double), self.relation.double
+        )
+        (sums,) = self._database.rows(f"SELECT SUM({offsets}), SUM({squares}) FROM {self._labelled}")
+        return float(sums[0]), float(sums[1])
 
     def counts_by_code(self, categories: Profiled) -> Array:
         counts, code_of = np.zeros(len(categories.profile.counts)), codes_of(categories)
@@ -159,19 +198,17 @@ class EngineTable:
         return f"CASE WHEN {text} IN ({absent}) THEN '' ELSE {text} END"
 
     def training_rows(self, prepared: Prepared, options: FileOptions) -> str:
-        """A query for the usable rows: `label`, the count `n`, the weight `w` of each of those, the group
-        `g`, the time `at_time`, a `row_hash` of the inputs, and each input as `f0`, `f1`, ..."""
+        """A query for the usable rows: the target `y`, the `label` that the learner sees of it, the count
+        `n`, the weight `w` of each of those, the group `g`, the time `at_time`, a `row_hash` of the inputs,
+        and each input as `f0`, `f1`, ..."""
         keys = [self.relation.key(each.position) for each in prepared.inputs]
         selected = [
-            f"{self._label} AS label",
-            f"{self._count} AS n",
-            f"{self._weight} AS w",
             "'' AS g" if prepared.group is None else f"{self._group(prepared.group, options)} AS g",
             f"{self._read(prepared.time) if prepared.time else 0} AS at_time",
             f"{self.relation.counting.hash.format(', '.join(keys or ['0']))} AS row_hash",
             *(f"{self._read(each)} AS f{index}" for index, each in enumerate(prepared.inputs)),
         ]
-        return f"SELECT {', '.join(selected)} FROM {self._source}"
+        return self._with_label(*selected)
 
 
 def codes_of(column: Profiled) -> dict[str, int]:

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
+from id3gen.data.scaling import View
 from id3gen.learn.budget import fit_within
 from id3gen.learn.candidates import INFORMATION_GAIN, NET_GAIN, Criterion
 from id3gen.learn.compact import build_compact
@@ -24,6 +25,7 @@ class Algorithm:
     """Whether many numbers, or rare categories, may share a bin."""
     reads_codes: bool
     """Whether a column of a few whole numbers is read as categories."""
+    target_view: View = View.NUMBERS
     can_retrain: bool = True
     is_specification: bool = False
     """Whether the rows are the truth itself, and no sample of it."""
@@ -47,8 +49,12 @@ def _build_ranked(grower: Grower, root: TrainingNode, max_rules: int | None) -> 
     return _keep_within(grower, root, max_rules)
 
 
-COMPACT = Algorithm(build_compact, NET_GAIN, prunes=True, merges_values=True, reads_codes=False)
-SPECIFICATION = replace(COMPACT, build=build_specification, merges_values=False, is_specification=True)
+COMPACT = Algorithm(
+    build_compact, NET_GAIN, prunes=True, merges_values=True, reads_codes=False, target_view=View.CAPPED
+)
+SPECIFICATION = replace(
+    COMPACT, build=build_specification, merges_values=False, target_view=View.RANKS, is_specification=True
+)
 _ID3 = Algorithm(_build_id3, INFORMATION_GAIN, prunes=False, merges_values=False, reads_codes=True)
 _BY_NAME = {"compact": COMPACT, "id3": _ID3, "ranked": replace(_ID3, build=_build_ranked, can_retrain=False)}
 

@@ -22,14 +22,16 @@ class Criterion:
     """How cuts are made and ranked."""
 
     category_splitter: type[Splitter]
-    description_rate: float
-    """Bits of gain charged for each bit that it takes to name a cut among its rivals."""
+    charges_description: bool
+    """Whether a cut pays for the bits that it takes to name it among its rivals."""
     most_gain_ratio_rows: float
     """In nodes of up to this many rows, uneven cuts are favoured."""
 
 
-INFORMATION_GAIN = Criterion(MultiwaySplitter, description_rate=0.0, most_gain_ratio_rows=0)
-NET_GAIN = Criterion(GroupingSplitter, tuning.DESCRIPTION_RATE, tuning.MOST_GAIN_RATIO_ROWS)
+INFORMATION_GAIN = Criterion(MultiwaySplitter, charges_description=False, most_gain_ratio_rows=0)
+NET_GAIN = Criterion(
+    GroupingSplitter, charges_description=True, most_gain_ratio_rows=tuning.MOST_GAIN_RATIO_ROWS
+)
 
 
 class Candidates:
@@ -45,7 +47,7 @@ class Candidates:
         for group in features.groups:
             segments = Segments(histograms, group, objective)
             kind = ThresholdSplitter if group.ordered else criterion.category_splitter
-            splitter = kind(segments, criterion.description_rate)
+            splitter = kind(segments, objective.description_rate if criterion.charges_description else 0.0)
             self._splitters[group.ordered] = segments, splitter
             costs[:, group.indexes] = splitter.costs.reshape(len(costs), -1)
         bits_as_leaves = objective.impurity(histograms.totals) / objective.bit_cost(histograms.totals)

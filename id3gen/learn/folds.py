@@ -54,18 +54,22 @@ class Dealer:
             common_divisor=int(np.gcd.reduce(sizes)),
         )
 
-    def group_sums(self) -> GroupSums:
+    def group_sums(self, mean: float | None) -> GroupSums:
         groups, labels, counts = self._rows.groups, self._rows.labels, self._rows.counts
         assert groups is not None
         amounts = (groups > 0) * (1.0 if counts is None else counts)
         sizes = np.bincount(groups, amounts)
-        _, group_and_class = np.unique(_hashes([groups, labels], len(labels)), return_inverse=True)
-        class_sizes = np.bincount(group_and_class, amounts)
+        if self._rows.targets is None or mean is None:
+            _, group_and_class = np.unique(_hashes([groups, labels], len(labels)), return_inverse=True)
+            totals, squares = np.bincount(group_and_class, amounts), sizes.sum()
+        else:
+            distances = self._rows.targets - mean
+            totals, squares = np.bincount(groups, amounts * distances), amounts @ distances**2
         return GroupSums(
             rows=float(sizes.sum()),
             groups=int(np.count_nonzero(sizes)),
-            squared_sizes=float(sizes @ sizes),
-            squared_class_sizes=float(class_sizes @ class_sizes),
+            pairs=float(sizes @ (sizes - 1)),
+            products=float(totals @ totals - squares),
         )
 
     def _places_of_rows(self) -> Array:

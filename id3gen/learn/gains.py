@@ -17,7 +17,7 @@ class Ranking:
     entropy: float
     """Of the labels, in bits."""
     gains: dict[Feature, float]
-    """Best first. Ties go to the leftmost column."""
+    """Best first. Ties go to the leftmost column. For a number, they are shares of the variance."""
     candidates: Candidates | None = None
     """The cuts that give those gains."""
 
@@ -26,13 +26,18 @@ class Ranking:
 
 
 def rank_columns(grower: Grower, root: TrainingNode) -> Ranking:
-    objective, features, stats = grower.objective, grower.counter.features, stats_of([root])
-    entropy = max(float(objective.impurity(stats)[0] / objective.rows(stats)[0]), 0.0)
+    objective, features = grower.objective.on_these_rows(), grower.counter.features
+    totals = stats_of([root])
+    entropy = max(
+        float((objective.impurity(totals) / objective.bit_cost(totals) / objective.rows(totals))[0]), 0.0
+    )
     if not features:
         return Ranking(entropy, {})
     (histograms,) = count_level(grower.counter, [root], objective, keep=True)
     candidates = Candidates(histograms, features, objective, INFORMATION_GAIN)
     remaining = np.maximum(candidates.scores()[0], 0)
+    if objective.scaling:
+        remaining = np.minimum(remaining / entropy, 1) if entropy else np.zeros(len(features))
     gains = {}
     for _ in features:
         index = int(np.argmax(remaining >= remaining.max() - tuning.TIE))

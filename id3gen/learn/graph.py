@@ -91,6 +91,14 @@ def stats_of(nodes: Sequence[TrainingNode]) -> Array:
     return np.array([node.stats for node in nodes]).T
 
 
+def parent_places(nodes: Sequence[TrainingNode]) -> Array:
+    """For the nodes of a chosen tree, the place of each one's parent among them. The root's is 0."""
+    parent_of = {
+        child: place for place, node in enumerate(nodes) if node.chosen for child in node.chosen.children
+    }
+    return np.array([parent_of.get(node, 0) for node in nodes])
+
+
 def grown_nodes(root: TrainingNode) -> Iterator[TrainingNode]:
     """The root and the nodes below all of its cuts, parents first."""
     stack = [root]

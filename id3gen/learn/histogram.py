@@ -9,6 +9,7 @@ from typing import NamedTuple, Protocol
 import numpy as np
 
 from id3gen.arrays import Array
+from id3gen.data.grid import Grid
 from id3gen.learn.features import Feature, Features
 from id3gen.learn.graph import Histogram, TrainingNode, stats_of
 
@@ -141,9 +142,10 @@ class GroupSums(NamedTuple):
 
     rows: float
     groups: float
-    squared_sizes: float
-    squared_class_sizes: float
-    """The same, where a group's rows of each class are counted apart."""
+    pairs: float
+    """Of two rows in one group, in either order."""
+    products: float
+    """Over those pairs: 1 for the same class, or the product of two numbers' distances from the mean."""
 
 
 class RowCounter(Protocol):
@@ -158,7 +160,8 @@ class RowCounter(Protocol):
     def repeats(self, *, may_sample: bool) -> Repeats:
         """A sample holds all or none of the rows that have the same inputs."""
 
-    def group_sums(self) -> GroupSums: ...
+    def group_sums(self, mean: float | None) -> GroupSums:
+        """`mean` is that of a number to predict."""
 
     def count(self, nodes: Sequence[TrainingNode]) -> Iterator[Histograms]:
         """The nodes' histograms, in any order, in one pass over the data."""
@@ -168,3 +171,9 @@ class RowCounter(Protocol):
 
     def totals(self, nodes: Sequence[TrainingNode], *, weighted: bool = True) -> list[Array]:
         """By channel. Unless `weighted`, each row weighs 1."""
+
+    def extremes(self, nodes: Sequence[TrainingNode]) -> Array:
+        """The lowest number to predict in each node, and then the highest. Every node has rows."""
+
+    def deviations(self, nodes: Sequence[TrainingNode], grids: Sequence[Grid]) -> Array:
+        """Four sums for each node, on its own grid: of rows, offsets, absolute offsets and squares."""

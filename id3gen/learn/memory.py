@@ -2,12 +2,15 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from copy import copy
+from itertools import chain
 from typing import TypeVar
 
 import numpy as np
 
 from id3gen.arrays import Array, group_by_code
 from id3gen.cores import on_two_cores
+from id3gen.data.grid import Grid, on_grid
+from id3gen.data.memory import total_weights
 from id3gen.learn.features import Features
 from id3gen.learn.folds import Dealer
 from id3gen.learn.graph import Cut, Histogram, TrainingNode
@@ -21,7 +24,6 @@ from id3gen.learn.histogram import (
     Window,
     WindowValues,
     batches,
-    sum_by_channel,
 )
 from id3gen.learn.objective import Objective
 from id3gen.learn.rows import CodedRows
@@ -32,6 +34,7 @@ _CHUNK_CELLS = 200_000
 _FEWEST_DENSE_CELLS = 8000
 _FEWEST_ROWS_TO_DIVIDE_ON_THREADS = 30_000
 _FEWEST_ROWS_TO_COUNT_ON_THREADS = 6000
+_MOST_ROWS_FOR_A_THREAD = 100_000
 _MOST_BRANCHES_WITHOUT_SORTING = 8
 
 Item = TypeVar("Item")
@@ -59,7 +62,12 @@ def _cuts_above_unknown_rows(nodes: Sequence[TrainingNode]) -> dict[Cut, Trainin
 
 def _of_rows(amounts: Amounts, rows: Array, times: int = 1) -> Amounts:
     """Those of the rows, each so many times over."""
-    return [None if amount is None else amount.take(rows).repeat(times) for amount in amounts]
+    taken = [None if amount is None else amount.take(rows) for amount in amounts]
+    return taken if times == 1 else [None if amount is None else amount.repeat(times) for amount in taken]
+
+
+def _total(amount: Array | None, rows: Array) -> float:
+    return float(len(rows) if amount is None else amount.sum())
 
 
 def _sums_by_key(keys: Array, span: int, amounts: Amounts) -> tuple[Array, list[Array]]:
@@ -77,7 +85,9 @@ def _sums_by_key(keys: Array, span: int, amounts: Amounts) -> tuple[Array, list[
 
 class MemoryCounter:
     def __init__(self, rows: CodedRows, features: Features, objective: Objective) -> None:
-        self.features, self.values, self.codes, self.labels = features, rows.values, rows.codes, rows.labels
+        self.features, self.values, self.codes = features, rows.values, rows.codes
+        self.labels = np.zeros(len(rows.labels), np.uint8) if objective.scaling else rows.labels
+        """Each row's class. Numbers to predict are all in one."""
         self._objective, self._classes = objective, objective.classes
         self._source, self._dealer = rows, Dealer(rows)
         self._set_counts(rows.counts)
@@ -87,17 +97,23 @@ class MemoryCounter:
         self.cells = self._histogram_cells()
 
     def _set_counts(self, counts: Array | None) -> None:
-        weight_of_one = self._source.weights
-        self._counts, self._weights = counts, weight_of_one
-        if counts is not None:
-            self._weights = counts * (1.0 if weight_of_one is None else weight_of_one)
+        self._counts, self._weights = counts, total_weights(counts, self._source.weights)
         self._amounts = self._amounts_of_all(self._weights)
 
     def _amounts_of_all(self, weights: Array | None) -> Amounts:
-        return [weights, self._counts] if self._objective.has_row_channel else [weights]
+        amounts = [weights]
+        if scaling := self._objective.scaling:
+            assert self._source.seen_targets is not None
+            amounts += on_grid(self._source.seen_targets, weights, scaling.grid)
+        return [*amounts, self._counts] if self._objective.has_row_channel else amounts
+
+    @property
+    def _targets(self) -> Array:
+        assert self._source.targets is not None
+        return self._source.targets
 
     def _histogram_cells(self) -> Array:
-        """By row and feature, slot and class in one small number: a node is one gather and one bincount."""
+        """By row and feature, slot and class in one small number: a node is one gather and one scatter."""
         features, kind = self.features, np.min_scalar_type(self.width)
         cells = np.empty((len(self.labels), len(features)), kind)
         cell_of_code = []
@@ -132,8 +148,8 @@ class MemoryCounter:
     def repeats(self, *, may_sample: bool) -> Repeats:
         return self._dealer.repeats
 
-    def group_sums(self) -> GroupSums:
-        return self._dealer.group_sums()
+    def group_sums(self, mean: float | None) -> GroupSums:
+        return self._dealer.group_sums(mean)
 
     def root(self) -> TrainingNode:
         node = TrainingNode(np.empty(0), rows=self.all_rows)
@@ -186,9 +202,7 @@ class MemoryCounter:
                 dense.append(node)
             else:
                 sparse.append(node)
-        is_large = [len(_rows(node)) >= _FEWEST_ROWS_TO_COUNT_ON_THREADS for node in dense]
-        histograms = _large_ones_on_threads(self._count_dense, dense, is_large)
-        yield from batches(list(zip(dense, histograms, strict=True)))
+        yield from batches(list(zip(dense, self._count_dense(dense), strict=True)))
         batch, cells, channels = [], 0, self._objective.channels
         for node in sparse:
             batch.append(node)
@@ -197,20 +211,31 @@ class MemoryCounter:
                 yield self._count_sparse(batch)
                 batch, cells = [], 0
 
-    def _count_dense(self, node: TrainingNode) -> Histogram:
-        """A node that has rows enough to fill much of a whole histogram."""
-        rows, columns = _rows(node), len(self.features)
+    def _count_dense(self, nodes: list[TrainingNode]) -> Iterator[Histogram]:
+        """Nodes that have rows enough to fill much of a whole histogram. Threads share the largest."""
+        pieces = [
+            np.array_split(_rows(node), 1 + (len(_rows(node)) > _MOST_ROWS_FOR_A_THREAD)) for node in nodes
+        ]
+        all_pieces = list(chain.from_iterable(pieces))
+        is_large = [len(rows) >= _FEWEST_ROWS_TO_COUNT_ON_THREADS for rows in all_pieces]
+        counted = iter(_large_ones_on_threads(self._count_rows, all_pieces, is_large))
+        for own in pieces:
+            stats = np.sum([next(counted) for _ in own], axis=0)
+            slots = np.flatnonzero(stats.any(axis=0))
+            yield Histogram(slots, stats.take(slots, axis=1))
+
+    def _count_rows(self, rows: Array) -> Array:
+        """The stats of every slot."""
+        columns = len(self.features)
         step = max(_CHUNK_CELLS, self.width) // columns + 1
         totals = np.zeros((len(self._amounts), self.width))
         for start in range(0, len(rows), step):
             chunk = rows[start : start + step]
             cells = self.cells.take(chunk, 0).ravel().astype(np.intp)
             for total, amount in zip(totals, _of_rows(self._amounts, chunk, columns), strict=True):
-                total += np.bincount(cells, amount, self.width)
+                np.add.at(total, cells, 1.0 if amount is None else amount)  # This is quicker than bincount.
         by_class = totals.reshape(len(totals), -1, self._classes)
-        stats = np.vstack([by_class[0].T, by_class[1:].sum(axis=2)])
-        slots = np.flatnonzero(stats.any(axis=0))
-        return Histogram(slots, stats.take(slots, axis=1))
+        return np.vstack([by_class[0].T, by_class[1:].sum(axis=2)])
 
     def _count_sparse(self, nodes: list[TrainingNode]) -> Histograms:
         """Many small nodes together, by the cells that they really have."""
@@ -243,12 +268,23 @@ class MemoryCounter:
         )
 
     def totals(self, nodes: Sequence[TrainingNode], *, weighted: bool = True) -> list[Array]:
-        rows, places = self._rows_and_places(nodes)
-        amounts = _of_rows(self._amounts if weighted else self._amounts_of_all(self._counts), rows)
-        stats = sum_by_channel(amounts, self.labels.take(rows), self._classes, places, len(nodes))
-        return list(stats.T.copy())
+        amounts, result = self._amounts if weighted else self._amounts_of_all(self._counts), []
+        for rows in self._find_rows(nodes):
+            weights, *others = _of_rows(amounts, rows)
+            by_class = np.array([_total(weights, rows)])
+            if self._classes > 1:
+                by_class = np.bincount(self.labels.take(rows), weights, self._classes)
+            result.append(np.append(by_class, [_total(each, rows) for each in others]))
+        return result
 
-    def _rows_and_places(self, nodes: Sequence[TrainingNode]) -> tuple[Array, Array]:
-        """The rows of all the nodes, and the place of each one's node."""
-        rows_of_nodes = self._find_rows(nodes)
-        return np.concatenate(rows_of_nodes), np.arange(len(nodes)).repeat(list(map(len, rows_of_nodes)))
+    def extremes(self, nodes: Sequence[TrainingNode]) -> Array:
+        by_node = map(self._targets.take, self._find_rows(nodes))
+        return np.array([(targets.min(), targets.max()) for targets in by_node]).T
+
+    def deviations(self, nodes: Sequence[TrainingNode], grids: Sequence[Grid]) -> Array:
+        sums = []
+        for rows, grid in zip(self._find_rows(nodes), grids, strict=True):
+            weights, counts = _of_rows([self._weights, self._counts], rows)
+            offsets, squares = on_grid(self._targets.take(rows), weights, grid)
+            sums.append([_total(counts, rows), offsets.sum(), np.abs(offsets).sum(), squares.sum()])
+        return np.array(sums).T

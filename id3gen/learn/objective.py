@@ -1,16 +1,19 @@
 """What the learner optimises: the meaning of the numbers in a histogram.
 
 `stats` is an array of channels by entries, where an entry is a bin, a side of a cut or a node. The first
-channels hold the weight of each class. Where rows have weights and a rule needs several rows, a last channel
-counts them. The rest of the learner only adds and subtracts channels.
+channels hold the weight of each class. Numbers to predict are all in one class, and two more channels sum
+them and their squares. Where rows have weights and a rule needs several rows, a last channel counts them. The
+rest of the learner only adds and subtracts channels.
 """
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 
 from id3gen.arrays import Array
+from id3gen.data.scaling import Scaling
 from id3gen.learn.runs import Runs
 
 
@@ -28,10 +31,12 @@ class Objective(ABC):
     """The weight that is as much evidence as one row."""
     min_rows: int = 1
     has_row_channel: bool = False
+    scaling: Scaling | None = None
+    """For a number to predict."""
 
     @property
     def channels(self) -> int:
-        return self.classes + self.has_row_channel
+        return self.classes + (2 if self.scaling else 0) + self.has_row_channel
 
     def class_weights(self, stats: Array) -> Array:
         """As they were counted, in whole numbers."""
@@ -59,6 +64,10 @@ class Objective(ABC):
     def classes_present(self, stats: Array) -> Array:
         result: Array = np.count_nonzero(self.class_weights(stats), axis=0)
         return result
+
+    def on_these_rows(self) -> Self:
+        """The objective for reporting what a cut gains, with no thought for new rows."""
+        return self
 
     def bits_after_cut(self, left: Array, whole: Array, directions: Array | None = None) -> Array:
         """The impurity of both sides together, in bits. Infinity where a side is too small, or the answer
@@ -93,6 +102,11 @@ class Objective(ABC):
     @abstractmethod
     def free_parameters(self) -> int:
         """How many numbers a leaf estimates."""
+
+    @property
+    @abstractmethod
+    def description_rate(self) -> float:
+        """Bits of gain charged for each bit that it takes to name a cut among its rivals."""
 
     @abstractmethod
     def least_gain(self, whole: Array) -> Array | float:

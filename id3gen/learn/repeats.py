@@ -4,12 +4,17 @@ import math
 
 import numpy as np
 
+from id3gen.arrays import Array
 from id3gen.data.infer.codes import MOST_CODES
 from id3gen.data.infer.kinds import Profile
 from id3gen.data.prepare import TrainingSchema
 from id3gen.learn import tuning
-from id3gen.learn.histogram import Repeats, RowCounter
+from id3gen.learn.graph import TrainingNode
+from id3gen.learn.histogram import GroupSums, Repeats, RowCounter
+from id3gen.learn.numbers.summary import summarise
 from id3gen.learn.objective import Objective
+
+_LIKENESS_PLACES = 3
 
 
 def _distinct_values(profile: Profile) -> int:
@@ -25,8 +30,11 @@ def _lists_every_value(profile: Profile) -> bool:
 
 
 def is_truth_table(schema: TrainingSchema, counter: RowCounter) -> bool:
-    """Whether every combination of the inputs' values occurs, and each with only one label."""
-    if not schema.inputs or not all(map(_lists_every_value, schema.inputs)):
+    """Whether every combination of the inputs' values occurs, and each with only one label.
+
+    Numbers to predict show nothing by that: each year and region of a survey has one, noise and all.
+    """
+    if schema.scaling or not schema.inputs or not all(map(_lists_every_value, schema.inputs)):
         return False
     combinations = math.prod(map(_distinct_values, schema.inputs))
     if combinations > schema.rows:
@@ -61,18 +69,37 @@ def are_copies(repeats: Repeats, schema: TrainingSchema) -> bool:
     return (are_many or are_multiplied) and 2 * contradictions <= repeats.distinct_inputs
 
 
-def independent_rows(counter: RowCounter, objective: Objective) -> int:
+def _likeness_of_classes(counter: RowCounter, class_rows: Array) -> tuple[float, GroupSums]:
+    """How often two rows of a group have the same label, beyond chance (Fleiss's kappa)."""
+    sums = counter.group_sums(None)
+    chance = float(class_rows @ class_rows) / float(class_rows.sum()) ** 2
+    if chance == 1 or not sums.pairs:
+        return 0.0, sums
+    return (sums.products / sums.pairs - chance) / (1 - chance), sums
+
+
+def _likeness_of_numbers(
+    counter: RowCounter, root: TrainingNode, objective: Objective
+) -> tuple[float, GroupSums]:
+    """The correlation between two rows of a group."""
+    whole = summarise(counter, [root], objective)
+    sums, variance = counter.group_sums(float(whole.mean[0])), float(whole.variance[0])
+    if not variance or not sums.pairs:
+        return 0.0, sums
+    # The sums are not exact, so this is rounded to be the same in any row order and any engine.
+    return round(min(sums.products / sums.pairs / variance, 1), _LIKENESS_PLACES), sums
+
+
+def independent_rows(schema: TrainingSchema, counter: RowCounter, objective: Objective) -> int:
     """How many separate rows give as much evidence as the table's, of which those in a group are alike.
 
-    As far as a group decides its rows' labels, the group counts once. For the rest, each row counts.
+    As far as a group decides its rows' targets, the group counts once. For the rest, each row counts.
     """
-    class_rows = objective.class_weights(counter.totals([counter.root()], weighted=False)[0])
-    rows, sums = float(class_rows.sum()), counter.group_sums()
-    chance = float(class_rows @ class_rows) / rows**2
-    if chance == 1 or sums.rows == sums.groups:
-        return int(rows)
-    # How often two rows of a group have the same label, and how far that is beyond chance (Fleiss's kappa).
-    agreement = (sums.squared_class_sizes - sums.rows) / (sums.squared_sizes - sums.rows)
-    likeness = max((agreement - chance) / (1 - chance), 0)
-    # Moulton's factor multiplies the likeness of the labels by that of an input, here taken to be equal.
-    return round(rows - likeness**2 * (sums.rows - sums.groups))
+    root = counter.root()
+    if objective.scaling:
+        likeness, sums = _likeness_of_numbers(counter, root, objective)
+    else:
+        class_rows = objective.class_weights(counter.totals([root], weighted=False)[0])
+        likeness, sums = _likeness_of_classes(counter, class_rows)
+    # Moulton's factor multiplies the likeness of the targets by that of an input, here taken to be equal.
+    return round(schema.rows - max(likeness, 0) ** 2 * (sums.rows - sums.groups))

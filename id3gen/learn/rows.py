@@ -12,6 +12,10 @@ class CodedRows:
     codes: Sequence[Array]
     """For each feature, the codes from 1 on stand for its categories or its sorted `values`."""
     labels: Array
+    """Classes, or codes that are in the order of the `targets`."""
+    targets: Array | None = None
+    seen_targets: Array | None = None
+    """The numbers to predict, and what the learner sees of them."""
     counts: Array | None = None
     """How many rows each stands for."""
     weights: Array | None = None

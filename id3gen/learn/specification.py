@@ -27,7 +27,11 @@ def build_specification(grower: Grower, root: TrainingNode, max_rules: int | Non
 
 
 def refuse_inexact(model: BareModel, options: LearnOptions) -> None:
-    wrong = {leaf: rule for leaf, rule in rules(model).items() if rule.correct != rule.rows}
+    wrong = {
+        leaf: rule
+        for leaf, rule in rules(model).items()
+        if rule.typical_error or rule.correct not in (None, rule.rows)
+    }
     if not wrong:
         return
     if limits := [option(name) for name in _LIMITS if name in options.changed()]:
@@ -37,10 +41,14 @@ def refuse_inexact(model: BareModel, options: LearnOptions) -> None:
         )
     leaf, rule = next(iter(wrong.items()))
     evidence = model.tree.nodes[leaf].evidence
-    assert evidence and evidence.weights
+    assert evidence
     place = f"where {rule.when}" if rule.conditions else "in the table"
+    if evidence.weights:
+        targets, place = "labels", f"{place}, whose labels are {listed(evidence.weights)}"
+    else:
+        targets = "numbers"
     raise InputError(
-        f"No tree can reproduce every row, since some have the same inputs and different labels. Look at the "
-        f"{counted(evidence.rows, 'row')} {place}, whose labels are {listed(evidence.weights)}. "
+        f"No tree can reproduce every row, since some have the same inputs and different {targets}. Look at "
+        f"the {counted(evidence.rows, 'row')} {place}. "
         f"Mend them, keep a column that tells them apart, or drop {option('exact')}."
     )

@@ -4,6 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+import numpy as np
+
 from id3gen.arrays import Array
 from id3gen.data.prepare import TrainingSchema
 from id3gen.errors import InputError
@@ -18,12 +20,16 @@ from id3gen.learn.graph import TrainingNode
 from id3gen.learn.grow import Grower
 from id3gen.learn.held_out import Scorecard, estimate
 from id3gen.learn.histogram import RowCounter
+from id3gen.learn.numbers.finish import NumberFinisher
+from id3gen.learn.numbers.scorecard import NumberScorecard
+from id3gen.learn.numbers.summary import summarise
 from id3gen.learn.objective import Objective
 from id3gen.learn.retrain import retrain
 from id3gen.learn.specification import refuse_inexact
 from id3gen.model.bare import BareModel
+from id3gen.model.probabilities import needs_classes
 from id3gen.model.provenance import HeldOut
-from id3gen.options import LearnOptions
+from id3gen.options import CLASS_OPTIONS, LearnOptions
 
 
 class Learned(NamedTuple):
@@ -58,6 +64,10 @@ class Learner:
         root = self.counter.root()
         return rank_columns(self._grower(self.counter, root, self.objective, "Counting"), root)
 
+    def variance(self) -> float:
+        """Of a number to predict."""
+        return float(summarise(self.counter, [self.counter.root()], self.objective).variance[0])
+
     def learn(self, old: BareModel | None = None, class_weights: Array | None = None) -> Learned:
         """`class_weights` move the labels, as a cost does."""
         if old and not self.algorithm.can_retrain:
@@ -65,7 +75,7 @@ class Learner:
                 f"{option('previous')} works with compact and id3. A ranked table is always built whole."
             )
         root = self.counter.root()
-        task = self._class_task(root, old, class_weights)
+        task = self._number_task() if self.schema.scaling else self._class_task(root, old, class_weights)
         grower = self._grower(self.counter, root, task.objective, "Learning")
         ranking = rank_columns(grower, root)
         model = self._fit(grower, root, task, old)
@@ -82,6 +92,12 @@ class Learner:
     @property
     def _abstains(self) -> bool:
         return self.options.unseen == "abstain"
+
+    def _number_task(self) -> _Task:
+        if given := sorted(self.options.changed().keys() & CLASS_OPTIONS):
+            raise needs_classes(option(given[0]), self.schema.target)
+        finisher = NumberFinisher(self.schema, self.objective, self.algorithm, self._abstains)
+        return _Task(self.objective, finisher.model, NumberScorecard(self.objective), np.empty(0))
 
     def _class_task(self, root: TrainingNode, old: BareModel | None, class_weights: Array | None) -> _Task:
         assert isinstance(self.objective, Entropy)

@@ -1,7 +1,7 @@
 """The settings that decide which tree is learned.
 
 Sizes that only affect speed, and guards against rounding, stand beside their code.
-Changing a setting changes users' rules, so measure it with benchmarks/accuracy.py.
+Changing a setting changes users' rules, so measure it with benchmarks/accuracy.py or regression.py.
 benchmarks/settings.py shows what each one buys.
 """
 
@@ -80,6 +80,28 @@ LEAST_PULL = 1.0
 PULL_IN_PURE_NOISE = 30.0
 """A node is given this many rows with its parent's probabilities: the first in any table, and the second in
 proportion to the share of the labels' entropy that the tree leaves."""
+
+# Regression. The settings for bins, growth and search apply to it too.
+
+NUMBER_DESCRIPTION_RATE = 0.75
+"""As DESCRIPTION_RATE, and also in pruning. It is below 1, since shrinking undoes part of a bad cut."""
+DOUBTED_ROWS = 5.0
+"""When cuts are compared, one that sets this many rows apart counts for half of what it saves."""
+NUMBER_SMALL_BRANCH_BITS = 60.0
+"""As SMALL_BRANCH_BITS. Real numbers have longer tails than the normal noise that the bits assume."""
+LEAST_SHARE = 0.0005
+"""A cut must also explain this share of the table's variance. In a large table far less would be certain, but
+not worth a rule."""
+ROOM_FOR_INTERACTIONS = 4.0
+"""Growth goes through smaller gains in a node whose squared error is over this many times that share."""
+SHARE_FOR_ALL_RULES = 0.01
+"""With a limit on rules, that share is at most this much divided by the limit."""
+NOISE_ROWS = 20.0
+"""A node's variance is estimated as if it had this many more rows with the table's usual noise."""
+NUMBER_PULL = 10.0
+"""A node of this many rows, if it is as noisy as its parent, takes half of the step between their means."""
+ROUNDING_SHARE = 1 / 3
+"""A value is rounded to a power of ten that is at most this share of its standard error."""
 
 # Retraining
 

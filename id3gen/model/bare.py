@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from id3gen.model.provenance import Provenance
 from id3gen.model.schema import Schema
 from id3gen.model.tree import Tree
-from id3gen.model.values import Label
+from id3gen.model.values import Prediction
 
 
 @dataclass(frozen=True)
@@ -18,6 +18,6 @@ class BareModel:
     def leaf(self, row: Mapping[str, object]) -> int | None:
         return self.tree.leaf(self.schema.read(row))
 
-    def predict(self, row: Mapping[str, object]) -> Label | None:
-        """The label for one row of typed values or raw text. None where the model abstains."""
+    def predict(self, row: Mapping[str, object]) -> Prediction | None:
+        """The label or number for one row of typed values or raw text. None where the model abstains."""
         return self.tree.label(self.leaf(row))

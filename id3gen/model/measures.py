@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from id3gen.model.stored import Finite, Share, Stored
-from id3gen.text import percent, plain_number
+from id3gen.text import decimals, percent, plain_number
 
 _LEAST_PROBABILITY = 1e-6
 """A certain answer that is wrong would otherwise make the log loss infinite."""
@@ -44,16 +44,12 @@ class RiskMeasures(Stored, frozen=True, kw_only=True):
 
     def __str__(self) -> str:
         return (
-            f"AUC {_figure(self.auc, 3)}, log loss {self.log_loss:.3f}, "
+            f"AUC {decimals(self.auc, 3)}, log loss {self.log_loss:.3f}, "
             f"precision {percent(self.precision)}, recall {percent(self.recall)}, "
-            f"lift {_figure(self.lift, 1)} ({_figure(self.top_decile_lift, 1)} in the riskiest tenth), "
+            f"lift {decimals(self.lift, 1)} ({decimals(self.top_decile_lift, 1)} in the riskiest tenth), "
             f"cost {self.cost:.3f} a row against {self.baseline_cost:.3f} with no model "
             f"(a miss costs {plain_number(self.miss_cost)}, a false alarm 1)"
         )
-
-
-def _figure(value: float | None, places: int) -> str:
-    return "-" if value is None else f"{value:.{places}f}"
 
 
 def _ratio(part: float, whole: float) -> float | None:

@@ -3,9 +3,10 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from id3gen.interface import option
 from id3gen.model.bare import BareModel
 from id3gen.model.names import distinct_names
-from id3gen.model.probabilities import class_probabilities, risk
+from id3gen.model.probabilities import class_probabilities, needs_classes, risk
 from id3gen.model.rules import rules
 from id3gen.model.schema import Schema
 from id3gen.model.values import Label, label_text
@@ -19,7 +20,7 @@ class Probabilities(dict[Label, float]):
 
 
 Scalar = Label | float | None
-"""A label, a probability or a rule's id; None where the model abstains."""
+"""A label, a number, a probability or a rule's id; None where the model abstains."""
 Output = Scalar | Probabilities
 
 
@@ -39,9 +40,11 @@ def _at_each_leaf(model: BareModel, output: str) -> list[Output]:
     if output == "rule":
         rule_of = rules(model)
         return [rule_of[leaf].id for leaf in model.tree.leaves]
-    values = [model.tree.nodes[leaf].value for leaf in model.tree.leaves]
     if output == "label":
-        return [value.label for value in values]
+        return [model.tree.label(leaf) for leaf in model.tree.leaves]
+    if model.schema.predicts_numbers:
+        raise needs_classes(option("outputs", output), model.schema.target)
+    values = [model.tree.nodes[leaf].classification for leaf in model.tree.leaves]
     if output == "probability":
         return [value.probability for value in values]
     schema = model.schema

@@ -12,12 +12,16 @@ from id3gen.model.tree import Classification
 from id3gen.model.values import Label, label_text
 
 
+def needs_classes(given: str, target: str) -> InputError:
+    return InputError(f"{given} is about classes, but {quoted(target)} is predicted as a number.")
+
+
 def knows_every_class(schema: Schema, value: Classification) -> bool:
     return value.others is not None or len(schema.labels) <= 2
 
 
 def model_knows_every_class(model: BareModel) -> bool:
-    return all(knows_every_class(model.schema, node.value) for node in model.tree.nodes)
+    return all(knows_every_class(model.schema, node.classification) for node in model.tree.nodes)
 
 
 def class_probability(schema: Schema, value: Classification, label: Label) -> float:
@@ -56,7 +60,7 @@ def segment_at(
     model: BareModel, leaf: int | None, positive: Label, positives: float, negatives: float
 ) -> Segment:
     """Rows without an answer are not flagged, and have the root's risk, which is that of any row."""
-    value = model.tree.nodes[0 if leaf is None else leaf].value
+    value = model.tree.nodes[0 if leaf is None else leaf].classification
     is_flagged = model.tree.label(leaf) == positive
     return Segment(class_probability(model.schema, value, positive), is_flagged, positives, negatives)
 

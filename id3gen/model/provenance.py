@@ -1,18 +1,22 @@
 """How a model was trained, and what was measured. None of it affects a prediction."""
 
 from id3gen.errors import counted, quoted
+from id3gen.model.error_measures import ErrorMeasures
 from id3gen.model.measures import RiskMeasures
 from id3gen.model.stored import Count, Finite, Share, Stored
+from id3gen.text import percent
 
 OptionValue = str | int | float | bool | tuple[str, ...]
 
 
-class HeldOut(Stored, frozen=True):
-    """Accuracy on rows that were kept out of training, beside always guessing one class."""
+class HeldOut(Stored, frozen=True, kw_only=True):
+    """Results on rows that were kept out of training: `accuracy` for classes, and `errors` for a number."""
 
     rows: Count
-    accuracy: Share
-    baseline: Share
+    accuracy: Share | None = None
+    baseline: Share | None = None
+    """The accuracy of always guessing the commonest class."""
+    errors: ErrorMeasures | None = None
     folds: Count
     folds_run: Count
     risk: RiskMeasures | None = None
@@ -37,9 +41,11 @@ class HeldOut(Stored, frozen=True):
         return f"{text}, with repeated rows kept together" if self.has_copies else text
 
     def __str__(self) -> str:
+        if self.errors:
+            return self.errors.with_method(f" ({self.method})")
         return (
-            f"{self.accuracy:.1%} ({self.method}); always guessing the commonest class gives "
-            f"{self.baseline:.1%}"
+            f"{percent(self.accuracy)} ({self.method}); always guessing the commonest class gives "
+            f"{percent(self.baseline)}"
         )
 
 
@@ -60,6 +66,6 @@ class Provenance(Stored, frozen=True):
     options: dict[str, OptionValue] = {}
     """The training options that were not defaults, for retraining."""
     gains: dict[str, Finite] = {}
-    """Each input's information gain, best first."""
+    """Each input's information gain or, for a number, the share of the variance explained, best first."""
     held_out: HeldOut | None = None
     enumerators: Enumerators | None = None

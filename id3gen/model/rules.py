@@ -11,7 +11,8 @@ from id3gen.model.conditions import Condition, Region, branches, is_everything, 
 from id3gen.model.mentions import mentions
 from id3gen.model.probabilities import known_risk
 from id3gen.model.sentences import describe_all, spoken
-from id3gen.model.values import Label
+from id3gen.model.tree import Classification
+from id3gen.model.values import Prediction
 
 _ID_DIGITS = 8
 
@@ -20,8 +21,9 @@ _ID_DIGITS = 8
 class Rule:
     id: str
     conditions: tuple[Condition, ...]
-    label: Label
-    probability: float
+    label: Prediction
+    probability: float | None
+    """None for a number, as are `correct` and `risk`."""
     rows: int | None
     """The training rows that met the conditions; None if the model has no evidence."""
     correct: int | None
@@ -29,6 +31,8 @@ class Rule:
     """The conditions in words."""
     risk: float | None = None
     """The probability of the positive class, if the model has one."""
+    typical_error: float | None = None
+    """For a number: the root mean squared error on those rows."""
 
     def __str__(self) -> str:
         if not self.conditions:
@@ -40,14 +44,13 @@ class Rule:
         return self.correct / self.rows if self.rows and self.correct is not None else None
 
     def fields(self) -> dict[str, object]:
+        measures = {"correct": self.correct, "probability": self.probability, "risk": self.risk}
         return {
             "id": self.id,
             "conditions": [condition.fields() for condition in self.conditions],
             "label": self.label,
             "rows": self.rows,
-            "correct": self.correct,
-            "probability": self.probability,
-            "risk": self.risk,
+            **({"typical_error": self.typical_error} if self.probability is None else measures),
             "text": str(self),
         }
 
@@ -78,15 +81,17 @@ def rules(model: BareModel) -> dict[int, Rule]:
     for index, conditions in paths.items():
         leaf, digest = model.tree.nodes[index], digests[index]
         digits = _ID_DIGITS if uses[digest[:_ID_DIGITS]] == 1 else 2 * _ID_DIGITS
+        evidence, value = leaf.evidence, leaf.value if isinstance(leaf.value, Classification) else None
         result[index] = Rule(
             # The letter stops a spreadsheet from reading an id such as 12e45678 as a number.
             id="r" + digest[:digits],
             conditions=conditions,
-            label=leaf.value.label,
-            probability=leaf.value.probability,
-            rows=leaf.evidence.rows if leaf.evidence else None,
-            correct=leaf.evidence.correct if leaf.evidence else None,
+            label=leaf.label,
+            probability=value.probability if value else None,
+            rows=evidence.rows if evidence else None,
+            correct=evidence.correct if evidence else None,
             when=describe_all(conditions, model.schema.column, mentioned),
-            risk=known_risk(model.schema, leaf.value),
+            risk=known_risk(model.schema, value) if value else None,
+            typical_error=evidence.moments.error if evidence and evidence.moments else None,
         )
     return result

@@ -14,13 +14,19 @@ class Schema(Stored, frozen=True):
     """The stem of the training file, or the table's name."""
     target: str
     labels: tuple[Label, ...]
-    """In the order of their texts."""
+    """In the order of their texts. A regression tree has none."""
     table_columns: tuple[str, ...]
     """Every column of the training table, so that outputs can avoid their names."""
     columns: tuple[Column, ...]
     """The columns that the splits use."""
     positive: Label | None = None
     """The class that the risk is about."""
+    target_column: Column | None = None
+    """For a regression tree: how its target is read."""
+
+    @property
+    def predicts_numbers(self) -> bool:
+        return self.target_column is not None
 
     @cached_property
     def column(self) -> dict[str, Column]:

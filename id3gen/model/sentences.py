@@ -11,14 +11,14 @@ from id3gen.model.columns import Column, Kind
 from id3gen.model.conditions import Among, Condition, Range, is_empty, is_everything
 from id3gen.model.mentions import Mentions
 from id3gen.model.times import duration_text, time_text
-from id3gen.model.values import Label, Threshold, as_number, label_text
+from id3gen.model.values import Prediction, Threshold, as_number, label_text
 from id3gen.text import joined, plain_number, visible
 
 _BARE_WORDS = re.compile(r"[\w<>=+./%$-]+( [\w<>=+./%$-]+)*")
 _SENTENCE_WORDS = {"and", "or", "not", "is", "missing", "other", "then"}
 
 
-def spoken(value: Label) -> str:
+def spoken(value: Prediction) -> str:
     """A name or value in a sentence, quoted where it could be taken for part of the sentence."""
     text = label_text(value)
     if _BARE_WORDS.fullmatch(text) and _SENTENCE_WORDS.isdisjoint(text.split()):

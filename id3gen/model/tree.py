@@ -1,17 +1,19 @@
 """The tree as a flat table of nodes, and the reference definition of where a row goes."""
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import date
 from functools import cached_property
 
 from msgspec import field
 
 from id3gen.errors import counted
-from id3gen.model.stored import Count, Finite, Share, Stored
-from id3gen.model.values import Label, Value, as_number
+from id3gen.model.stored import Count, Finite, Share, Size, Stored
+from id3gen.model.values import Label, Prediction, Value, as_number
+from id3gen.text import approximate
 
 AT_MOST, ABOVE = "<=", ">"
+ERROR_DIGITS = 2
 
 
 class Split(Stored, frozen=True):
@@ -52,31 +54,82 @@ class Split(Stored, frozen=True):
 
 
 class Classification(Stored, frozen=True):
-    """What a node answers if it is a leaf."""
-
     label: Label
     probability: Share
     others: dict[str, Share] | None = None
     """With over two classes, the probabilities of the others, by their texts. Those of 0 are left out."""
 
 
+class Moments(Stored, frozen=True):
+    """Of the numbers that a node's training rows had. Both are weighted."""
+
+    mean: Finite
+    error: Size
+    """Their root mean squared distance from the node's value."""
+    weight: Size | None = None
+    """In average rows. None if every row weighs 1."""
+
+
 class Evidence(Stored, frozen=True):
-    """The training rows that reached a node."""
+    """The training rows that reached a node. It has `correct` for a class, and `moments` for a number."""
 
     rows: Count
-    correct: Count
+    correct: Count | None = None
     """Those of them that had the node's label."""
     weights: dict[str, Count | Finite] | None = None
     """Each class that occurred, by its text, with its weight in average rows."""
+    moments: Moments | None = None
+
+    @property
+    def weight(self) -> float:
+        """For a number: in average rows."""
+        return self.rows if self.moments is None or self.moments.weight is None else self.moments.weight
+
+    @property
+    def is_exact(self) -> bool:
+        """Whether the node's answer is right for every row."""
+        return self.moments.error == 0 if self.moments else self.correct == self.rows
 
     def __str__(self) -> str:
-        return f"{self.correct:,} of {counted(self.rows, 'row')}"
+        rows = counted(self.rows, "row")
+        if not self.moments:
+            return f"{self.correct:,} of {rows}"
+        if self.is_exact:
+            return f"{rows}, exact"
+        return f"{rows}, typically within {approximate(self.moments.error, ERROR_DIGITS)}"
+
+
+def _together(parts: Sequence[Evidence]) -> Evidence:
+    rows = sum(part.rows for part in parts)
+    weighted = [(part.weight, part.moments) for part in parts if part.moments]
+    if not weighted:
+        return Evidence(rows, sum(part.correct or 0 for part in parts))
+    weight = sum(each for each, _ in weighted)
+    shares = [(each / weight if weight else 0.0, moments) for each, moments in weighted]
+    mean = sum(share * moments.mean for share, moments in shares)
+    error = math.hypot(*(math.sqrt(share) * moments.error for share, moments in shares))
+    return Evidence(rows, moments=Moments(mean, error, weight))
 
 
 class Node(Stored, frozen=True, kw_only=True):
     split: Split | None = None
-    value: Classification
+    value: Classification | Finite
+    """What it answers if it is a leaf."""
     evidence: Evidence | None = None
+
+    @property
+    def label(self) -> Prediction:
+        return self.value.label if isinstance(self.value, Classification) else self.value
+
+    @property
+    def classification(self) -> Classification:
+        assert isinstance(self.value, Classification)
+        return self.value
+
+    @property
+    def number(self) -> float:
+        assert not isinstance(self.value, Classification)
+        return self.value
 
 
 class Tree(Stored, frozen=True, kw_only=True):
@@ -111,16 +164,15 @@ class Tree(Stored, frozen=True, kw_only=True):
             index = self.children[index][branch]
         return index
 
-    def label(self, leaf: int | None) -> Label | None:
-        return None if leaf is None else self.nodes[leaf].value.label
+    def label(self, leaf: int | None) -> Prediction | None:
+        return None if leaf is None else self.nodes[leaf].label
 
     def evidence_of(self, leaves: Iterable[int]) -> Evidence | None:
         """The rows of several leaves together, if they are all known."""
-        rows = correct = 0
+        parts = []
         for leaf in leaves:
             evidence = self.nodes[leaf].evidence
             if evidence is None:
                 return None
-            rows += evidence.rows
-            correct += evidence.correct
-        return Evidence(rows, correct)
+            parts.append(evidence)
+        return _together(parts)

@@ -5,10 +5,11 @@ from collections.abc import Hashable, Sequence
 from datetime import date
 
 from id3gen.errors import quoted
-from id3gen.limits import MAX_CLASSES, MAX_NODES
+from id3gen.limits import LARGEST_TARGET, MAX_CLASSES, MAX_NODES
 from id3gen.model.bare import BareModel
 from id3gen.model.columns import FALSE_WORDS, TRUE_WORDS, Column, Kind, Part
 from id3gen.model.formats import MONTH_NUMBERS, TIME_EDITS, DateFormat, NumberFormat
+from id3gen.model.schema import Schema
 from id3gen.model.times import DAY_SECONDS, UNIT_LETTERS, WEEKDAYS, DurationFormat
 from id3gen.model.tree import ABOVE, AT_MOST, Node, Split
 from id3gen.model.values import Label, Threshold, label_text
@@ -33,11 +34,7 @@ def _are_distinct(items: Sequence[Hashable]) -> bool:
 def validate(model: BareModel) -> None:
     schema, nodes = model.schema, model.tree.nodes
     labels = {label_text(label): label for label in schema.labels}
-    _require(len(labels) == len(schema.labels) and "" not in labels, "a label is empty or repeated")
-    _require(len(labels) <= MAX_CLASSES, f"it has over {MAX_CLASSES:,} labels")
-    _require(len(set(map(type, schema.labels))) == 1, "its labels are not all of one type")
-    if schema.positive is not None:
-        _require(labels.get(label_text(schema.positive)) == schema.positive, "its positive class is unknown")
+    _validate_target(schema, labels)
     _require(len(schema.column) == len(schema.columns), "a column is repeated")
     for column in schema.columns:
         _validate_column(column)
@@ -52,12 +49,28 @@ def validate(model: BareModel) -> None:
     for node in nodes:
         _require(open_branches, "there are nodes that no branch leads to")
         open_branches -= 1
-        _validate_node(node, labels)
+        if schema.predicts_numbers:
+            _validate_number_node(node)
+        else:
+            _validate_class_node(node, labels)
         if split := node.split:
             _require(split.column in keys, f"a split uses the unknown column {quoted(split.column)}")
             _validate_split(split, schema.column[split.column], keys[split.column])
             open_branches += len(split.groups)
     _require(not open_branches, "a branch leads to no node")
+
+
+def _validate_target(schema: Schema, labels: dict[str, Label]) -> None:
+    if column := schema.target_column:
+        _require(not labels and schema.positive is None, "it predicts both classes and a number")
+        _require(column.name == schema.target and column.cell_kind.is_amount, "its target is no number")
+        _validate_column(column)
+        return
+    _require(len(labels) == len(schema.labels) and "" not in labels, "a label is empty or repeated")
+    _require(len(labels) <= MAX_CLASSES, f"it has over {MAX_CLASSES:,} labels")
+    _require(len(set(map(type, schema.labels))) == 1, "its labels are not all of one type")
+    if schema.positive is not None:
+        _require(labels.get(label_text(schema.positive)) == schema.positive, "its positive class is unknown")
 
 
 def _validate_column(column: Column) -> None:
@@ -124,7 +137,17 @@ def _is_date_format(format: DateFormat) -> bool:
     )
 
 
-def _validate_node(node: Node, labels: dict[str, Label]) -> None:
+def _validate_number_node(node: Node) -> None:
+    _require(isinstance(node.value, float), "a node has a label in place of a number")
+    _require(abs(node.number) <= LARGEST_TARGET, "a node's number is too large")
+    if evidence := node.evidence:
+        has_classes = evidence.correct is not None or evidence.weights is not None
+        _require(evidence.moments and not has_classes, "a node's evidence is not about a number")
+
+
+def _validate_class_node(node: Node, labels: dict[str, Label]) -> None:
+    if isinstance(node.value, float | int):
+        raise Damaged("a node has a number in place of a label")
     label = node.value.label
     if labels.get(label_text(label)) != label:
         raise Damaged(f"a node has the unknown label {quoted(label)}")
@@ -133,7 +156,8 @@ def _validate_node(node: Node, labels: dict[str, Label]) -> None:
         _require(is_known, "a node has the probability of an unknown label, or its own label's twice")
     if evidence := node.evidence:
         weights = evidence.weights or {}
-        _require(evidence.correct <= evidence.rows, "a node's counts are impossible")
+        is_possible = evidence.correct is not None and evidence.correct <= evidence.rows
+        _require(is_possible and not evidence.moments, "a node's counts are impossible")
         _require(weights.keys() <= labels.keys(), "a node has the weight of an unknown label")
         _require(min(weights.values(), default=0) >= 0, "a node has a negative weight")
 

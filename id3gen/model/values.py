@@ -4,11 +4,15 @@ from collections.abc import Sized
 from datetime import date
 from enum import Enum
 
+from id3gen.text import plain_number
+
 Value = str | float | date | None
 """An input: a category, a double, a day, or None for missing. A time or a duration is its seconds."""
 Threshold = float | date
 Label = str | int | bool
 """All of a model's labels have one of these types."""
+Prediction = Label | float
+"""A class's label or, from a regression tree, a number."""
 
 
 def as_number(value: Threshold) -> float:
@@ -16,7 +20,9 @@ def as_number(value: Threshold) -> float:
     return float(value.toordinal()) if isinstance(value, date) else value
 
 
-def label_text(label: Label) -> str:
+def label_text(label: Prediction) -> str:
+    if isinstance(label, float):
+        return plain_number(label)
     return str(label).lower() if isinstance(label, bool) else str(label)
 
 

@@ -5,14 +5,14 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from id3gen.model.values import Label, label_text
+from id3gen.model.values import Prediction, label_text
 from id3gen.text import visible, width
 
 MOST_SHOWN = 15
 """Rows of a list that could be long. The JSON form has them all."""
 LONGEST_SHOWN = 600
 """Characters of a rule or region in such a list."""
-_FIGURE = re.compile(r"[-+]?[\d,.]*%?")
+_FIGURE = re.compile(r"[-+]?[\d,.]*(e[-+]\d+)?%?")
 # GitHub turns these into mentions, links and emoji even when they are escaped, but never inside code.
 _LINKED = re.compile(r"([^\s`\\]*(?:@\w|#\d|://|www\.|:\w+:)[^\s`\\]*)")
 
@@ -52,7 +52,7 @@ def figure(count: int | None) -> str:
     return "-" if count is None else f"{count:,}"
 
 
-def answer_text(label: Label | None) -> str:
+def answer_text(label: Prediction | None) -> str:
     return "(no answer)" if label is None else shortened(label_text(label), 60)
 
 

@@ -11,6 +11,7 @@ from id3gen.model.mentions import mentions
 from id3gen.model.sentences import describe, spoken
 from id3gen.model.values import label_text
 from id3gen.review.blocks import shortened
+from id3gen.review.colours import colours
 from id3gen.text import visible
 
 _MERMAID_CHARACTERS, _MERMAID_ARROWS = 50_000, 500
@@ -45,9 +46,9 @@ def _box_lines(model: BareModel, branch: Branch) -> list[str]:
     if node.split:
         lines = [node.split.column]
     elif node.evidence:
-        lines = [label_text(node.value.label), str(node.evidence)]
+        lines = [label_text(node.label), str(node.evidence)]
     else:
-        lines = [label_text(node.value.label)]
+        lines = [label_text(node.label)]
     return [shortened(visible(line), _LONGEST_TEXT) for line in lines]
 
 
@@ -56,6 +57,14 @@ def _arrow_text(model: BareModel, branch: Branch) -> str:
     split = model.tree.nodes[branch.parent or 0].split
     assert split
     return shortened(branch.condition.removeprefix(spoken(split.column) + " "), _LONGEST_TEXT)
+
+
+def _leaf_colours(model: BareModel) -> dict[int, str]:
+    """Only numbers get one, since they are harder to compare at a glance than labels are."""
+    if not model.schema.predicts_numbers:
+        return {}
+    colour_of = colours(model)
+    return {leaf: colour_of[model.tree.nodes[leaf].label] for leaf in model.tree.leaves}
 
 
 def _mermaid_text(lines: list[str]) -> str:
@@ -75,6 +84,7 @@ def mermaid(model: BareModel) -> str:
         if branch.parent is not None:
             box = f"n{branch.parent} -->|{_mermaid_text([_arrow_text(model, branch)])}| {box}"
         result.append(f"    {box}")
+    result += [f"    style n{leaf} fill:{colour},color:#000" for leaf, colour in _leaf_colours(model).items()]
     return "\n".join(result) + "\n"
 
 
@@ -96,8 +106,11 @@ def _dot_text(lines: list[str]) -> str:
 
 def dot(model: BareModel) -> str:
     result = ["digraph tree {", "    node [shape=box];"]
+    fills = _leaf_colours(model)
     for branch in outline(model):
         style = "" if model.tree.nodes[branch.index].split else ", style=rounded"
+        if branch.index in fills:
+            style = f', style="rounded,filled", fillcolor="{fills[branch.index]}"'
         result.append(f"    n{branch.index} [label={_dot_text(_box_lines(model, branch))}{style}];")
         if branch.parent is not None:
             result.append(

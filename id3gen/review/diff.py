@@ -23,8 +23,10 @@ from id3gen.review.blocks import (
 from id3gen.review.changes import Change, ever_differ, find_changes
 from id3gen.review.comparing import Answer, answer_fields, answer_of_leaves, answer_texts, is_same_answer
 from id3gen.review.evaluation import evaluation_of
+from id3gen.review.moves import Moves, move, move_text
+from id3gen.review.number_evaluation import number_evaluation_of
 from id3gen.review.shared_columns import shared_columns
-from id3gen.text import joined, percent
+from id3gen.text import approximate, joined, percent
 
 if TYPE_CHECKING:
     from id3gen.arrays import Array
@@ -46,7 +48,13 @@ class Diff(Findings):
             raise InputError(
                 f"One model predicts {quoted(old.schema.target)} and the other {quoted(new.schema.target)}."
             )
+        if old.schema.predicts_numbers != new.schema.predicts_numbers:
+            raise InputError(
+                f"One model predicts {quoted(old.schema.target)} as a number, and the other as classes. "
+                f"Train both with the same {option('categorical')} or {option('numeric')}."
+            )
         self._old, self._new = old, new
+        self._compares_numbers = new.schema.predicts_numbers and "label" in outputs
         self.outputs = tuple(outputs)
         """Those that are compared."""
         self._old_answers = _answers_of(old, "old", outputs)
@@ -60,6 +68,10 @@ class Diff(Findings):
         """The data's rows that change, by their old and new answer."""
         self.accuracy_before: float | None = None
         self.accuracy_after: float | None = None
+        self.rmse_before: float | None = None
+        self.rmse_after: float | None = None
+        self.moves: Moves | None = None
+        """For regression trees: how far the data's numbers move."""
         self.notes: Sequence[str] = ()
 
     @property
@@ -88,7 +100,12 @@ class Diff(Findings):
                 for change in changes_at.get((old_leaf, new), ()):
                     change.rows = (change.rows or 0) + count_meeting(change.region.values(), values, rows)
         self._sort_changes()
-        if table.has(self._new.schema.target):
+        if self._compares_numbers:
+            self.moves = Moves.of(self.flips, table.rows)
+        if table.has(self._new.schema.target) and self._new.schema.predicts_numbers:
+            self.rmse_before = _rmse(self._old, old_leaves, table)
+            self.rmse_after = _rmse(self._new, new_leaves, table)
+        elif table.has(self._new.schema.target):
             self.accuracy_before = _accuracy(self._old, old_leaves, table)
             self.accuracy_after = _accuracy(self._new, new_leaves, table)
         self.rows, self.notes = table.rows, table.notes
@@ -113,6 +130,10 @@ class Diff(Findings):
             ]
         if self.accuracy_after is not None:
             result |= {"accuracy_before": self.accuracy_before, "accuracy_after": self.accuracy_after}
+        if self.rmse_after is not None:
+            result |= {"rmse_before": self.rmse_before, "rmse_after": self.rmse_after}
+        if self.moves:
+            result["moves"] = self.moves._asdict()
         result["regions"] = [
             {
                 "conditions": [condition.fields() for condition in change.region.values()],
@@ -125,19 +146,30 @@ class Diff(Findings):
         return result
 
     def _pair_fields(self, old: Answer, new: Answer) -> dict[str, object]:
-        return {"old": answer_fields(old, self.outputs), "new": answer_fields(new, self.outputs)}
+        fields = {"old": answer_fields(old, self.outputs), "new": answer_fields(new, self.outputs)}
+        return fields | {"by": move(old, new)} if self._compares_numbers else fields
+
+    @property
+    def _pair_headers(self) -> tuple[str, ...]:
+        return ("from", "to", "by") if self._compares_numbers else ("from", "to")
+
+    def _pair_cells(self, old: Answer, new: Answer) -> tuple[str, ...]:
+        texts = answer_texts(old, new, self.outputs)
+        return (*texts, move_text(move(old, new))) if self._compares_numbers else texts
 
     def blocks(self) -> list[Block]:
         return [self._verdict(), *self._data_blocks(), *self._region_blocks()]
 
     def _verdict(self) -> str:
         if self.changes:
-            verdict = f"The answer changes in {counted(len(self.changes), 'region')}."
+            verdict = f"The answer changes in {counted(len(self.changes), 'region')}{self._range_of_moves()}."
         elif self.flips:
             verdict = "The models read the data differently."
         else:
             verdict = self._agreement()
         verdict += " Rules: {before:,} before, {after:,} after, {kept:,} kept.".format(**self._rule_counts())
+        if self._new.schema.predicts_numbers:
+            return verdict
         was, now = (_TYPE_WORDS[type(model.schema.labels[0])] for model in (self._old, self._new))
         if was != now:
             verdict += f" The labels were {was}, and are now {now}."
@@ -146,6 +178,12 @@ class Diff(Findings):
             was, now = answer_text(old_positive), answer_text(new_positive)
             verdict += f" The positive class was {was}, and is now {now}."
         return verdict
+
+    def _range_of_moves(self) -> str:
+        amounts = [each for change in self.changes if (each := move(change.old, change.new))]
+        if not self._compares_numbers or not amounts:
+            return ""
+        return ", by " + " to ".join(map(move_text, sorted({min(amounts), max(amounts)})))
 
     def _agreement(self) -> str:
         """Agreeing on the outputs that were compared is not agreeing on all."""
@@ -160,6 +198,8 @@ class Diff(Findings):
 
     def _other_outputs(self) -> list[str]:
         """Those that both models give. Rule ids are not among them, since they show only the tree's shape."""
+        if self._new.schema.predicts_numbers:
+            return [] if self._compares_numbers else ["label"]
         models, outputs = (self._old, self._new), ["label", "probability"]
         if all(map(model_knows_every_class, models)):
             if all(model.schema.positive is not None for model in models):
@@ -177,13 +217,14 @@ class Diff(Findings):
             line += (
                 f" Accuracy: {percent(self.accuracy_before)} before, {percent(self.accuracy_after)} after."
             )
+        if self.moves and self.flips:
+            line += f" {self.moves}"
+        if self.rmse_before is not None and self.rmse_after is not None:
+            line += f" RMSE: {approximate(self.rmse_before)} before, {approximate(self.rmse_after)} after."
         if not self.flips:
             return [line]
-        flips = [
-            (f"{rows:,}", *answer_texts(*pair, self.outputs))
-            for pair, rows in self.flips.most_common(MOST_SHOWN)
-        ]
-        return [line, Grid(("rows", "from", "to"), flips)]
+        flips = [(f"{rows:,}", *self._pair_cells(*pair)) for pair, rows in self.flips.most_common(MOST_SHOWN)]
+        return [line, Grid(("rows", *self._pair_headers), flips)]
 
     def _region_blocks(self) -> list[Block]:
         if not self.changes:
@@ -191,13 +232,13 @@ class Diff(Findings):
         shown = [
             (
                 figure(each.rows),
-                *answer_texts(each.old, each.new, self.outputs),
+                *self._pair_cells(each.old, each.new),
                 shortened(self.where(each), LONGEST_SHOWN),
             )
             for each in self.changes[:MOST_SHOWN]
         ]
         blocks: list[Block] = [
-            Grid(("rows, at most" if self.rows is None else "rows", "from", "to", "where"), shown)
+            Grid(("rows, at most" if self.rows is None else "rows", *self._pair_headers, "where"), shown)
         ]
         if hidden := len(self.changes) - len(shown):
             blocks.append(f"{counted(hidden, 'smaller region')} not shown; the JSON form has all.")
@@ -214,3 +255,8 @@ def _answers_of(model: BareModel, which: str, outputs: Sequence[str]) -> dict[in
 def _accuracy(model: BareModel, leaves: "Array", table: "ScoringTable") -> float | None:
     labels = table.labels(model.schema)
     return None if labels.is_all_missing else evaluation_of(model, leaves, labels, table).accuracy
+
+
+def _rmse(model: BareModel, leaves: "Array", table: "ScoringTable") -> float | None:
+    evaluation = number_evaluation_of(model, leaves, table)
+    return evaluation.rmse if evaluation else None

@@ -7,16 +7,16 @@ from typing import NamedTuple
 from id3gen.errors import counted
 from id3gen.model.bare import BareModel
 from id3gen.model.rules import Rule, rules
-from id3gen.model.tree import Tree
-from id3gen.model.values import Label, label_text
+from id3gen.model.tree import Classification, Tree
+from id3gen.model.values import label_text
 from id3gen.review.blocks import figure, shortened
+from id3gen.review.colours import colours
 from id3gen.review.diagrams import Branch, outline
+from id3gen.review.listings import fit_text
 from id3gen.targets.code import Code, render
 from id3gen.text import percent, visible, width
 
-# Okabe and Ito's colours, which stay distinct under the common kinds of colour blindness.
-_COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#8c8c8c", "#c9b700")
-_GOLDEN_ANGLE = 137
+_OPACITY_OF_NUMBERS = 0.65
 # Sizes are in pixels.
 _LINE, _INDENT, _LETTER, _MARGIN, _LONGEST_BAR = 24, 20, 8, 150, 70
 _OVERVIEW_WIDTH, _OVERVIEW_LETTER, _OVERVIEW_DEPTH = 1000, 7.3, 8
@@ -58,19 +58,16 @@ def text(value: object) -> Code:
     return Code(html.escape(visible(str(value))))
 
 
-def colours(model: BareModel) -> dict[Label, Code]:
-    return {
-        label: Code(
-            _COLOURS[index] if index < len(_COLOURS) else f"hsl({index * _GOLDEN_ANGLE % 360} 55% 45%)"
-        )
-        for index, label in enumerate(model.schema.labels)
-    }
-
-
 def _share_of_rows(tree: Tree, index: int) -> float:
     """0 where it is not known."""
     own, whole = tree.nodes[index].evidence, tree.nodes[0].evidence
     return own.rows / whole.rows if own and whole and whole.rows else 0
+
+
+def _fit_in_words(rule: Rule) -> str:
+    if rule.typical_error is None:
+        return f"{fit_text(rule)} correct"
+    return f"typically within {fit_text(rule)}" if rule.typical_error else "exact"
 
 
 def _line(tree: Tree, branch: Branch, rule: Rule | None, colour: Code) -> _Line:
@@ -79,7 +76,7 @@ def _line(tree: Tree, branch: Branch, rule: Rule | None, colour: Code) -> _Line:
     condition, answer, remark = shortened(branch.condition or "all rows", 90), "", ""
     if rule:
         answer = shortened(visible(label_text(rule.label)), 60)
-        remark = f"{percent(rule.training_accuracy)} correct · {rule.id}" if evidence else rule.id
+        remark = f"{_fit_in_words(rule)} · {rule.id}" if evidence else rule.id
     elbow = None
     if branch.parent is not None:
         elbow = Code(f"M{x - _INDENT} {branch.parent * _LINE + 21}V{y}h{_INDENT - 5}")
@@ -104,7 +101,7 @@ def tree_svg(model: BareModel, *, linked: bool = False) -> Code:
     """With `linked`, leaves point to the rules of the report around the drawing."""
     tree, colour_of, rule_of = model.tree, colours(model), rules(model)
     lines = [
-        _line(tree, branch, rule_of.get(branch.index), colour_of[tree.nodes[branch.index].value.label])
+        _line(tree, branch, rule_of.get(branch.index), colour_of[tree.nodes[branch.index].label])
         for branch in outline(model)
     ]
     size = {"width": Code(max(line.right_edge for line in lines)), "height": Code(len(lines) * _LINE + 8)}
@@ -122,10 +119,13 @@ def overview(model: BareModel) -> Overview:
         if branch.depth > _OVERVIEW_DEPTH or size < 1 or not node.evidence:
             continue
         deepest = max(deepest, branch.depth)
-        caption, label = branch.condition or "all rows", node.value.label
+        caption, label = branch.condition or "all rows", node.label
         letters = int((size - 8) / _OVERVIEW_LETTER * len(caption) / width(caption))
-        # A cost can give a node the label of a few of its rows, so the title does not say "mostly".
-        answer = f"{label_text(label)} with probability {percent(node.value.probability)}"
+        answer, opacity = label_text(label), _OPACITY_OF_NUMBERS
+        if isinstance(node.value, Classification):
+            # A cost can give a node the label of a few of its rows, so the title does not say "mostly".
+            answer += f" with probability {percent(node.value.probability)}"
+            opacity = 0.2 + 0.4 * node.value.probability**2
         title = f"{shortened(caption, 300)}: {counted(node.evidence.rows, 'row')}, {answer}"
         boxes.append(
             _Box(
@@ -134,7 +134,7 @@ def overview(model: BareModel) -> Overview:
                 y=Code(branch.depth * _LINE),
                 width=Code(f"{size:.1f}"),
                 colour=colour_of[label],
-                opacity=Code(f"{0.2 + 0.4 * node.value.probability**2:.2f}"),
+                opacity=Code(f"{opacity:.2f}"),
                 caption=text(shortened(caption, letters) if letters > 4 else ""),
                 title=text(title),
             )

@@ -39,6 +39,9 @@ def _share(part: int, whole: int) -> float | None:
 class Evaluation(Findings):
     """Classes are named by their texts, since the data may hold some that the model lacks."""
 
+    r2 = rmse = mae = None
+    """These are about numbers."""
+
     def __init__(
         self,
         model: BareModel,
@@ -191,16 +194,8 @@ class Evaluation(Findings):
         ]
 
 
-def evaluation_of(
-    model: BareModel,
-    leaves: "Array",
-    labels: "TypedColumn",
-    table: "ScoringTable",
-    stakes: Stakes | None = None,
-) -> Evaluation:
-    """The model's column of counts applies if the table has it."""
-    from id3gen.score.counts import count_by_leaf_and_label
-
+def row_counts(model: BareModel, table: "ScoringTable") -> tuple["Array | None", int, list[str]]:
+    """The model's column of counts, if the table has it; how many rows there are in all; and notes."""
     counts, notes = None, []
     count, weight = (model.provenance.options.get(name) for name in ("count", "weight"))
     if isinstance(count, str) and table.has(count):
@@ -209,6 +204,19 @@ def evaluation_of(
     if isinstance(weight, str) and table.has(weight):
         notes.append(f"Unlike the held-out figures, these are not weighted by {quoted(weight)}.")
     all_rows = table.rows if counts is None else int(counts.sum())
+    return counts, all_rows, notes
+
+
+def evaluation_of(
+    model: BareModel,
+    leaves: "Array",
+    labels: "TypedColumn",
+    table: "ScoringTable",
+    stakes: Stakes | None = None,
+) -> Evaluation:
+    from id3gen.score.counts import count_by_leaf_and_label
+
+    counts, all_rows, notes = row_counts(model, table)
     leaf_label_counts = count_by_leaf_and_label(leaves, labels, counts)
     return Evaluation(model, leaf_label_counts, all_rows, [*table.notes, *notes], stakes)
 

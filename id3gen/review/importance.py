@@ -15,12 +15,26 @@ def _bits(node: Node) -> float:
     return sum(weight * math.log2(total / weight) for weight in weights)
 
 
+def _squared_error_saved(node: Node, children: list[Node]) -> float:
+    assert node.evidence and node.evidence.moments
+    saved = 0.0
+    for child in children:
+        assert child.evidence and child.evidence.moments
+        saved += child.evidence.weight * (child.evidence.moments.mean - node.evidence.moments.mean) ** 2
+    return saved
+
+
 def gains_in_tree(model: BareModel) -> dict[str, float]:
-    """The bits that each column's splits gain on the training rows."""
+    """The bits, or the squared error, that each column's splits save on the training rows."""
     tree = model.tree
     gains: dict[str, float] = defaultdict(float)
-    for node, children in zip(tree.nodes, tree.children, strict=True):
-        if node.split:
-            gain = _bits(node) - sum(_bits(tree.nodes[child]) for child in children)
-            gains[model.schema.column[node.split.column].name_in_table] += max(gain, 0.0)
+    for node, places in zip(tree.nodes, tree.children, strict=True):
+        if not node.split:
+            continue
+        children = [tree.nodes[place] for place in places]
+        if model.schema.predicts_numbers:
+            gain = _squared_error_saved(node, children)
+        else:
+            gain = _bits(node) - sum(map(_bits, children))
+        gains[model.schema.column[node.split.column].name_in_table] += max(gain, 0.0)
     return gains

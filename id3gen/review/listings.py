@@ -5,16 +5,25 @@ from collections.abc import Iterable, Sequence
 from id3gen.model.bare import BareModel
 from id3gen.model.mentions import general_rule
 from id3gen.model.rules import Rule
+from id3gen.model.tree import ERROR_DIGITS
 from id3gen.review.blocks import Block, Grid, figure
-from id3gen.text import percent
+from id3gen.text import approximate, percent
 
 
-def _rules_grid(rules: Sequence[Rule]) -> Grid:
+def fit_text(rule: Rule) -> str:
+    """How well a rule does on its training rows: the share that is correct, or a number's typical error."""
+    if rule.typical_error is None:
+        return percent(rule.training_accuracy)
+    return approximate(rule.typical_error, ERROR_DIGITS)
+
+
+def _rules_grid(model: BareModel, rules: Sequence[Rule]) -> Grid:
     has_risk = any(rule.risk is not None for rule in rules)
-    headers = ["id", "rows", "correct", "risk", "rule"] if has_risk else ["id", "rows", "correct", "rule"]
+    fit = "typically within" if model.schema.predicts_numbers else "correct"
+    headers = ["id", "rows", fit, "risk", "rule"] if has_risk else ["id", "rows", fit, "rule"]
     rows = []
     for rule in rules:
-        cells = [rule.id, figure(rule.rows), percent(rule.training_accuracy)]
+        cells = [rule.id, figure(rule.rows), fit_text(rule)]
         if has_risk:
             cells.append(percent(rule.risk))
         rows.append([*cells, str(rule)])
@@ -22,8 +31,11 @@ def _rules_grid(rules: Sequence[Rule]) -> Grid:
 
 
 def rules_blocks(model: BareModel, rules: Sequence[Rule]) -> list[Block]:
-    return [_rules_grid(rules), general_rule(model)] if len(rules) > 1 else [_rules_grid(rules)]
+    grid = _rules_grid(model, rules)
+    return [grid, general_rule(model)] if len(rules) > 1 else [grid]
 
 
-def gains_grid(gains: Iterable[tuple[str, float]]) -> Grid:
+def gains_grid(gains: Iterable[tuple[str, float]], *, of_number: bool) -> Grid:
+    if of_number:
+        return Grid(("column", "variance explained"), [(name, percent(gain)) for name, gain in gains])
     return Grid(("column", "gain"), [(name, f"{gain:.3f}") for name, gain in gains])

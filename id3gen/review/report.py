@@ -9,9 +9,11 @@ from id3gen.model.provenance import HeldOut
 from id3gen.model.rules import Rule, rules
 from id3gen.model.values import label_text
 from id3gen.review.blocks import Block, figure
-from id3gen.review.drawing import colours, overview, text, tree_svg
+from id3gen.review.colours import colours, legend
+from id3gen.review.drawing import overview, text, tree_svg
+from id3gen.review.listings import fit_text
 from id3gen.targets.code import Code, render
-from id3gen.text import percent, visible
+from id3gen.text import approximate, decimals, percent, visible
 
 
 def _block(block: Block) -> dict[str, object]:
@@ -22,15 +24,26 @@ def _block(block: Block) -> dict[str, object]:
     return {"text": None, "headers": headers, "rows": rows}
 
 
+def _headline_figures(held_out: HeldOut | None) -> list[tuple[str, str]]:
+    if held_out is None:
+        return []
+    if errors := held_out.errors:
+        return [
+            (decimals(errors.r2), "held-out R²"),
+            (approximate(errors.rmse), "held-out RMSE"),
+            (approximate(errors.baseline_rmse), "by guessing the mean"),
+        ]
+    figures = [
+        (percent(held_out.accuracy), "held-out accuracy"),
+        (percent(held_out.baseline), "by guessing the commonest class"),
+    ]
+    if held_out.risk and held_out.risk.auc is not None:
+        figures.append((decimals(held_out.risk.auc), "held-out AUC"))
+    return figures
+
+
 def _held_out(held_out: HeldOut) -> dict[str, Code | None]:
-    risk = held_out.risk
-    return {
-        "accuracy": text(percent(held_out.accuracy)),
-        "baseline": text(percent(held_out.baseline)),
-        "sentence": text(held_out),
-        "auc": text(f"{risk.auc:.3f}") if risk and risk.auc is not None else None,
-        "risk": text(risk) if risk else None,
-    }
+    return {"sentence": text(held_out), "risk": text(held_out.risk) if held_out.risk else None}
 
 
 def _rule(leaf: int, rule: Rule, colour: Code) -> dict[str, Code]:
@@ -38,7 +51,7 @@ def _rule(leaf: int, rule: Rule, colour: Code) -> dict[str, Code]:
         "id": text(rule.id),
         "node": text(leaf),
         "rows": text(figure(rule.rows)),
-        "correct": text(percent(rule.training_accuracy)),
+        "fit": text(fit_text(rule)),
         "risk": text(percent(rule.risk)),
         "when": text(rule.when),
         "label": text(label_text(rule.label)),
@@ -62,10 +75,12 @@ def page(model: BareModel, code: Mapping[str, str], notes: Sequence[str], evalua
         algorithm=text(provenance.algorithm or ""),
         rows=text(figure(evidence.rows if evidence else None)),
         rule_count=text(figure(len(model.tree.leaves))),
+        predicts_numbers=model.schema.predicts_numbers,
+        figures=[(text(value), text(caption)) for value, caption in _headline_figures(provenance.held_out)],
         held_out=provenance.held_out and _held_out(provenance.held_out),
         notes=list(map(text, notes)),
         evaluation=list(map(_block, evaluation)),
-        legend=[(text(label_text(label)), colour) for label, colour in colour_of.items()],
+        legend=[(text(label), colour) for label, colour in legend(model)],
         overview=overview(model),
         drawing=tree_svg(model, linked=True),
         rules=[_rule(leaf, rule, colour_of[rule.label]) for leaf, rule in rules(model).items()],

@@ -7,7 +7,7 @@ from id3gen.errors import InputError
 from id3gen.interface import option
 from id3gen.model.bare import BareModel
 from id3gen.model.measures import RiskMeasures, measure_risks
-from id3gen.model.probabilities import find_label, model_knows_every_class, segment_at
+from id3gen.model.probabilities import find_label, model_knows_every_class, needs_classes, segment_at
 from id3gen.model.values import Label, label_text
 from id3gen.options import above_zero
 
@@ -21,6 +21,8 @@ class Stakes(NamedTuple):
 def stakes_for(model: BareModel, positive: Label | None, cost: float | None) -> Stakes | None:
     """The model's own, where they are not given. None if there is no risk to measure."""
     schema = model.schema
+    if schema.predicts_numbers and (positive is not None or cost is not None):
+        raise needs_classes(option("cost" if positive is None else "positive"), schema.target)
     chosen = schema.positive if positive is None else find_label(str(positive), schema.labels, schema.target)
     if positive is None and cost is None and (chosen is None or not model_knows_every_class(model)):
         return None

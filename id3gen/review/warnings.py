@@ -14,12 +14,15 @@ from id3gen.model.rules import rules
 from id3gen.model.values import Threshold, label_text
 from id3gen.options import LABEL_MOVERS
 from id3gen.review.blocks import LONGEST_SHOWN, shortened
-from id3gen.text import percent
+from id3gen.text import decimals, percent
 
 _CHANCE_AUC = 0.55
 _GIVEAWAY_SHARE = 0.99
 _FEWEST_ROWS = 10
 _MEMORISED_GAP = 0.1
+_GIVEAWAY_R2 = 0.98
+_MEMORISED_R2_GAP = 0.2
+_NO_BETTER_THAN_THE_MEAN = "The tree is no better than guessing the mean."
 _NO_BETTER = "The tree is no better than guessing the commonest class."
 
 
@@ -32,11 +35,25 @@ def _giveaways(model: BareModel, entropy: float) -> list[str]:
     names = [name for name, gain in model.provenance.gains.items() if gain >= _GIVEAWAY_SHARE * entropy > 0]
     # One threshold cannot tell three classes apart, so a number shows itself only in the tree.
     is_short = len(tree.leaves) <= 2 * len(schema.labels)
-    is_right = evidence.correct >= _GIVEAWAY_SHARE * evidence.rows
+    is_right = (evidence.correct or 0) >= _GIVEAWAY_SHARE * evidence.rows
     if len(schema.columns) == 1 and is_short and is_right:
         names = list(dict.fromkeys([schema.columns[0].name, *names]))
     # A high gain alone is no sign: any column with very many values has one.
     return names if schema.column.keys() & names else []
+
+
+def _giveaway_note(names: list[str], target: str) -> str:
+    return (
+        f"Column {listed(names)} alone gives the {target} away. "
+        f"If that is not known at prediction time, name it in {option('ignore')}."
+    )
+
+
+def _memorised_note(fit: str) -> str:
+    return (
+        f"The tree has memorised repeated rows: {fit}. "
+        f"Unless new rows will repeat them, drop the copies or set {option('max_rules')}."
+    )
 
 
 def _loses_to_guessing(held_out: HeldOut | None, has_priorities: bool) -> bool:
@@ -45,7 +62,7 @@ def _loses_to_guessing(held_out: HeldOut | None, has_priorities: bool) -> bool:
         return False
     if held_out.risk and held_out.risk.auc is not None:
         return held_out.risk.auc <= _CHANCE_AUC
-    return not has_priorities and held_out.accuracy <= held_out.baseline
+    return not has_priorities and (held_out.accuracy or 0) <= (held_out.baseline or 0)
 
 
 def _exact_note(loses_to_guessing: bool, is_truth_table: bool) -> str:
@@ -65,18 +82,15 @@ def _fit_notes(model: BareModel, is_truth_table: bool) -> list[str]:
     assert evidence
     loses = _loses_to_guessing(held_out, bool(model.provenance.options.keys() & LABEL_MOVERS))
     notes = []
-    if evidence.correct == evidence.rows:
+    if evidence.is_exact:
         notes.append(_exact_note(loses, is_truth_table))
     elif len(model.tree.leaves) == 1:
         notes.append(f"{_NO_BETTER} If the table is a specification, add {option('exact')}.")
     elif loses:
         notes.append(_NO_BETTER)
-    fitted = evidence.correct / evidence.rows
-    if held_out and held_out.has_copies and fitted - held_out.accuracy > _MEMORISED_GAP:
-        notes.append(
-            f"The tree has memorised repeated rows: it is right on {percent(fitted)} of its own. "
-            f"Unless new rows will repeat them, drop the copies or set {option('max_rules')}."
-        )
+    fitted = (evidence.correct or 0) / evidence.rows
+    if held_out and held_out.has_copies and fitted - (held_out.accuracy or 0) > _MEMORISED_GAP:
+        notes.append(_memorised_note(f"it is right on {percent(fitted)} of its own"))
     return notes
 
 
@@ -84,12 +98,13 @@ def direction_notes(model: BareModel, directions: Mapping[str, int]) -> dict[str
     """For each column that has a direction. Users easily have the other class in mind."""
     notes = {}
     for name, direction in directions.items():
-        assert model.schema.positive is not None
-        positive, way = label_text(model.schema.positive), "rise" if direction > 0 else "fall"
-        notes[name] = f"The risk of {quoted(positive)} may only {way} with {quoted(name)}."
+        subject, advice = f"The predicted {quoted(model.schema.target)}", ""
+        if model.schema.positive is not None:
+            subject = f"The risk of {quoted(label_text(model.schema.positive))}"
+            advice = f" If you meant another class, name it in {option('positive')}."
+        notes[name] = f"{subject} may only {'rise' if direction > 0 else 'fall'} with {quoted(name)}."
         if name not in model.schema.column:
-            advice = f"If you meant another class, name it in {option('positive')}."
-            notes[name] += f" The tree does not use that column. {advice}"
+            notes[name] += f" The tree does not use that column.{advice}"
     return notes
 
 
@@ -98,11 +113,11 @@ def _riskiest_rule(model: BareModel) -> str:
     assert model.schema.positive is not None
     rule = max(rules(model).values(), key=lambda each: each.risk or 0)
     note = f"The tree never predicts {quoted(label_text(model.schema.positive))}."
-    if not rule.risk or not rule.conditions:
+    if not (rule.risk and rule.probability and rule.conditions):
         return note
     # The margin makes up for the rounding of the two probabilities.
     cost = math.floor(rule.probability / rule.risk * (1 + 1e-6 / rule.risk)) + 1
-    overall = risk(model.schema, model.tree.nodes[0].value)
+    overall = risk(model.schema, model.tree.nodes[0].classification)
     return (
         f"{note} The riskiest rule has a risk of {percent(rule.risk)} in {counted(rule.rows or 0, 'row')}, "
         f"against {percent(overall)} overall: {shortened(rule.when, LONGEST_SHOWN)}. "
@@ -147,15 +162,39 @@ def _past_dates(model: BareModel) -> list[str]:
     ]
 
 
+def _number_notes(model: BareModel) -> list[str]:
+    whole, evidence = model.tree.nodes[0].evidence, model.tree.evidence_of(model.tree.leaves)
+    assert whole and whole.moments and evidence and evidence.moments
+    if whole.is_exact:
+        return [
+            f"Every row has the value {label_text(model.tree.nodes[0].label)}, so there is nothing to learn."
+        ]
+    held_out, fitted = model.provenance.held_out, 1 - (evidence.moments.error / whole.moments.error) ** 2
+    r2 = held_out.errors.r2 if held_out and held_out.errors else None
+    loses, notes = r2 is not None and r2 <= 0, []
+    # One threshold explains at most three quarters of a straight line, so only the tree shows a giveaway.
+    needs_one_of_several = len(model.schema.columns) == 1 and len(model.provenance.gains) > 1
+    if needs_one_of_several and fitted >= _GIVEAWAY_R2 and whole.rows >= _FEWEST_ROWS:
+        notes.append(_giveaway_note(list(model.schema.column), "number"))
+    if evidence.is_exact:
+        notes.append(_exact_note(loses, is_truth_table=False))
+    elif len(model.tree.leaves) == 1:
+        notes.append(f"{_NO_BETTER_THAN_THE_MEAN} If the table is a specification, add {option('exact')}.")
+    elif loses:
+        notes.append(_NO_BETTER_THAN_THE_MEAN)
+    if held_out and held_out.has_copies and r2 is not None and fitted - r2 > _MEMORISED_R2_GAP:
+        notes.append(_memorised_note(f"its R² on its own is {decimals(fitted)}"))
+    return notes
+
+
 def warnings(model: BareModel, entropy: float, is_truth_table: bool) -> list[str]:
+    if model.schema.predicts_numbers:
+        return [*_number_notes(model), *_past_dates(model)]
     labels, options = model.schema.labels, model.provenance.options
     if len(labels) == 1:
         return [f"Every row has the label {quoted(label_text(labels[0]))}, so there is nothing to learn."]
     notes = []
     if giveaways := _giveaways(model, entropy):
-        notes.append(
-            f"Column {listed(giveaways)} alone gives the label away. "
-            f"If that is not known at prediction time, name it in {option('ignore')}."
-        )
+        notes.append(_giveaway_note(giveaways, "label"))
     notes += _fit_notes(model, is_truth_table)
     return [*notes, *_never_predicted(model, "balance" in options), *_past_dates(model)]

@@ -87,6 +87,12 @@ class ScoringTable:
         )
         return self._values_of_texts(column, is_input=False)
 
+    def targets(self, column: Column) -> Array:
+        """Each row's true number, or NaN."""
+        return (self._typed_numbers(column) or self._values_of_texts(column, is_input=False)).numbers.astype(
+            float
+        )
+
     def counts(self, name: str) -> Array:
         """How many rows each row stands for, by the named column."""
         raw = self._raw(Column(name, Kind.NUMBER))

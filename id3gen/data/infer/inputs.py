@@ -25,6 +25,7 @@ from id3gen.data.infer.personal import why_contact_or_id_number, why_personal_te
 from id3gen.data.infer.roles import Roles
 from id3gen.data.infer.sample import TextSample
 from id3gen.data.infer.timestamp_parts import with_parts, with_whole_parts
+from id3gen.data.scaling import View
 from id3gen.data.tally import Tally
 from id3gen.errors import InputError, listed, quoted
 from id3gen.interface import option
@@ -34,8 +35,8 @@ from id3gen.options import FileOptions
 
 
 @dataclass(frozen=True)
-class InputRequirements:
-    """What the caller needs of the inputs."""
+class Requirements:
+    """What the caller needs of the columns."""
 
     codes: bool = False
     """Read a column of a few whole numbers as categories."""
@@ -45,6 +46,9 @@ class InputRequirements:
     """Leave out no column of a number type: the caller has chosen its columns already."""
     increasing: Sequence[str] = ()
     decreasing: Sequence[str] = ()
+    target_kind: Kind | None = None
+    """CATEGORY or NUMBER, unless an option says otherwise."""
+    target_view: View = View.NUMBERS
 
 
 @dataclass(frozen=True)
@@ -60,7 +64,7 @@ class InputRules:
     roles: Roles
     options: FileOptions
     marks: DecimalMarks
-    requirements: InputRequirements
+    requirements: Requirements
     has_header: bool
 
     def judge(self, position: int, tally: Tally) -> Profile | LeftOut:

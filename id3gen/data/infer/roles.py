@@ -28,7 +28,7 @@ class Roles:
     ignored_parts: Set[tuple[int, str]] = frozenset()
     """Of timestamps, each with `date`, `hour` or `weekday`."""
     directions: Mapping[int, int] = field(default_factory=dict)
-    """1 where the risk may only rise with an input, and -1 where it may only fall."""
+    """1 where the answer may only rise with an input, and -1 where it may only fall."""
 
     def is_leading(self, position: int) -> bool:
         """Whether the column comes first, with other inputs after it."""

@@ -1,17 +1,27 @@
-"""The column that is predicted, and its labels."""
+"""The column that is predicted: its labels, or its numbers."""
 
-from collections.abc import Sequence
+import numpy as np
 
+from id3gen.arrays import Array
 from id3gen.data.infer.headings import Heading
-from id3gen.data.infer.identifiers import why_free_text
-from id3gen.data.infer.kinds import Profile, category_profile
+from id3gen.data.infer.identifiers import why_free_text, why_number_is_id
+from id3gen.data.infer.kinds import (
+    Profile,
+    category_profile,
+    in_quantiles,
+    ordered_profile,
+    ordered_reading,
+    present_texts,
+    refuse_words,
+)
+from id3gen.data.infer.numbers import DecimalMarks, ParsedColumn, read_numbers
 from id3gen.data.infer.personal import why_contact_or_id_number, why_personal_text
 from id3gen.data.infer.roles import Roles
 from id3gen.data.infer.sample import TextSample
 from id3gen.data.tally import Tally
 from id3gen.errors import InputError, quoted
 from id3gen.interface import option
-from id3gen.limits import MAX_CLASSES
+from id3gen.limits import LARGEST_TARGET, MAX_CLASSES
 from id3gen.model.columns import WHOLE_NUMBER, Kind, SourceType
 from id3gen.model.formats import PLAIN_NUMBER
 from id3gen.model.values import Label
@@ -24,48 +34,116 @@ _ROWS_FOR_A_WHOLE_NUMBER = 10
 """The rows that each label needs, on average, to count as a class."""
 
 
-def profile_target(tally: Tally, options: FileOptions, roles: Roles) -> Profile:
-    profile = category_profile(tally, options.missing)
-    labels, name = profile.column.categories, quoted(tally.name)
-    choose_another = f"Choose another column with {option('target')}"
-    if not labels:
-        raise InputError(f"No row has a label in the target column {name}. {choose_another}.")
+def profile_target(
+    tally: Tally, options: FileOptions, roles: Roles, marks: DecimalMarks, earlier_kind: Kind | None
+) -> Profile:
+    """Of classes, or of numbers. `earlier_kind` is CATEGORY or NUMBER, as an earlier model had it."""
     if tally.type is SourceType.COLLECTION:
-        raise InputError(f"The target {name} holds lists or bytes. {choose_another}.")
-    amount = f"over {len(labels) - 1:,}" if tally.whole_column else f"{len(labels):,}"
-    if roles.forced.get(roles.target) is not Kind.CATEGORY:
-        if _is_continuous(labels, rows=int(profile.counts[1:].sum())):
-            raise InputError(
-                f"The target {name} is a continuous number ({amount} different values), and id3gen "
-                f"predicts classes. {choose_another}, or group the numbers into classes. "
-                f"If each number is a class, add {option('categorical', tally.name)}."
-            )
-        if not roles.target_named:
-            _refuse_private_labels(tally, TextSample.of(tally, profile.code_of_text > 0))
-    if len(labels) > MAX_CLASSES:
+        raise InputError(f"The target {quoted(tally.name)} holds lists or bytes. {_choose_another()}.")
+    kind = roles.forced.get(roles.target, earlier_kind)
+    present = present_texts(tally, options.missing)
+    may_be_unmeant = not roles.target_named and roles.target not in roles.forced
+    if may_be_unmeant:
+        _refuse_private_labels(tally, TextSample.of(tally, present))
+    reading = None if kind is Kind.CATEGORY else _as_amounts(tally, present, options, marks)
+    if kind is Kind.NUMBER:
+        return _profile_numbers(tally, reading or read_numbers(tally, present, marks), present, options)
+    if not reading or not _is_continuous(tally, reading.values, present):
+        return _profile_classes(tally, options)
+    profile = _profile_numbers(tally, reading, present, options)
+    is_whole = profile.column.kind is Kind.NUMBER and profile.column.whole
+    if (
+        may_be_unmeant
+        and is_whole
+        and (why := why_number_is_id(Heading(tally.name), profile.span, leading=False))
+    ):
+        raise _unmeant(tally, why)
+    return profile
+
+
+def _choose_another() -> str:
+    return f"Choose another column with {option('target')}"
+
+
+def _no_labels(tally: Tally) -> InputError:
+    return InputError(f"No row has a label in the target column {quoted(tally.name)}. {_choose_another()}.")
+
+
+def _unmeant(tally: Tally, content: str) -> InputError:
+    return InputError(
+        f"The last column, {quoted(tally.name)}, holds {content}. "
+        f"Name the column to predict with {option('target')}."
+    )
+
+
+def _profile_classes(tally: Tally, options: FileOptions) -> Profile:
+    profile = category_profile(tally, options.missing)
+    classes = len(profile.column.categories)
+    if not classes:
+        raise _no_labels(tally)
+    if classes > MAX_CLASSES:
+        amount = f"over {classes - 1:,}" if tally.whole_column else f"{classes:,}"
         raise InputError(
-            f"The target {name} has {amount} classes; the limit is {MAX_CLASSES:,}. {choose_another}."
+            f"The target {quoted(tally.name)} has {amount} classes; the limit is {MAX_CLASSES:,}. "
+            f"{_choose_another()}."
         )
     return profile
 
 
-def _is_continuous(labels: Sequence[str], rows: int) -> bool:
+def _as_amounts(
+    tally: Tally, present: Array, options: FileOptions, marks: DecimalMarks
+) -> ParsedColumn | None:
+    """As numbers or durations, if an input would be read so."""
+    reading = ordered_reading(tally, present, options, marks)
+    return reading if reading and reading.kind.is_amount else None
+
+
+def _is_continuous(tally: Tally, values: Array, present: Array) -> bool:
     """Numbers are classes if they are few, and each has several rows."""
-    if not all(PLAIN_NUMBER.fullmatch(label.replace(",", ".")) for label in labels):
-        return False
-    if any("." in label or "," in label for label in labels):
-        return len(labels) > _FEW_LABELS or len(labels) > max(2, rows / _ROWS_FOR_A_FRACTION)
-    return len(labels) > _MOST_WHOLE_LABELS or len(labels) > max(_FEW_LABELS, rows / _ROWS_FOR_A_WHOLE_NUMBER)
+    is_number = present & ~np.isnan(values)
+    distinct, rows = np.unique(values[is_number]), tally.counts[present].sum()
+    if (distinct % 1).any():
+        return bool(len(distinct) > min(_FEW_LABELS, max(2, rows / _ROWS_FOR_A_FRACTION)))
+    return bool(len(distinct) > min(_MOST_WHOLE_LABELS, max(_FEW_LABELS, rows / _ROWS_FOR_A_WHOLE_NUMBER)))
+
+
+def _profile_numbers(tally: Tally, reading: ParsedColumn, present: Array, options: FileOptions) -> Profile:
+    way_out = f". If each value is a class, add {option('categorical', tally.name)}"
+    refuse_words(tally, present & np.isnan(reading.values), reading.kind, way_out)
+    profile = ordered_profile(tally, reading, present, options.missing)
+    if not len(profile.values):
+        raise _no_labels(tally)
+    if tally.whole_column:
+        profile = in_quantiles(profile, tally.whole_column)
+    if max(-profile.span.low, profile.span.high) > LARGEST_TARGET:
+        raise InputError(
+            f"The target {quoted(tally.name)} has a number that is infinite, or over the limit of "
+            f"{LARGEST_TARGET:g}. Mend that, or count it as missing with {option('missing')}."
+        )
+    return profile
+
+
+def reading_notes(tally: Tally, profile: Profile, roles: Roles) -> list[str]:
+    """Says which way a target of numbers was read, where the other way is open too."""
+    column, name = profile.column, quoted(tally.name)
+    if column.kind is Kind.DURATION:
+        return [*profile.notes, f"The durations in {name} are predicted in seconds."]
+    if roles.target in roles.forced:
+        return []
+    if column.kind is Kind.NUMBER and column.whole and profile.span.distinct <= _MOST_WHOLE_LABELS:
+        advice = f"If each of its values is a class, add {option('categorical', tally.name)}."
+        return [f"The target {name} is read as a number. {advice}"]
+    if len(column.categories) > 2 and all(map(PLAIN_NUMBER.fullmatch, column.categories)):
+        advice = f"To predict it as a number, add {option('numeric', tally.name)}."
+        return [f"The target {name} is read as {len(column.categories):,} classes. {advice}"]
+    return []
 
 
 def _refuse_private_labels(tally: Tally, values: TextSample) -> None:
     """Labels go into the code, so a column is not taken for the target just because it comes last."""
     for why_private in (why_contact_or_id_number, why_personal_text, why_free_text):
         if reason := why_private(Heading(tally.name), values):
-            raise InputError(
-                f"The last column, {quoted(tally.name)}, holds {reason}. "
-                f"Name the column to predict with {option('target')}."
-            )
+            raise _unmeant(tally, reason)
 
 
 def typed_labels(tally: Tally, profile: Profile) -> tuple[Label, ...]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from id3gen.arrays import Array
+from id3gen.learn import tuning
 from id3gen.learn.objective import Objective, x_log_x
 from id3gen.learn.runs import Runs
 
@@ -30,6 +31,10 @@ class Entropy(Objective):
     def _rise(self, low: Array, high: Array) -> Array:
         result: Array = high[self.positive] * self.weight(low) - low[self.positive] * self.weight(high)
         return result
+
+    @property
+    def description_rate(self) -> float:
+        return tuning.DESCRIPTION_RATE
 
     def least_gain(self, whole: Array) -> float:
         return self.free_parameters

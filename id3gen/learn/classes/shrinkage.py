@@ -6,7 +6,7 @@ import numpy as np
 
 from id3gen.arrays import Array, group_by_code
 from id3gen.learn import tuning
-from id3gen.learn.graph import TrainingNode, stats_of
+from id3gen.learn.graph import TrainingNode, parent_places, stats_of
 from id3gen.learn.objective import Objective
 
 CLASS_TIE = 1e-12
@@ -49,14 +49,11 @@ def shares(nodes: Sequence[TrainingNode], objective: Objective) -> Array:
 def shrunk_shares(nodes: Sequence[TrainingNode], objective: Objective) -> Array:
     """Each node gets some imagined rows with its parent's probabilities. `nodes` are a tree in preorder."""
     class_rows, pull = objective.class_rows(stats_of(nodes)), _pull(nodes, objective)
-    parent_of = {
-        child: index for index, node in enumerate(nodes) if node.chosen for child in node.chosen.children
-    }
-    parent_places = np.array([parent_of.get(node, 0) for node in nodes])
+    parent_of = parent_places(nodes)
     depths = np.array([node.depth for node in nodes])
     result = shares(nodes, objective)
     for level in group_by_code(np.arange(len(nodes)), depths, depths.max() + 1)[1:]:
-        own, parents = class_rows[:, level], result[:, parent_places[level]]
+        own, parents = class_rows[:, level], result[:, parent_of[level]]
         pulls = np.minimum(pull, _pull_that_keeps_the_lead(own, parents, class_rows[:, 0]))
         result[:, level] = (own + pulls * parents) / (own.sum(axis=0) + pulls)
     return result

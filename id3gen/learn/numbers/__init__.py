@@ -1,0 +1,1 @@
+"""What the learner does differently when it predicts a number."""
