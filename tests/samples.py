@@ -16,7 +16,7 @@ from id3gen.model.columns import MARKERS, Column, Kind, Part, Source, SourceType
 from id3gen.model.formats import DateFormat
 from id3gen.model.schema import Schema
 from id3gen.model.times import WEEKDAYS, DurationFormat
-from id3gen.model.tree import ABOVE, AT_MOST, Classification, Evidence, Node, Split, Tree
+from id3gen.model.tree import ABOVE, AT_MOST, Classification, Evidence, Moments, Node, Split, Tree
 from id3gen.model.values import label_text
 
 NAMES = [
@@ -191,6 +191,34 @@ def random_tree(seed, splits=25, columns=None, labels=None):
             stops = sorted(rng.randrange(budget) for _ in split.groups[1:])
             budgets += [stop - start for start, stop in zip([0, *stops], [*stops, budget - 1], strict=True)]
     return checked(nodes, columns, labels, rng.random() < 0.3, classes_rng.choice(labels))
+
+
+def number_tree(seed, splits=20, numbers=None):
+    """A regression tree. One of its numbers is a decimal that SQLite misreads."""
+    model, rng = random_tree(seed, splits), random.Random(seed)
+    awkward = [0.0, -0.5, 0.022454, 184500.0, 1e12 + 0.25, 0.3130226028930075, -3e-7, 1e22, 2.5e-40]
+
+    def as_number(node):
+        value = rng.choice(numbers or [*awkward, round(rng.gauss(0, 1000), rng.randrange(5))])
+        evidence = Evidence(node.evidence.rows, moments=Moments(value, rng.choice([0.0, 31_234.0])))
+        return replace(node, value=value, evidence=evidence)
+
+    schema = replace(model.schema, labels=(), positive=None, target_column=Column("label", Kind.NUMBER))
+    tree = replace(model.tree, nodes=tuple(map(as_number, model.tree.nodes)))
+    return model_file.loads(model_file.dumps(BareModel(schema, tree)))
+
+
+def priced_table(seed, rows=600, noise=5.0):
+    """The price is 100, 150 or 240, plus noise."""
+    rng = np.random.default_rng(seed)
+    size, zone = rng.integers(20, 120, rows), rng.choice(["a", "b", "c", "d"], rows)
+    price = np.where(size <= 60, 100, np.where(np.isin(zone, ["a", "c"]), 150, 240))
+    return {
+        "size": size,
+        "zone": zone,
+        "other": rng.random(rows).round(3),
+        "price": (price + rng.normal(0, noise, rows)).round(2),
+    }
 
 
 def staircase(depth):

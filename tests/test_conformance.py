@@ -2,7 +2,16 @@
 
 import pytest
 from conftest import EXAMPLES, SQL_TARGETS, database, need, program
-from samples import as_csv, balanced, one_rule_each, random_table, random_tree, staircase, time_tree
+from samples import (
+    as_csv,
+    balanced,
+    number_tree,
+    one_rule_each,
+    random_table,
+    random_tree,
+    staircase,
+    time_tree,
+)
 
 import id3gen
 from id3gen.lower.layout import Semantics
@@ -63,6 +72,15 @@ def test_times(agrees, inputs, form):
         if agrees.slow and form != "select" and seed > 1:
             break
         agrees(time_tree(seed, 4 if form == "case" else 14), form=form, inputs=inputs)
+
+
+def test_random_regression_trees(agrees):
+    for seed in range(4 if agrees.slow else 12):
+        agrees(
+            number_tree(seed, 20 if seed else 0),
+            form=("select", "case", "view", "dbt")[seed % 4],
+            outputs=[("label",), ("label", "rule"), ("label",)][seed % 3],
+        )
 
 
 def test_risks_and_probabilities_of_random_trees(agrees):

@@ -11,9 +11,9 @@ def _rows_of_class(model: BareModel, leaf: int, label: Label) -> int | None:
     """Real rows, where the leaf's evidence tells them."""
     node = model.tree.nodes[leaf]
     evidence = node.evidence
-    if evidence is None:
+    if evidence is None or evidence.correct is None:
         return None
-    if label == node.value.label:
+    if label == node.label:
         return evidence.correct
     if len(model.schema.labels) == 2 or evidence.correct == evidence.rows:
         return evidence.rows - evidence.correct
@@ -47,7 +47,7 @@ class Comments:
 
     @property
     def meaning(self) -> str:
-        """Of the comments so far. It completes "how many of the training rows that end there"."""
+        """For the classes' comments so far. It completes "how many of the training rows that end there"."""
         return f"{self._meaning}, if that is known" if self._lacks_a_count else self._meaning
 
     def beside(self, leaves: Sequence[int]) -> str:

@@ -9,6 +9,7 @@ from id3gen.errors import counted
 from id3gen.lower.program import Program, columns_tested
 from id3gen.model.columns import MARKERS, Column, Kind, Part, one_for_each_cell
 from id3gen.model.formats import NumberFormat
+from id3gen.model.schema import Schema
 from id3gen.model.sentences import spoken
 from id3gen.model.times import DurationFormat
 from id3gen.model.values import Label
@@ -122,12 +123,22 @@ def _wrapped(text: str) -> list[str]:
     return textwrap.wrap(text, _WIDTH, break_on_hyphens=False)
 
 
-def outputs_in_words(outputs: Sequence[str]) -> str:
-    return joined([_OUTPUT_WORDS[output] for output in outputs], "and")
+def outputs_in_words(schema: Schema, outputs: Sequence[str]) -> str:
+    words = _OUTPUT_WORDS | ({"label": "the number"} if schema.predicts_numbers else {})
+    return joined([words[output] for output in outputs], "and")
+
+
+def _number_in_words(target: Column) -> str:
+    if target.kind is Kind.DURATION:
+        return "a duration, in seconds"
+    unit = target.number_format.unit or target.number_format.currency
+    return f"a number, in {unit.strip()}" if unit else "a number"
 
 
 def _purpose(request: Request) -> str:
     schema = request.model.schema
+    if schema.target_column:
+        return f"Predicts {spoken(schema.target)}: {_number_in_words(schema.target_column)}."
     purpose = f"Predicts {spoken(schema.target)}: {_some(schema.labels, 6)}."
     if "risk" in request.options.outputs and schema.positive is not None:
         positive = _some([schema.positive], 1)
@@ -169,9 +180,10 @@ def header(request: Request, contract: Contract, programs: Sequence[Program]) ->
         lines.append(
             f"Learned by id3gen from {counted(evidence.rows, 'row')}. Beside each answer: how many of the"
         )
-        lines += _wrapped(
-            f"training rows that end there {_what_comments_count(programs)}. Do not edit; regenerate with:"
-        )
+        counts = f"that end there {_what_comments_count(programs)}"
+        if evidence.moments:
+            counts = "end there, and their root mean squared error"
+        lines += _wrapped(f"training rows {counts}. Do not edit; regenerate with:")
     else:
         lines.append("Learned by id3gen from a table. Do not edit; regenerate with:")
     lines.append(f"    {request.command or 'id3gen.compile(model, ...)'}")

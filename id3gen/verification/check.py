@@ -60,14 +60,19 @@ def _differences(
             yield outcome, f"the model gives {_listed(wanted)}"
 
 
+def _tolerance(job: Job, lang: str) -> float:
+    """A predicted number has none."""
+    if job.model.schema.predicts_numbers:
+        return 0.0
+    is_narrow = "numbers" in TARGETS[lang].options and job.options.numbers != "double"
+    return _NARROW_TOLERANCE if is_narrow else _TOLERANCE
+
+
 def check(job: Job, lang: str, title: str) -> Result:
     result = Result(title, len(job.model.tree.leaves))
-    is_narrow = "numbers" in TARGETS[lang].options and job.options.numbers != "double"
     try:
         outcomes = importlib.import_module(TARGETS[lang].runner).run(job)
-        for (given, got), verdict in _differences(
-            job, outcomes, _NARROW_TOLERANCE if is_narrow else _TOLERANCE, result
-        ):
+        for (given, got), verdict in _differences(job, outcomes, _tolerance(job, lang), result):
             result.differences += 1
             example = f"for {shortened(repr(given), 2000)} the code gives {_listed(got)}, but {verdict}"
             if len(result.examples) < _EXAMPLES_SHOWN and example not in result.examples:

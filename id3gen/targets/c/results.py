@@ -12,10 +12,13 @@ from id3gen.model.outputs import Output, Scalar, in_columns
 from id3gen.model.values import label_text
 from id3gen.targets.c import text as c_text
 from id3gen.targets.c.fields import INTEGER_BITS
+from id3gen.targets.c.predicted_number import PredictedNumber
 from id3gen.targets.c.symbols import Symbols
 from id3gen.targets.code import Code
 
 _ENUMS = ("label", "rule")
+_NUMBER = "number"
+"""What the output `label` is, for a regression tree."""
 _MILLION = 1e6
 
 
@@ -43,13 +46,19 @@ class ResultValue(NamedTuple):
 class Results:
     def __init__(self, model: BareModel, program: Program, symbols: Symbols, numbers: str) -> None:
         self._program, self._own, self._numbers = program, symbols.own, numbers
+        self.number: PredictedNumber | None = None
+        """For a program that returns a regression tree's number."""
+        if model.schema.predicts_numbers and "label" in program.outputs:
+            self.number = PredictedNumber(
+                [model.tree.nodes[leaf].number for leaf in model.tree.leaves], numbers
+            )
         labels = map(label_text, model.schema.labels)
         self.labels = symbols.enumeration("label", labels, label_order(model), "unknown")
         ids = [str(step.answer["rule"]) for step in program.steps if step.answer and "rule" in step.answer]
         self.rules = symbols.enumeration("rule", ids, rule_order(model) if ids else (None,), "unknown")
         self._enumerations = {"label": self.labels, "rule": self.rules}
         numbers_in_use = {label.number for label in self.labels.members.values()}
-        self.class_places = max(numbers_in_use) + 1
+        self.class_places = max(numbers_in_use, default=-1) + 1
         self.unused_places = [Code(each) for each in range(self.class_places) if each not in numbers_in_use]
         """Those of `probabilities` whose numbers an earlier model had other uses for."""
         self.fields = [self._field(output) for output in program.outputs]
@@ -59,6 +68,9 @@ class Results:
         self._refuse_ambiguous_zero()
 
     def _field(self, output: str) -> ResultField:
+        if self.number and output == "label":
+            note = f"times {self._own['SCALE']}" if self.number.scale else ""
+            return ResultField(_NUMBER, self.number.type, Code(output), Code(note))
         if output in _ENUMS:
             return ResultField(output, self._own[output], Code(output), Code(""))
         is_array = output == "probabilities"
@@ -107,7 +119,9 @@ class Results:
             return None
         # The label's probability tells only when it is alone: see `_refuse_ambiguous_zero`.
         witness = next((value for value in self.values if value.output != "probability"), self.values[0])
-        if witness.output in _ENUMS:
+        if self.number and not self.number.scale:
+            return Code(f"{witness.place} <= 0 || {witness.place} > 0")
+        if witness.output in (*_ENUMS, _NUMBER):
             return Code(f"{witness.place} != {self._abstention(witness.output)}")
         return Code(f"{witness.place} {'>' if witness.output == 'probability' else '>='} 0")
 
@@ -118,6 +132,8 @@ class Results:
 
     def _literal(self, output: str, value: Scalar) -> str:
         assert value is not None
+        if self.number and output == _NUMBER:
+            return self.number.literal(float(value))
         if output not in _ENUMS:
             return self._probability(float(value))
         assert not isinstance(value, float)

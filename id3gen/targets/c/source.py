@@ -87,8 +87,13 @@ def _takes(numbers: str, column: Column) -> str:
     return as_typed(column)
 
 
-def _header_lines(request: Request, program: Program, own: Mapping[str, Code]) -> list[Code]:
-    usage = f"{own['predict']}() takes a {own['row']} and returns {outputs_in_words(program.outputs)}."
+def _header_lines(
+    request: Request, program: Program, results: Results, own: Mapping[str, Code]
+) -> list[Code]:
+    returned = outputs_in_words(request.model.schema, program.outputs)
+    usage = f"{own['predict']}() takes a {own['row']} and returns {returned}."
+    if results.number and results.number.scale:
+        usage += f" The number is multiplied by {own['SCALE']}, which makes it whole."
     if program.can_abstain:
         usage += " It gives UNKNOWN for a value not seen in training."
         if "probability" in program.outputs:
@@ -114,6 +119,7 @@ def _result_values(program: Program, results: Results, own: Mapping[str, Code]) 
     return {
         "outputs": program.outputs,
         "abstains": program.can_abstain,
+        "number": results.number,
         "labels": results.labels,
         "rules": results.rules,
         "class_places": Code(results.class_places),
@@ -154,7 +160,7 @@ def _template_values(request: Request) -> dict[str, object]:
     steps = [] if table else syntax.steps(program, depth=1)
     return {
         "banner": [c_text.comment(line) for line in banner_lines(request)],
-        "header": _header_lines(request, program, own),
+        "header": _header_lines(request, program, results, own),
         "own": own,
         "numbers": options.numbers,
         "number_type": number_type(options.numbers),
@@ -164,7 +170,8 @@ def _template_values(request: Request) -> dict[str, object]:
         "fields": fields,
         "row_init": _row_init(own, fields),
         "kinds": _kinds_of_fields(program.columns),
-        "has_floats": any(field.is_floating for field in fields),
+        "has_floats": any(field.is_floating for field in fields)
+        or (results.number and not results.number.scale),
         "table": table,
         "steps": steps,
         "switches": list(syntax.switches.values()),

@@ -14,11 +14,11 @@ from id3gen.targets.code import Code
 from id3gen.targets.names import Names, words
 
 _PUBLIC_NAMES = ("row", "label", "rule", "result", "predict", "label_text", "rule_text")
-_PUBLIC_MACROS = ("H", "MISSING", "NO_DATE", "NO_TIME", "HMS", "UNKNOWN", "CLASSES", "ROW_INIT")
+_PUBLIC_MACROS = ("H", "MISSING", "NO_DATE", "NO_TIME", "HMS", "UNKNOWN", "CLASSES", "SCALE", "ROW_INIT")
 _PRIVATE_NAMES = (
     *("find", "truth", "is_missing", "answer", "is_gap", "node", "nodes", "answers", "sets", "has"),
     *("cell", "read_cell", "fail", "replace", "tidy", "is_grouped", "read_number", "whole", "narrow"),
-    *("month_name", "read_month", "read_date", "put_text"),
+    *("month_name", "read_month", "read_date", "put_text", "put_number"),
     *("days_in", "read_digits", "read_time", "with_time", "weekday", "read_amount", "read_sixtieths"),
     *("read_minutes", "read_clock", "read_units", "read_duration"),
 )

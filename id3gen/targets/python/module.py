@@ -17,7 +17,9 @@ from id3gen.model.columns import (
     one_for_each_cell,
 )
 from id3gen.model.formats import FIRST_SHORT_YEAR, ISO_PATTERN, DateFormat
+from id3gen.model.schema import Schema
 from id3gen.model.times import TIME_PATTERN, WEEKDAYS, ZONE_PATTERN, DurationFormat
+from id3gen.model.values import Label
 from id3gen.targets import Request
 from id3gen.targets.code import Code, bracketed, render
 from id3gen.targets.header import (
@@ -55,8 +57,8 @@ _TYPES = {
 }
 
 
-def _contract(program: Program, readings: Readings, is_typed: bool) -> Contract:
-    usage = f"predict(row) returns {outputs_in_words(program.outputs)}"
+def _contract(schema: Schema, program: Program, readings: Readings, is_typed: bool) -> Contract:
+    usage = f"predict(row) returns {outputs_in_words(schema, program.outputs)}"
     usage += ", or None for a value not seen in training." if program.can_abstain else "."
     if program.inputs:
         usage += " The row is a mapping, or an object with attributes, that holds these as "
@@ -96,7 +98,7 @@ def _reads_timestamps(helpers: Mapping[str, set[str]]) -> bool:
     return "hour" in helpers or any("utc" in keywords for keywords in helpers.values())
 
 
-def _imports(program: Program, helpers: Mapping[str, set[str]], is_typed: bool) -> list[Code]:
+def _imports(schema: Schema, program: Program, helpers: Mapping[str, set[str]], is_typed: bool) -> list[Code]:
     keywords = {keyword for each in helpers.values() for keyword in each}
     numbers = [each for each in program.inputs if each.column.kind is Kind.NUMBER]
     compared = {each.column.kind for each in program.inputs if each.thresholds}
@@ -117,7 +119,7 @@ def _imports(program: Program, helpers: Mapping[str, set[str]], is_typed: bool) 
         ("math", "isnan", any(each.asks_if_missing for each in numbers)),
         ("math", "nan", numbers),
         ("typing", "Any", True),
-        ("typing", "Literal", True),
+        ("typing", "Literal", schema.labels),
         ("typing", "NamedTuple", len(program.outputs) > 1),
     ]
     names_of: dict[str, list[str]] = {}
@@ -156,26 +158,32 @@ def _values_for_helpers(columns: Sequence[Column]) -> dict[str, object]:
     }
 
 
+def _label_type(labels: Sequence[Label]) -> Code:
+    return Code(bracketed("Label = Literal[", list(map(literal, labels)), "]", 0, last_comma=True))
+
+
 def emit(request: Request) -> dict[str, str]:
-    options, labels = request.options, request.model.schema.labels
+    options, schema = request.options, request.model.schema
     program, is_typed = lower(request.model, options.outputs, SEMANTICS), options.inputs == "typed"
     syntax = PythonSyntax(program.columns, is_typed)
     steps = syntax.steps(program, depth=1)
     readings = (read_typed_cells if is_typed else read_any_cells)(program.inputs, syntax.variables)
     cells = [column.name_in_table for column in one_for_each_cell(program.columns)]
-    fields = [(Code(output), Code(_TYPES[output])) for output in program.outputs]
+    types = _TYPES | ({"label": "float"} if schema.predicts_numbers else {})
+    fields = [(Code(output), Code(types[output])) for output in program.outputs]
     returns = "Prediction" if len(fields) > 1 else fields[0][1]
     text = render(
         "python.jinja",
         banner=[comment(line) for line in banner_lines(request)],
-        header=docstring(header(request, _contract(program, readings, is_typed), [program])),
-        label_type=Code(bracketed("Label = Literal[", list(map(literal, labels)), "]", 0, last_comma=True)),
+        header=docstring(header(request, _contract(schema, program, readings, is_typed), [program])),
+        label_type=None if schema.predicts_numbers else _label_type(schema.labels),
         columns=Code(_tuple(list(map(string, cells)))),
         attributes=_attributes(cells),
         fields=fields if len(fields) > 1 else [],
         returns=Code(f"{returns} | None" if program.can_abstain else returns),
-        returns_bool=program.outputs == ("label",) and isinstance(labels[0], bool),
-        imports=_imports(program, readings.helpers, is_typed),
+        returns_bool=program.outputs == ("label",)
+        and any(isinstance(label, bool) for label in schema.labels),
+        imports=_imports(schema, program, readings.helpers, is_typed),
         readings=readings.statements,
         helpers=readings.helpers,
         reads_timestamps=_reads_timestamps(readings.helpers),

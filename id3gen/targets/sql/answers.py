@@ -36,7 +36,7 @@ class Answers:
         for step, spelled in zip(self._program.steps, steps, strict=True):
             if step.answer:
                 label = step.answer.get("label")
-                remarks = [spoken(label)[:_LONGEST_LABEL]] if isinstance(label, str | int) else []
+                remarks = [spoken(label)[:_LONGEST_LABEL]] if isinstance(label, str | int | float) else []
                 remarks += [spelled.comment] if spelled.comment else []
                 number = self._number_of[tuple(in_columns(step.answer.values()))]
                 spelled = spelled._replace(answer=Code(number), comment=Code(": ".join(remarks)))

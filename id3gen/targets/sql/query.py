@@ -52,14 +52,14 @@ def _dialect_for(request: Request) -> Dialect:
 class _Query:
     def __init__(self, request: Request) -> None:
         model, options = request.model, request.options
-        self.speller = Speller(_dialect_for(request))
+        self.speller = Speller(_dialect_for(request), exact_answers=model.schema.predicts_numbers)
         self.table = Table(request, self.speller)
         self.names = output_names(
             model.schema, options.outputs, self.table.taken_names, self.speller.dialect.barred_from_names
         )
         self.answers: Answers | None = None
         """With several outputs, one CASE picks a row of these."""
-        self._has_text_labels = isinstance(model.schema.labels[0], str)
+        self._has_text_labels = any(isinstance(label, str) for label in model.schema.labels)
         for_sql = semantics(self.table.max_nesting)
         can_share_a_tree = len(self.names) > 1 and not self.table.is_inline
         whole = lower(model, options.outputs, for_sql) if can_share_a_tree else None
@@ -116,7 +116,7 @@ def _usage(request: Request, query: _Query) -> str:
     outputs = request.options.outputs
     usage = f"For {query.speller.dialect.title}."
     if query.table.is_inline:
-        usage += f" Gives {outputs_in_words(outputs)}."
+        usage += f" Gives {outputs_in_words(request.model.schema, outputs)}."
     else:
         usage += f" Gives the table's columns, then {', '.join(query.names)}."
     for column, name in zip(output_columns(request.model.schema, outputs), query.names, strict=True):

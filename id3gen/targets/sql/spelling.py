@@ -66,8 +66,9 @@ def _without_nul(text: str) -> str:
 
 
 class Speller:
-    def __init__(self, dialect: Dialect) -> None:
-        self.dialect = dialect
+    def __init__(self, dialect: Dialect, *, exact_answers: bool = False) -> None:
+        """Without `exact_answers`, a probability stays short even if an engine reads it one bit off."""
+        self.dialect, self._is_exact = dialect, exact_answers
 
     def string(self, text: str) -> str:
         return self.dialect.string(_without_nul(text))
@@ -108,5 +109,8 @@ class Speller:
             return self.string(value)
         if isinstance(value, bool):
             return self.dialect.booleans[value]
+        if isinstance(value, int):
+            return repr(value)
         # Without an exponent, most engines would make a decimal of a fraction.
-        return f"{value!r}e0" if isinstance(value, float) and "e" not in repr(value) else repr(value)
+        text = number(value) if self._is_exact else repr(value)
+        return text if "e" in text else f"{text}e0"
