@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 from conftest import module
-from samples import random_table, risky_table
+from samples import priced_table, random_table, risky_table
 
 import id3gen
 
@@ -122,3 +122,22 @@ def test_messages_name_the_real_classes(classifier):
     x = np.arange(100.0)[:, None]
     with pytest.warns(UserWarning, match="risk of '0' may only rise with 'x0'"):
         classifier(increasing="x0").fit(x, (x[:, 0] > 30).astype(int))
+
+
+@pytest.mark.filterwarnings("ignore")
+def test_the_regressor_passes_scikit_learns_checks(classifier):
+    regressor = module("id3gen.estimator").ID3Regressor()
+    results = module("sklearn.utils.estimator_checks").check_estimator(regressor, on_fail=None)
+    assert len(results) > 50
+    assert [(each["check_name"], each["exception"]) for each in results if each["status"] == "failed"] == []
+
+
+def test_the_regressor_is_its_compiled_code(classifier):
+    frame = module("pandas").DataFrame(priced_table(0))
+    prices = frame.pop("price").round(-2).astype(int)  # So few whole numbers would otherwise be classes.
+    fitted = module("id3gen.estimator").ID3Regressor().fit(frame, prices)
+    generated = {}
+    exec(id3gen.compile(fitted), generated)
+    assert [generated["predict"](row) for row in frame.to_dict("records")] == list(fitted.predict(frame))
+    assert fitted.score(frame, prices) > 0.7 and fitted.predict(frame).dtype == float
+    assert fitted.feature_importances_.argmax() == 0 and fitted.feature_importances_[2] < 0.05

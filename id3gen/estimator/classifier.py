@@ -7,35 +7,25 @@ from typing import Any, Literal, Self
 import numpy as np
 from msgspec import structs
 from numpy.typing import ArrayLike
+from sklearn.base import ClassifierMixin
+from sklearn.utils.class_weight import compute_class_weight
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import check_array
 
-from id3gen.api.keywords import FrameLike, Texts
+from id3gen.api.keywords import Texts
 from id3gen.api.learner import open_learner
-from id3gen.api.model import Model, open_for
+from id3gen.api.model import Model
 from id3gen.api.stand_ins import labels_of, relabelled, stand_ins_for, with_real_names
 from id3gen.api.training import learn
 from id3gen.arrays import Array
-from id3gen.errors import import_extra
-from id3gen.interface import warn
+from id3gen.estimator.base import Inputs, TreeEstimator, add_weights
 from id3gen.learn.classes.shrinkage import CLASS_TIE
-from id3gen.limits import MAX_COUNTED_ROWS
 from id3gen.model.probabilities import class_probability
-from id3gen.model.schema import unused_name
 from id3gen.model.values import Label
 from id3gen.options import ColumnOptions, LearnOptions, options_from
-from id3gen.review.importance import gains_in_tree
-from id3gen.review.warnings import direction_notes
-
-import_extra("sklearn", "sklearn")
-from sklearn.base import BaseEstimator, ClassifierMixin  # noqa: E402
-from sklearn.utils import check_consistent_length, column_or_1d  # noqa: E402
-from sklearn.utils.class_weight import compute_class_weight  # noqa: E402
-from sklearn.utils.multiclass import check_classification_targets  # noqa: E402
-from sklearn.utils.validation import check_array, check_is_fitted, validate_data  # noqa: E402
-
-Inputs = ArrayLike | FrameLike
 
 
-class ID3Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
+class ID3Classifier(ClassifierMixin, TreeEstimator):  # type: ignore[misc]
     """A decision tree for frames with text, numbers, dates and blanks. Parameters are as in `id3gen.train`.
 
     Once fitted, it can be given to `id3gen.compile`, and `model_` is its model. The columns of an array are
@@ -77,42 +67,15 @@ class ID3Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self.ignore = ignore
         self.missing = missing
 
-    def __sklearn_tags__(self) -> object:
-        tags = super().__sklearn_tags__()
-        tags.input_tags.allow_nan = tags.input_tags.string = True
-        return tags
-
-    def _columns(self, X: Any, *, reset: bool) -> dict[str, Any]:
-        if hasattr(X, "columns"):
-            by_position = getattr(X, "iloc", X)
-            columns = [by_position[:, position] for position in range(X.shape[1])]
-        else:
-            # NumPy would make text of the numbers in a list of rows that also holds text.
-            is_mixed = isinstance(X, list) and np.asarray(X).dtype.kind in "US"
-            X = check_array(X, dtype=object if is_mixed else None, ensure_all_finite=False)
-            columns = list(X.T)
-        validate_data(self, X, reset=reset, skip_check_array=True)
-        names = getattr(self, "feature_names_in_", [f"x{position}" for position in range(len(columns))])
-        return dict(zip(names, columns, strict=True))
-
     def fit(self, X: Inputs, y: ArrayLike | None, sample_weight: ArrayLike | None = None) -> Self:
-        if y is None:
-            raise ValueError("ID3Classifier requires y to be passed, but the target y is None.")
-        table = self._columns(X, reset=True)
-        target = unused_name(str(getattr(y, "name", None) or "label"), list(table))
-        truths = column_or_1d(y, warn=True)
-        check_consistent_length(X, truths, sample_weight)
+        table, target, truths = self._table_and_truths(X, y, sample_weight, "label")
         check_classification_targets(check_array(truths, dtype=None, ensure_2d=False, input_name="y"))
         self.classes_, codes = np.unique(truths, return_inverse=True)
         stand_ins = stand_ins_for(self.classes_)
         table[target] = np.array(stand_ins, object)[codes]
         labels = labels_of(self.classes_)
         options = self._options(target, stand_ins)
-        weighting = {}
-        if sample_weight is not None:
-            weights = column_or_1d(np.asarray(sample_weight, float))
-            role, name = _role_of(weights, codes), unused_name("weight", list(table))
-            weighting[role], table[name] = name, weights
+        weighting = add_weights(table, sample_weight, codes)
         class_weights, label_of = self._class_weights(truths), dict(zip(stand_ins, labels, strict=True))
         with (
             with_real_names(label_of),
@@ -124,11 +87,7 @@ class ID3Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         model = _with_cost_recorded(
             relabelled(model, label_of), dict(zip(labels, class_weights, strict=True))
         )
-        directions = direction_notes(model, learner.schema.directions)
-        for column in sorted(directions.keys() - model.schema.column.keys()):
-            warn(directions[column])
-        self.model_ = replace(model, notes=(*learner.schema.notes, *directions.values()))
-        self._names_in_model = learner.schema.table_columns[: self.n_features_in_]
+        self._keep(model, learner.schema)
         factors = np.zeros(len(labels))
         factors[known] = learned.class_factors
         self._class_of_node, self._shares_of_node = _node_answers(self.model_, labels, factors)
@@ -155,33 +114,6 @@ class ID3Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             raise ValueError("Class weights must be numbers, 0 or more, and not all zero.")
         return weights
 
-    @property
-    def feature_importances_(self) -> Array:
-        """Each column's share of the information that the tree's splits gain."""
-        check_is_fitted(self)
-        gains = gains_in_tree(self.model_)
-        result = np.array([gains.get(name, 0.0) for name in self._names_in_model])
-        return result / result.sum() if result.any() else result
-
-    def get_n_leaves(self) -> int:
-        check_is_fitted(self)
-        return len(self.model_.tree.leaves)
-
-    def get_depth(self) -> int:
-        """The most tests on a path."""
-        check_is_fitted(self)
-        depths = [0] * len(self.model_.tree.nodes)
-        for parent, children in enumerate(self.model_.tree.children):
-            for child in children:
-                depths[child] = depths[parent] + 1
-        return max(depths)
-
-    def apply(self, X: Inputs) -> Array:
-        """Each row's leaf, as its place in `model_.tree.nodes`."""
-        check_is_fitted(self)
-        table = open_for([self.model_], self._columns(X, reset=False), {})
-        return table.leaves(self.model_.router)
-
     def predict(self, X: Inputs) -> Array:
         leaves = self.apply(X)
         labels: Array = self.classes_.take(self._class_of_node).take(leaves)
@@ -191,21 +123,6 @@ class ID3Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         """Class weights scale these, as in scikit-learn, so that the largest is the class predicted."""
         leaves = self.apply(X)
         return self._shares_of_node.take(leaves, axis=0)
-
-
-def _role_of(weights: Array, codes: Array) -> str:
-    """In scikit-learn, a whole weight is that many rows. Others, such as those of boosting, are relative.
-
-    So are weights that depend only on the class. As counts, they would make every row many times surer.
-    """
-    if not weights.any():
-        raise ValueError("Sample weights must not all be zero.")
-    weight_of_class = np.empty(codes.max() + 1)
-    weight_of_class[codes] = weights
-    if (weights == weight_of_class[codes]).all():
-        return "weight"
-    are_counts = (weights == np.floor(weights)).all() and weights.sum() <= MAX_COUNTED_ROWS
-    return "count" if are_counts else "weight"
 
 
 def _with_cost_recorded(model: Model, class_weights: Mapping[Label, float]) -> Model:
@@ -223,7 +140,7 @@ def _with_cost_recorded(model: Model, class_weights: Mapping[Label, float]) -> M
 
 def _node_answers(model: Model, labels: list[Label], factors: Array) -> tuple[Array, Array]:
     """Each node's class, and its probabilities as the labels weigh them."""
-    values = [node.value for node in model.tree.nodes]
+    values = [node.classification for node in model.tree.nodes]
     classes = np.array([labels.index(value.label) for value in values])
     scores = factors * [
         [class_probability(model.schema, value, label) for label in labels] for value in values
