@@ -48,6 +48,10 @@ def test_the_python_in_the_reference(clone):
     assert "For PostgreSQL" in names["sql"] and "data_predict" in names["code"]
 
 
+def test_the_regression_page_shows_the_real_output():
+    assert dict(blocks(DOCS / "regression.md"))["python"] in (EXAMPLES / "houses.py").read_text()
+
+
 def test_the_readme_shows_the_real_output(run):
     shown = dict(blocks(ROOT / "README.md"))
     assert (EXAMPLES / "loan.csv").read_text().startswith(shown["csv"].removesuffix("...\n"))
