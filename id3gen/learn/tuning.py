@@ -87,8 +87,10 @@ NUMBER_DESCRIPTION_RATE = 0.75
 """As DESCRIPTION_RATE, and also in pruning. It is below 1, since shrinking undoes part of a bad cut."""
 DOUBTED_ROWS = 5.0
 """When cuts are compared, one that sets this many rows apart counts for half of what it saves."""
-NUMBER_SMALL_BRANCH_BITS = 60.0
+NUMBER_SMALL_BRANCH_BITS = 30.0
 """As SMALL_BRANCH_BITS. Real numbers have longer tails than the normal noise that the bits assume."""
+UNEQUAL_NOISE_SHARE = 0.3
+"""How far pruning believes that each branch has its own level of noise. With 0, outliers get rules."""
 LEAST_SHARE = 0.0005
 """A cut must also explain this share of the table's variance. In a large table far less would be certain, but
 not worth a rule."""
