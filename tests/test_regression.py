@@ -11,8 +11,10 @@ from engine_tables import stored
 from samples import as_csv, priced_table
 
 import id3gen
+from id3gen.data.grid import LARGEST_SUM, Grid, on_grid
 from id3gen.engines import table as engine_table
 from id3gen.learn import tuning
+from id3gen.learn.numbers.finish import _shrinkage
 
 TABLE = priced_table(0)
 
@@ -48,6 +50,51 @@ def test_a_noisy_leaf_is_pulled_toward_its_parent():
     nodes = id3gen.train(priced_table(1, 150, noise=60), folds=0).tree.nodes
     root, low = nodes[0], nodes[1]
     assert low.evidence.moments.mean + 1 < low.value < root.value
+
+
+def test_a_leaf_follows_the_way_that_its_parent_was_pulled():
+    means, rows, parents = np.array([0.0, 10, 10]), np.full(3, 10.0), np.array([0, 0, 1])
+    assert _shrinkage(means, rows, np.ones(3), parents).tolist() == [0, -5, -5]
+
+
+@pytest.mark.parametrize("options", [{}, {"increasing": "size"}])
+@pytest.mark.parametrize(
+    ("fees", "within"), [(np.linspace(40, 60, 100), 3), ([49] * 99 + [49.01], 0.001), ([49.99] * 100, 1e-9)]
+)
+def test_small_fees_stay_precise_beside_house_prices(fees, within, options):
+    houses = np.random.default_rng(0).normal(500_000, 50_000, 300)
+    model = id3gen.train({"size": [1] * 100 + [2] * 300, "y": [*fees, *houses]}, folds=0, **options)
+    fee, house = answers(model)
+    assert fee == pytest.approx(np.mean(fees), abs=within) and house % 100 == 0
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_long_tail_gives_no_rules_for_outliers_and_none_outside_its_rows(seed):
+    rng = np.random.default_rng(seed)
+    table = {name: rng.normal(size=3000).round(2) for name in "abcd"}
+    table["y"] = np.exp(5 + table["a"] + 1.5 * rng.normal(size=3000))
+    model = id3gen.train(table, folds=0)
+    assert len(model.rules()) > 2 and min(rule.rows for rule in model.rules()) > 3
+    predicted = np.array(id3gen.train(table, algorithm="id3", max_depth=6, folds=0).predict_table(table))
+    for value in set(predicted):
+        assert table["y"][predicted == value].min() <= value <= table["y"][predicted == value].max()
+
+
+def test_a_larger_limit_on_rules_lets_in_smaller_gains():
+    size = np.arange(5000) / 7
+    default, allowed = (
+        id3gen.train({"size": size, "y": size}, max_rules=most, folds=0).rules() for most in (None, 300)
+    )
+    assert 2 * len(default) <= len(allowed)
+
+
+def test_a_finer_grid_keeps_the_digits_of_small_numbers_beside_a_long_tail():
+    numbers = np.append(np.random.default_rng(0).random(99_999), 1e5)
+    coarse = Grid.around(0, 0, 1e5, len(numbers))
+    fine = coarse.finer(len(numbers), on_grid(numbers, None, coarse)[1].sum() + len(numbers))
+    squares = on_grid(numbers, None, fine)[1]
+    assert squares.sum() <= LARGEST_SUM
+    assert squares[:-1].sum() / fine.square_scale * fine.reach**2 == pytest.approx(99_999 / 3, rel=0.01)
 
 
 @pytest.mark.parametrize("rows", [20, 40, 3000])

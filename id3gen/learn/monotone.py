@@ -51,7 +51,7 @@ def _neighbours(model: BareModel, index: int) -> Iterator[tuple[int, int]]:
                 stack.append((child, high, inside) if opened == low else (low, child, inside))
 
 
-def _lower_leaves(model: BareModel, directions: Mapping[str, int]) -> dict[int, set[int]]:
+def lower_leaves(model: BareModel, directions: Mapping[str, int]) -> dict[int, set[int]]:
     """For each leaf, its neighbours whose answer may not be higher than its own."""
     result: dict[int, set[int]] = {leaf: set() for leaf in model.tree.leaves}
     for index, node in enumerate(model.tree.nodes):
@@ -81,8 +81,11 @@ class _Pool:
         self.lower = (self.lower | other.lower).difference(self.leaves)
 
 
-def _pooled(answers: Array, weights: Array, lower: Mapping[int, set[int]]) -> Array:
-    """Isotonic regression by pooling adjacent violators, in the form for partial orders (GPAV)."""
+def in_order(answers: Array, weights: Array, lower: Mapping[int, set[int]]) -> Array:
+    """A number for each node, with those of the leaves put in order.
+
+    It is isotonic regression by pooling adjacent violators, in the form for partial orders (GPAV).
+    """
     pool_of: dict[int, _Pool] = {}
     for leaf in TopologicalSorter({leaf: sorted(others) for leaf, others in lower.items()}).static_order():
         pool = pool_of[leaf] = _Pool(answers[leaf], weights[leaf], [leaf], set(lower[leaf]))
@@ -96,8 +99,3 @@ def _pooled(answers: Array, weights: Array, lower: Mapping[int, set[int]]) -> Ar
     for leaf, pool in pool_of.items():
         result[leaf] = pool.answer
     return result
-
-
-def in_order(model: BareModel, answers: Array, weights: Array, directions: Mapping[str, int]) -> Array:
-    """A number for each of the model's nodes, with those of the leaves put in order."""
-    return _pooled(answers, weights, _lower_leaves(model, directions))

@@ -102,6 +102,8 @@ NOISE_ROWS = 20.0
 """A node's variance is estimated as if it had this many more rows with the table's usual noise."""
 NUMBER_PULL = 10.0
 """A node of this many rows, if it is as noisy as its parent, takes half of the step between their means."""
+MOST_ERRORS = 3.0
+"""No estimate is moved by more than so many of its standard errors."""
 ROUNDING_SHARE = 1 / 3
 """A value is rounded to a power of ten that is at most this share of its standard error."""
 

@@ -14,7 +14,7 @@ from id3gen.learn.exact import mixed_leaves
 from id3gen.learn.finish import Finisher
 from id3gen.learn.graph import TrainingNode, stats_of
 from id3gen.learn.histogram import RowCounter
-from id3gen.learn.monotone import in_order
+from id3gen.learn.monotone import in_order, lower_leaves
 from id3gen.model.bare import BareModel
 from id3gen.model.schema import Schema
 from id3gen.model.tree import Classification, Evidence, Node
@@ -47,7 +47,7 @@ class ClassFinisher(Finisher[_Estimates]):
     ) -> tuple[_Estimates, Array]:
         probabilities, positive = estimates.probabilities, self.priorities.positive
         risks, weights = probabilities[positive], self.objective.weight(stats_of(nodes))
-        pooled = in_order(model, risks, weights, self.schema.directions)
+        pooled = in_order(risks, weights, lower_leaves(model, self.schema.directions))
         # The other classes share the rest as before or, where they had none, as in the whole table.
         others = np.where(risks < 1, probabilities, probabilities[:, :1])
         others[positive] = 0
