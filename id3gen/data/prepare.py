@@ -17,7 +17,7 @@ from id3gen.data.infer.kinds import Profile
 from id3gen.data.infer.numbers import DecimalMarks
 from id3gen.data.infer.roles import Roles, assign_roles
 from id3gen.data.infer.source import with_spellings_of
-from id3gen.data.infer.target import profile_target, reading_notes, typed_labels
+from id3gen.data.infer.target import profile_target, typed_labels
 from id3gen.data.scaling import Scaling, scaling_for
 from id3gen.data.table import Profiled, Table
 from id3gen.data.tally import Tally
@@ -51,6 +51,10 @@ class TrainingSchema:
     time: Profile | None
     directions: dict[str, int]
     """1 for an input in which the answer may only rise, and -1 where it may only fall."""
+
+    @property
+    def predicts_numbers(self) -> bool:
+        return self.target_column is not None
 
 
 class Prepared(NamedTuple):
@@ -91,7 +95,7 @@ def prepare(table: Table, file: FileOptions, columns: ColumnOptions, requirement
     target_column, scaling = None, None
     if target.profile.column.kind.ordered:
         target_column = target.profile.column
-        scaling = scaling_for(table, target_column.name, requirements.target_view, notes)
+        scaling = scaling_for(table, requirements.target_view)
     tallies = table.tallies(roles.inputs)
     marks = DecimalMarks(file.decimal, table.origin.separator, lambda: tallies)
     rules = InputRules(roles, file, marks, requirements, table.origin.has_header)
@@ -142,7 +146,7 @@ def _take_target(
         )
     marks = DecimalMarks(file.decimal, table.origin.separator, lambda: [tally, *table.tallies(roles.inputs)])
     target = Profiled(roles.target, tally, profile_target(tally, file, roles, marks, kind))
-    notes += [*reading_notes(tally, target.profile, roles), *spelling_notes(tally, target.profile)]
+    notes += [*target.profile.notes, *spelling_notes(tally, target.profile)]
     if unlabelled := int(target.profile.counts[0]):
         notes.append(_unlabelled_note(target, unlabelled))
         before_dropping()

@@ -18,19 +18,20 @@ from id3gen.data.infer.numbers import DecimalMarks, ParsedColumn, read_numbers
 from id3gen.data.infer.personal import why_contact_or_id_number, why_personal_text
 from id3gen.data.infer.roles import Roles
 from id3gen.data.infer.sample import TextSample
+from id3gen.data.infer.target_notes import class_notes, number_notes
+from id3gen.data.infer.times import read_times
 from id3gen.data.tally import Tally
 from id3gen.errors import InputError, quoted
 from id3gen.interface import option
 from id3gen.limits import LARGEST_TARGET, MAX_CLASSES
 from id3gen.model.columns import WHOLE_NUMBER, Kind, SourceType
-from id3gen.model.formats import PLAIN_NUMBER
 from id3gen.model.values import Label
 from id3gen.options import FileOptions
 
 _FEW_LABELS = 20
-_MOST_WHOLE_LABELS = 100
+_MOST_LABELS = 100
 _ROWS_FOR_A_FRACTION = 2
-_ROWS_FOR_A_WHOLE_NUMBER = 10
+_ROWS_FOR_A_LABEL = 10
 """The rows that each label needs, on average, to count as a class."""
 
 
@@ -45,11 +46,18 @@ def profile_target(
     may_be_unmeant = not roles.target_named and roles.target not in roles.forced
     if may_be_unmeant:
         _refuse_private_labels(tally, TextSample.of(tally, present))
-    reading = None if kind is Kind.CATEGORY else _as_amounts(tally, present, options, marks)
-    if kind is Kind.NUMBER:
-        return _profile_numbers(tally, reading or read_numbers(tally, present, marks), present, options)
-    if not reading or not _is_continuous(tally, reading.values, present):
+    if kind is Kind.CATEGORY:
         return _profile_classes(tally, options)
+    reading = _as_amounts(tally, present, options, marks)
+    if kind is Kind.NUMBER:
+        profile = _profile_numbers(tally, reading or _as_numbers(tally, present, marks), present, options)
+        profile.notes = number_notes(tally, profile, may_be_classes=False)
+        return profile
+    if not reading or not _is_continuous(tally, reading, present):
+        profile = _profile_classes(tally, options)
+        are_amounts = reading is not None and not np.isnan(reading.values[present]).any()
+        profile.notes = class_notes(tally, profile, are_amounts, _most_classes(tally.counts[present].sum()))
+        return profile
     profile = _profile_numbers(tally, reading, present, options)
     is_whole = profile.column.kind is Kind.NUMBER and profile.column.whole
     if (
@@ -58,6 +66,10 @@ def profile_target(
         and (why := why_number_is_id(Heading(tally.name), profile.span, leading=False))
     ):
         raise _unmeant(tally, why)
+    distinct = profile.span.distinct
+    values_repeat = profile.span.rows >= _ROWS_FOR_A_FRACTION * distinct
+    may_be_classes = distinct <= _MOST_LABELS and (is_whole or values_repeat)
+    profile.notes = number_notes(tally, profile, may_be_classes)
     return profile
 
 
@@ -93,18 +105,38 @@ def _profile_classes(tally: Tally, options: FileOptions) -> Profile:
 def _as_amounts(
     tally: Tally, present: Array, options: FileOptions, marks: DecimalMarks
 ) -> ParsedColumn | None:
-    """As numbers or durations, if an input would be read so."""
+    """As numbers or durations, if it mostly holds those."""
     reading = ordered_reading(tally, present, options, marks)
+    if reading and reading.kind is Kind.TIME:
+        # What is predicted as `1:10:28` is nearly always how long something takes.
+        reading = read_times(tally, present, options.durations, expects_durations=True)
     return reading if reading and reading.kind.is_amount else None
 
 
-def _is_continuous(tally: Tally, values: Array, present: Array) -> bool:
+def _as_numbers(tally: Tally, present: Array, marks: DecimalMarks) -> ParsedColumn:
+    reading = read_numbers(tally, present, marks)
+    if present.any() and np.isnan(reading.values[present]).all():
+        raise InputError(
+            f"The target {quoted(tally.name)} cannot be predicted as a number, since it holds no numbers or "
+            f"durations, but cells such as {tally.example(int(present.argmax()))}."
+        )
+    return reading
+
+
+def _most_classes(rows: float) -> float:
     """Numbers are classes if they are few, and each has several rows."""
-    is_number = present & ~np.isnan(values)
-    distinct, rows = np.unique(values[is_number]), tally.counts[present].sum()
-    if (distinct % 1).any():
+    return min(_MOST_LABELS, max(_FEW_LABELS, rows / _ROWS_FOR_A_LABEL))
+
+
+def _is_continuous(tally: Tally, reading: ParsedColumn, present: Array) -> bool:
+    """Bare fractions are nearly always measured. With a unit or beside a word, they may be plans or codes."""
+    values, rows = reading.values[present], tally.counts[present].sum()
+    distinct = np.unique(values[~np.isnan(values)])
+    has_unit = reading.kind is Kind.DURATION or reading.number_format.currency or reading.number_format.unit
+    is_bare = not has_unit and not np.isnan(values).any()
+    if is_bare and (distinct % 1).any():
         return bool(len(distinct) > min(_FEW_LABELS, max(2, rows / _ROWS_FOR_A_FRACTION)))
-    return bool(len(distinct) > min(_MOST_WHOLE_LABELS, max(_FEW_LABELS, rows / _ROWS_FOR_A_WHOLE_NUMBER)))
+    return bool(len(distinct) > _most_classes(rows))
 
 
 def _profile_numbers(tally: Tally, reading: ParsedColumn, present: Array, options: FileOptions) -> Profile:
@@ -115,28 +147,18 @@ def _profile_numbers(tally: Tally, reading: ParsedColumn, present: Array, option
         raise _no_labels(tally)
     if tally.whole_column:
         profile = in_quantiles(profile, tally.whole_column)
-    if max(-profile.span.low, profile.span.high) > LARGEST_TARGET:
+    size = max(-profile.span.low, profile.span.high)
+    if 0 < size < 1 / LARGEST_TARGET:
+        raise InputError(
+            f"The target {quoted(tally.name)} has only numbers under the limit of {1 / LARGEST_TARGET:g}. "
+            "Give them in a smaller unit, or as logarithms."
+        )
+    if size > LARGEST_TARGET:
         raise InputError(
             f"The target {quoted(tally.name)} has a number that is infinite, or over the limit of "
             f"{LARGEST_TARGET:g}. Mend that, or count it as missing with {option('missing')}."
         )
     return profile
-
-
-def reading_notes(tally: Tally, profile: Profile, roles: Roles) -> list[str]:
-    """Says which way a target of numbers was read, where the other way is open too."""
-    column, name = profile.column, quoted(tally.name)
-    if column.kind is Kind.DURATION:
-        return [*profile.notes, f"The durations in {name} are predicted in seconds."]
-    if roles.target in roles.forced:
-        return []
-    if column.kind is Kind.NUMBER and column.whole and profile.span.distinct <= _MOST_WHOLE_LABELS:
-        advice = f"If each of its values is a class, add {option('categorical', tally.name)}."
-        return [f"The target {name} is read as a number. {advice}"]
-    if len(column.categories) > 2 and all(map(PLAIN_NUMBER.fullmatch, column.categories)):
-        advice = f"To predict it as a number, add {option('numeric', tally.name)}."
-        return [f"The target {name} is read as {len(column.categories):,} classes. {advice}"]
-    return []
 
 
 def _refuse_private_labels(tally: Tally, values: TextSample) -> None:

@@ -113,15 +113,17 @@ def read_durations(tally: Tally, present: Array, minutes_first: bool) -> ParsedC
     return ParsedColumn(Kind.DURATION, parse_durations(tally.texts, format), duration_format=format)
 
 
-def _are_durations(heading: Heading, as_times: Array, as_durations: Array) -> bool:
+def _are_durations(are_expected: bool, as_times: Array, as_durations: Array) -> bool:
     """The reading that leaves less junk counts. Times of day would not all lie in its first hour."""
     junk_as_times, junk_as_durations = np.isnan(as_times).sum(), np.isnan(as_durations).sum()
     if junk_as_times != junk_as_durations:
         return bool(junk_as_durations < junk_as_times)
-    return heading.says_duration or not (as_times >= SECONDS_IN["hours"]).any()
+    return are_expected or not (as_times >= SECONDS_IN["hours"]).any()
 
 
-def read_times(tally: Tally, present: Array, two_parts: str | None) -> ParsedColumn | None:
+def read_times(
+    tally: Tally, present: Array, two_parts: str | None, expects_durations: bool = False
+) -> ParsedColumn | None:
     """As times of day or as durations. `two_parts` is the user's word on a duration such as `26:15`."""
     if tally.type is SourceType.TIME:
         return ParsedColumn(Kind.TIME, parse_times(tally.texts))
@@ -136,7 +138,8 @@ def read_times(tally: Tally, present: Array, two_parts: str | None) -> ParsedCol
     durations = ParsedColumn(Kind.DURATION, parse_durations(tally.texts, format), duration_format=format)
     if not is_typed:
         times = ParsedColumn(Kind.TIME, parse_times(tally.texts))
-        if not _are_durations(heading, times.values[present], durations.values[present]):
+        are_expected = expects_durations or heading.says_duration
+        if not _are_durations(are_expected, times.values[present], durations.values[present]):
             return times
     if has_two_parts and not minutes_first and not two_parts:
         durations.notes = [_two_parts_note(tally)]
