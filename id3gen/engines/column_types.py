@@ -4,6 +4,7 @@ import re
 
 from id3gen.model.columns import SourceType
 
+_POSTGRES_MONEY = 790
 _POSTGRES_NAMES = {
     16: "boolean",
     17: "binary",
@@ -13,6 +14,7 @@ _POSTGRES_NAMES = {
     25: "varchar",
     700: "float",
     701: "double",
+    _POSTGRES_MONEY: "decimal",
     1042: "varchar",
     1043: "varchar",
     1082: "date",
@@ -46,3 +48,8 @@ def source_type(described: object) -> SourceType:
         if re.fullmatch(pattern, name):
             return result
     return SourceType.ENUM
+
+
+def plain_value(described: object) -> str:
+    """A pattern for a column's value. PostgreSQL's money is no number until it is cast."""
+    return "{}::numeric" if described == _POSTGRES_MONEY else "{}"

@@ -108,7 +108,7 @@ class EngineCounter:
         """What a row adds to its class's channel, and to each further one."""
         amounts, double = ["n * w" if weighted else "n"], self.relation.double
         if scaling := self.objective.scaling:
-            amounts += on_grid("label", amounts[0], doubles(scaling.grid, double), double)
+            amounts += on_grid("seen_y", amounts[0], doubles(scaling.grid, double), double)
         return [*amounts, "n"] if self.objective.has_row_channel else amounts
 
     @property
@@ -145,7 +145,7 @@ class EngineCounter:
     def _with_amounts(self, nodes: Sequence[TrainingNode], *, weighted: bool = True) -> str:
         """The routed rows, each with its class `c` and its amounts."""
         amounts = zip(self._amounts(weighted=weighted), self._sums.columns, strict=True)
-        own_class = "0 AS c" if self.objective.scaling else "label AS c"
+        own_class = "0 AS c" if self.objective.predicts_numbers else "seen_y AS c"
         return self._routed(nodes, [own_class, *(f"{amount} AS {name}" for amount, name in amounts)])
 
     def _rows_of(self, nodes: Sequence[TrainingNode], *, weighted: bool = True) -> str:
@@ -164,8 +164,8 @@ class EngineCounter:
             raise EngineError(_TABLE_CHANGED) from None
 
     def _as_arrays(self, batch: list[ResultRow]) -> list[Array]:
-        nodes, labels, counts, weights, groups, times, targets, *columns = zip(*batch, strict=True)
-        arrays = [np.array(nodes), np.array(labels), np.array(counts, np.int64), np.array(weights, float)]
+        nodes, seen, counts, weights, groups, times, targets, *columns = zip(*batch, strict=True)
+        arrays = [np.array(nodes), np.array(seen), np.array(counts, np.int64), np.array(weights, float)]
         arrays += [np.array(groups, object), finite(times), finite(targets)]
         for feature, cells in zip(self.features, columns, strict=True):
             arrays.append(finite(cells) if feature.ordered else self._codes(feature, cells))
@@ -173,11 +173,11 @@ class EngineCounter:
 
     def fetch(self, nodes: Sequence[TrainingNode]) -> MemoryCounter:
         """Bring the nodes' rows into memory, where all that lies below them is then counted."""
-        routed = self._routed(nodes, ["label", "n", "w", "g", "at_time", "y"])
+        routed = self._routed(nodes, ["seen_y", "n", "w", "g", "at_time", "y"])
         pieces = map(
             self._as_arrays, self.relation.database.batches(f"SELECT * FROM {routed} WHERE node <> {NOWHERE}")
         )
-        node_of_row, labels, counts, weights, groups, times, targets, *columns = map(
+        node_of_row, seen, counts, weights, groups, times, targets, *columns = map(
             np.concatenate, zip(*pieces, strict=True)
         )
         coded = [
@@ -187,18 +187,18 @@ class EngineCounter:
         rows = CodedRows(
             values=[values for values, _ in coded],
             codes=[codes for _, codes in coded],
-            labels=labels,
+            labels=seen,
             counts=counts if self._has_counts else None,
             weights=weights if self.schema.weights else None,
             groups=None if self.schema.grouping is None else _numbered(groups),
             times=times if self.schema.time else None,
         )
-        if self.objective.scaling:
+        if self.objective.predicts_numbers:
             codes = np.unique(targets, return_inverse=True)[1]
-            rows = replace(rows, labels=codes, targets=targets, seen_targets=labels)
+            rows = replace(rows, labels=codes, targets=targets, seen_targets=seen)
         self._local = MemoryCounter(rows, self.features, self.objective)
         for node, own in zip(
-            nodes, group_by_code(np.arange(len(labels)), node_of_row, len(nodes)), strict=True
+            nodes, group_by_code(np.arange(len(seen)), node_of_row, len(nodes)), strict=True
         ):
             node.rows = own
         self._fetched = set(nodes)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from id3gen.engines.column_types import source_type
+from id3gen.engines.column_types import plain_value, source_type
 from id3gen.engines.databases import Database, ResultRow
 from id3gen.model.columns import Kind, SourceType
 
@@ -39,7 +39,9 @@ class Relation:
             database.execute(statement)
         self.columns = [
             RelationColumn(
-                headers[name] if headers else name, f"t.{database.speller.name(name)}", source_type(kind)
+                headers[name] if headers else name,
+                plain_value(kind).format(f"t.{database.speller.name(name)}"),
+                source_type(kind),
             )
             for name, kind in database.columns_of(sql)
             if headers is None or name in headers

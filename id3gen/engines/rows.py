@@ -58,7 +58,7 @@ class TrainingRows:
 
     def _dealt(self, fold: Fold) -> tuple["TrainingRows", "TrainingRows"]:
         """Equal rows have one hash, so they are merged and their count is shared out."""
-        alike, folds = ", ".join(["label", "y", "w", "g", "at_time", *self.inputs]), fold.folds
+        alike, folds = ", ".join(["seen_y", "y", "w", "g", "at_time", *self.inputs]), fold.folds
         total = f"CAST(SUM(n) AS {self.relation.double})"
         # As in memory, a count's rows go to the folds in turn. Its hash says which fold gets the first.
         start = f"(MIN(row_hash) % {folds} + {folds - fold.number - 1}) % {folds}"
@@ -83,7 +83,7 @@ class TrainingRows:
     def repeats(self, one_in: int) -> Repeats:
         keys = ", ".join(map(self._one_spelling, range(len(self.inputs))))
         by_inputs = (
-            f"SELECT SUM(n) AS n, COUNT(DISTINCT label) AS labels FROM {self.source} "
+            f"SELECT SUM(n) AS n, COUNT(DISTINCT seen_y) AS labels FROM {self.source} "
             f"WHERE row_hash % {one_in} = 0 GROUP BY {keys}"
         )
         by_size = self.relation.database.rows(
@@ -99,7 +99,7 @@ class TrainingRows:
     def group_sums(self, mean: float | None) -> GroupSums:
         double = self.relation.double
         if mean is None:
-            sums, keys = f"CAST(SUM(n) AS {double}) AS total, SUM(n) AS squares", "g, label"
+            sums, keys = f"CAST(SUM(n) AS {double}) AS total, SUM(n) AS squares", "g, seen_y"
         else:
             distance = f"(y - {doubles([mean], double)[0]})"
             sums, keys = f"SUM(n * {distance}) AS total, SUM(n * {distance} * {distance}) AS squares", "g"

@@ -1,11 +1,10 @@
 """The real names and types of a table's columns, for SQL that is written for that table."""
 
-from id3gen.engines.column_types import source_type
+from id3gen.engines.column_types import plain_value, source_type
 from id3gen.engines.connections import connect
 from id3gen.model.columns import SourceType
 from id3gen.targets import StoredColumn
 
-_POSTGRES_MONEY = 790
 # The codes of https://dev.mysql.com/doc/dev/mysql-server/latest/field__types_8h.html.
 _MYSQL_TYPES = {
     **dict.fromkeys((1, 2, 3, 8, 9), SourceType.INTEGER),  # TINYINT to BIGINT
@@ -25,10 +24,8 @@ def _stored(engine: str, name: str, described: object) -> StoredColumn:
     if engine == "mysql":
         assert isinstance(described, int)
         return StoredColumn(name, _MYSQL_TYPES.get(described, SourceType.TEXT))
-    if engine == "postgres" and described == _POSTGRES_MONEY:
-        return StoredColumn(name, SourceType.DECIMAL, "{}::numeric")
     kind = source_type(described)
-    return StoredColumn(name, kind, "{}::integer" if kind is SourceType.BOOLEAN else "{}")
+    return StoredColumn(name, kind, "{}::integer" if kind is SourceType.BOOLEAN else plain_value(described))
 
 
 def stored_columns(url: str, table: str) -> list[StoredColumn]:

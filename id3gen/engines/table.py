@@ -16,6 +16,7 @@ from id3gen.data.tally import Quantiles, Tally, texts_and_counts
 from id3gen.engines.grid import doubles, on_grid
 from id3gen.engines.relation import Aggregates, Grouping, Relation
 from id3gen.learn.tuning import BINS
+from id3gen.limits import LARGEST_TARGET
 from id3gen.model.columns import Column, Kind, Part, SourceType
 from id3gen.model.times import WEEKDAYS
 from id3gen.options import FileOptions
@@ -37,7 +38,7 @@ class EngineTable:
         self._filters = ["1 = 1"]
         self._target, self._count, self._weight = "NULL", "1", "1"
         """The target is a class's code, or the number to predict."""
-        self._label = "y"
+        self._seen = "y"
         """What the learner sees of it, if it is called `y`."""
 
     @property
@@ -129,7 +130,8 @@ class EngineTable:
     def keep_labelled(self, target: Profiled) -> None:
         if target.profile.column.kind.ordered:
             self._target = self._read(target)
-            self._filters.append(f"{self._target} IS NOT NULL")
+            # An infinite number has been refused, unless it is a marker for a gap.
+            self._filters.append(f"ABS({self._target}) <= {LARGEST_TARGET:e}")
             return
         text, string = self.relation.text(target.position), self._database.speller.string
         classes = {string(label): code - 1 for label, code in codes_of(target).items() if code}
@@ -155,33 +157,33 @@ class EngineTable:
         return Sums(*map(float, sums))
 
     def rank_targets(self) -> None:
-        self._label = f"CAST(DENSE_RANK() OVER (ORDER BY y) - 1 AS {self.relation.double})"
+        self._seen = f"CAST(DENSE_RANK() OVER (ORDER BY y) - 1 AS {self.relation.double})"
 
     def cap_targets(self, low: float, high: float) -> None:
-        self._label = "LEAST(GREATEST(y, {}), {})".format(*doubles([low, high], self.relation.double))
+        self._seen = "LEAST(GREATEST(y, {}), {})".format(*doubles([low, high], self.relation.double))
 
-    def _with_label(self, *others: str) -> str:
-        """A query for `label`, `y`, `n`, `w` and the other columns."""
+    def _with_target(self, *others: str) -> str:
+        """A query for `seen_y`, `y`, `n`, `w` and the other columns."""
         columns = ", ".join([f"{self._target} AS y", f"{self._count} AS n", f"{self._weight} AS w", *others])
-        return f"SELECT {self._label} AS label, s.* FROM (SELECT {columns} FROM {self._source}) AS s"
+        return f"SELECT {self._seen} AS seen_y, s.* FROM (SELECT {columns} FROM {self._source}) AS s"
 
     @property
-    def _labelled(self) -> str:
-        return f"({self._with_label()}{self.relation.counting.fence}) AS a"
+    def _targets(self) -> str:
+        return f"({self._with_target()}{self.relation.counting.fence}) AS a"
 
     def targets_at(self, places: Sequence[int]) -> list[float]:
-        distinct = f"SELECT label, SUM(n) AS n FROM {self._labelled} GROUP BY label"
-        up_to = "SUM(n) OVER (ORDER BY label ROWS UNBOUNDED PRECEDING)"
-        running = f"SELECT label, {up_to} AS up_to FROM ({distinct}) AS b"
-        firsts = ", ".join(f"MIN(CASE WHEN up_to > {place} THEN label END)" for place in places)
+        distinct = f"SELECT seen_y, SUM(n) AS n FROM {self._targets} GROUP BY seen_y"
+        up_to = "SUM(n) OVER (ORDER BY seen_y ROWS UNBOUNDED PRECEDING)"
+        running = f"SELECT seen_y, {up_to} AS up_to FROM ({distinct}) AS b"
+        firsts = ", ".join(f"MIN(CASE WHEN up_to > {place} THEN seen_y END)" for place in places)
         (found,) = self._database.rows(f"SELECT {firsts} FROM ({running}) AS c")
         return list(map(float, finite(found)))
 
     def target_sums(self, grid: Grid) -> tuple[float, float]:
         offsets, squares = on_grid(
-            "label", "n * w", doubles(grid, self.relation.double), self.relation.double
+            "seen_y", "n * w", doubles(grid, self.relation.double), self.relation.double
         )
-        (sums,) = self._database.rows(f"SELECT SUM({offsets}), SUM({squares}) FROM {self._labelled}")
+        (sums,) = self._database.rows(f"SELECT SUM({offsets}), SUM({squares}) FROM {self._targets}")
         return float(sums[0]), float(sums[1])
 
     def counts_by_code(self, categories: Profiled) -> Array:
@@ -198,7 +200,7 @@ class EngineTable:
         return f"CASE WHEN {text} IN ({absent}) THEN '' ELSE {text} END"
 
     def training_rows(self, prepared: Prepared, options: FileOptions) -> str:
-        """A query for the usable rows: the target `y`, the `label` that the learner sees of it, the count
+        """A query for the usable rows: the target `y`, the `seen_y` that the learner sees of it, the count
         `n`, the weight `w` of each of those, the group `g`, the time `at_time`, a `row_hash` of the inputs,
         and each input as `f0`, `f1`, ..."""
         keys = [self.relation.key(each.position) for each in prepared.inputs]
@@ -208,7 +210,7 @@ class EngineTable:
             f"{self.relation.counting.hash.format(', '.join(keys or ['0']))} AS row_hash",
             *(f"{self._read(each)} AS f{index}" for index, each in enumerate(prepared.inputs)),
         ]
-        return self._with_label(*selected)
+        return self._with_target(*selected)
 
 
 def codes_of(column: Profiled) -> dict[str, int]:

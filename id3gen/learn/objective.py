@@ -35,8 +35,12 @@ class Objective(ABC):
     """For a number to predict."""
 
     @property
+    def predicts_numbers(self) -> bool:
+        return self.scaling is not None
+
+    @property
     def channels(self) -> int:
-        return self.classes + (2 if self.scaling else 0) + self.has_row_channel
+        return self.classes + (2 if self.predicts_numbers else 0) + self.has_row_channel
 
     def class_weights(self, stats: Array) -> Array:
         """As they were counted, in whole numbers."""
