@@ -118,7 +118,8 @@ def _learner(
     features = Features(schema.inputs, schema.directions, may_merge_values=algorithm.merges_values)
     counter = new_counter(features, objective)
     is_complete = algorithm in (COMPACT, SPECIFICATION) and is_truth_table(schema, counter)
-    if is_complete:
+    # A survey has one number for each year and region too, noise and all.
+    if is_complete and not schema.predicts_numbers:
         algorithm = SPECIFICATION
         if any(feature.pool for feature in features):
             counter = new_counter(
@@ -128,7 +129,7 @@ def _learner(
         objective = replace(objective, unit=objective.unit * schema.rows / independent)
         schema.notes.append(
             f"Rows with the same {quoted(schema.grouping.column)} tend to "
-            f"{'have like numbers' if schema.scaling else 'share a label'}, "
+            f"{'have like numbers' if schema.predicts_numbers else 'share a label'}, "
             f"and leave as much evidence as {counted(independent, 'separate row')}."
         )
     return Learner(schema, counter, algorithm, objective, options, progress, is_complete)

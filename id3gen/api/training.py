@@ -132,7 +132,7 @@ def gains(
         data, {**options, "algorithm": "id3"}, db=db, table=table, progress=progress
     ) as learner:
         ranking, schema = learner.ranking(), learner.schema
-        variance = learner.variance() if schema.scaling else None
+        variance = learner.variance() if schema.predicts_numbers else None
     columns = [ColumnGain(name=name, gain=gain) for name, gain in ranking.by_name().items()]
     if variance is None:
         return Gains(target=schema.target, entropy=ranking.entropy, columns=columns, notes=schema.notes)

@@ -31,7 +31,8 @@ def build_compact(grower: Grower, root: TrainingNode, max_rules: int | None) -> 
     if grower.work > greedy_work:
         pruner.prune_for_noise(root)
     # Some tree fits any numbers exactly, with a leaf for each row, so that is no sign of a specification.
-    if not grower.objective.scaling and (exact := fit_exactly_if_short(grower, root, pruner, max_rules)):
+    may_be_exact = not grower.objective.predicts_numbers
+    if may_be_exact and (exact := fit_exactly_if_short(grower, root, pruner, max_rules)):
         return exact
     if max_rules and count_leaves(root) > max_rules:
         # A tree of few rules can start best with a cut that ranks low.

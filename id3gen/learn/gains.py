@@ -15,7 +15,7 @@ from id3gen.learn.subtraction import count_level
 @dataclass(frozen=True)
 class Ranking:
     entropy: float
-    """Of the labels, in bits."""
+    """Of the labels, in bits. It says nothing of a number."""
     gains: dict[Feature, float]
     """Best first. Ties go to the leftmost column. For a number, they are shares of the variance."""
     candidates: Candidates | None = None
@@ -36,7 +36,8 @@ def rank_columns(grower: Grower, root: TrainingNode) -> Ranking:
     (histograms,) = count_level(grower.counter, [root], objective, keep=True)
     candidates = Candidates(histograms, features, objective, INFORMATION_GAIN)
     remaining = np.maximum(candidates.scores()[0], 0)
-    if objective.scaling:
+    if objective.predicts_numbers:
+        # The root's own bits stand for all of its variance.
         remaining = np.minimum(remaining / entropy, 1) if entropy else np.zeros(len(features))
     gains = {}
     for _ in features:

@@ -86,7 +86,7 @@ def _sums_by_key(keys: Array, span: int, amounts: Amounts) -> tuple[Array, list[
 class MemoryCounter:
     def __init__(self, rows: CodedRows, features: Features, objective: Objective) -> None:
         self.features, self.values, self.codes = features, rows.values, rows.codes
-        self.labels = np.zeros(len(rows.labels), np.uint8) if objective.scaling else rows.labels
+        self.labels = np.zeros(len(rows.labels), np.uint8) if objective.predicts_numbers else rows.labels
         """Each row's class. Numbers to predict are all in one."""
         self._objective, self._classes = objective, objective.classes
         self._source, self._dealer = rows, Dealer(rows)

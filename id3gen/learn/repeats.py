@@ -30,11 +30,8 @@ def _lists_every_value(profile: Profile) -> bool:
 
 
 def is_truth_table(schema: TrainingSchema, counter: RowCounter) -> bool:
-    """Whether every combination of the inputs' values occurs, and each with only one label.
-
-    Numbers to predict show nothing by that: each year and region of a survey has one, noise and all.
-    """
-    if schema.scaling or not schema.inputs or not all(map(_lists_every_value, schema.inputs)):
+    """Whether every combination of the inputs' values occurs, and each with only one label or number."""
+    if not schema.inputs or not all(map(_lists_every_value, schema.inputs)):
         return False
     combinations = math.prod(map(_distinct_values, schema.inputs))
     if combinations > schema.rows:
@@ -96,7 +93,7 @@ def independent_rows(schema: TrainingSchema, counter: RowCounter, objective: Obj
     As far as a group decides its rows' targets, the group counts once. For the rest, each row counts.
     """
     root = counter.root()
-    if objective.scaling:
+    if objective.predicts_numbers:
         likeness, sums = _likeness_of_numbers(counter, root, objective)
     else:
         class_rows = objective.class_weights(counter.totals([root], weighted=False)[0])

@@ -75,7 +75,10 @@ class Learner:
                 f"{option('previous')} works with compact and id3. A ranked table is always built whole."
             )
         root = self.counter.root()
-        task = self._number_task() if self.schema.scaling else self._class_task(root, old, class_weights)
+        if self.schema.predicts_numbers:
+            task = self._number_task()
+        else:
+            task = self._class_task(root, old, class_weights)
         grower = self._grower(self.counter, root, task.objective, "Learning")
         ranking = rank_columns(grower, root)
         model = self._fit(grower, root, task, old)

@@ -22,8 +22,6 @@ _FEWEST_ROWS = 10
 _MEMORISED_GAP = 0.1
 _GIVEAWAY_R2 = 0.98
 _MEMORISED_R2_GAP = 0.2
-_NO_BETTER_THAN_THE_MEAN = "The tree is no better than guessing the mean."
-_NO_BETTER = "The tree is no better than guessing the commonest class."
 
 
 def _giveaways(model: BareModel, entropy: float) -> list[str]:
@@ -77,17 +75,30 @@ def _exact_note(loses_to_guessing: bool, is_truth_table: bool) -> str:
     return note
 
 
-def _fit_notes(model: BareModel, is_truth_table: bool) -> list[str]:
+def _fit_notes(model: BareModel, loses: bool, is_truth_table: bool) -> list[str]:
+    """`loses` is whether held-out rows do no better than by guessing."""
+    evidence = model.tree.evidence_of(model.tree.leaves)
+    assert evidence
+    is_number = model.schema.predicts_numbers
+    no_better = f"The tree is no better than guessing the {'mean' if is_number else 'commonest class'}."
+    if evidence.is_exact:
+        return [_exact_note(loses, is_truth_table and not is_number)]
+    if len(model.tree.leaves) == 1:
+        return [f"{no_better} If the table is a specification, add {option('exact')}."]
+    notes = [no_better] if loses else []
+    if is_truth_table and is_number:
+        notes.append(
+            "The table has every combination of its inputs. "
+            f"If it is a price list or another specification, add {option('exact')}."
+        )
+    return notes
+
+
+def _class_fit_notes(model: BareModel, is_truth_table: bool) -> list[str]:
     held_out, evidence = model.provenance.held_out, model.tree.evidence_of(model.tree.leaves)
     assert evidence
     loses = _loses_to_guessing(held_out, bool(model.provenance.options.keys() & LABEL_MOVERS))
-    notes = []
-    if evidence.is_exact:
-        notes.append(_exact_note(loses, is_truth_table))
-    elif len(model.tree.leaves) == 1:
-        notes.append(f"{_NO_BETTER} If the table is a specification, add {option('exact')}.")
-    elif loses:
-        notes.append(_NO_BETTER)
+    notes = _fit_notes(model, loses, is_truth_table)
     fitted = (evidence.correct or 0) / evidence.rows
     if held_out and held_out.has_copies and fitted - (held_out.accuracy or 0) > _MEMORISED_GAP:
         notes.append(_memorised_note(f"it is right on {percent(fitted)} of its own"))
@@ -162,7 +173,7 @@ def _past_dates(model: BareModel) -> list[str]:
     ]
 
 
-def _number_notes(model: BareModel) -> list[str]:
+def _number_notes(model: BareModel, is_truth_table: bool) -> list[str]:
     whole, evidence = model.tree.nodes[0].evidence, model.tree.evidence_of(model.tree.leaves)
     assert whole and whole.moments and evidence and evidence.moments
     if whole.is_exact:
@@ -171,17 +182,12 @@ def _number_notes(model: BareModel) -> list[str]:
         ]
     held_out, fitted = model.provenance.held_out, 1 - (evidence.moments.error / whole.moments.error) ** 2
     r2 = held_out.errors.r2 if held_out and held_out.errors else None
-    loses, notes = r2 is not None and r2 <= 0, []
+    notes = []
     # One threshold explains at most three quarters of a straight line, so only the tree shows a giveaway.
     needs_one_of_several = len(model.schema.columns) == 1 and len(model.provenance.gains) > 1
     if needs_one_of_several and fitted >= _GIVEAWAY_R2 and whole.rows >= _FEWEST_ROWS:
         notes.append(_giveaway_note(list(model.schema.column), "number"))
-    if evidence.is_exact:
-        notes.append(_exact_note(loses, is_truth_table=False))
-    elif len(model.tree.leaves) == 1:
-        notes.append(f"{_NO_BETTER_THAN_THE_MEAN} If the table is a specification, add {option('exact')}.")
-    elif loses:
-        notes.append(_NO_BETTER_THAN_THE_MEAN)
+    notes += _fit_notes(model, r2 is not None and r2 <= 0, is_truth_table)
     if held_out and held_out.has_copies and r2 is not None and fitted - r2 > _MEMORISED_R2_GAP:
         notes.append(_memorised_note(f"its R² on its own is {decimals(fitted)}"))
     return notes
@@ -189,12 +195,12 @@ def _number_notes(model: BareModel) -> list[str]:
 
 def warnings(model: BareModel, entropy: float, is_truth_table: bool) -> list[str]:
     if model.schema.predicts_numbers:
-        return [*_number_notes(model), *_past_dates(model)]
+        return [*_number_notes(model, is_truth_table), *_past_dates(model)]
     labels, options = model.schema.labels, model.provenance.options
     if len(labels) == 1:
         return [f"Every row has the label {quoted(label_text(labels[0]))}, so there is nothing to learn."]
     notes = []
     if giveaways := _giveaways(model, entropy):
         notes.append(_giveaway_note(giveaways, "label"))
-    notes += _fit_notes(model, is_truth_table)
+    notes += _class_fit_notes(model, is_truth_table)
     return [*notes, *_never_predicted(model, "balance" in options), *_past_dates(model)]

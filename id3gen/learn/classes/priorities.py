@@ -8,6 +8,7 @@ from id3gen.arrays import Array
 from id3gen.data.prepare import TrainingSchema
 from id3gen.errors import InputError, counted, listed, quoted
 from id3gen.interface import option
+from id3gen.model.formats import PLAIN_NUMBER
 from id3gen.model.probabilities import find_label
 from id3gen.model.values import Label, label_text
 from id3gen.options import LearnOptions
@@ -42,6 +43,12 @@ def _positive(schema: TrainingSchema, named: str | None, totals: Array, earlier:
     return None
 
 
+def _or_numeric(schema: TrainingSchema) -> str:
+    if not all(PLAIN_NUMBER.fullmatch(label_text(label)) for label in schema.labels):
+        return ""
+    return f" To predict it as a number, add {option('numeric', schema.target)}."
+
+
 def priorities_for(
     schema: TrainingSchema, options: LearnOptions, totals: Array, earlier_positive: Label | None
 ) -> Priorities:
@@ -52,6 +59,7 @@ def priorities_for(
             f"{option(needing_it[0])} is about the positive class, and {quoted(schema.target)} has "
             f"{counted(len(schema.labels), 'label')}. "
             f"Name one of {listed(map(label_text, schema.labels))} in {option('positive')}."
+            f"{_or_numeric(schema)}"
         )
     weights = np.ones(len(schema.labels))
     if positive is not None:

@@ -89,7 +89,10 @@ class SquaredError(Objective):
         return tuning.NUMBER_DESCRIPTION_RATE
 
     def least_gain(self, whole: Array) -> Array:
-        """Where much error is left, even a small gain may open the way to a large one."""
+        """Where much error is left, even a small gain may open the way to a large one.
+
+        The bar falls with the square of that room, so that it is soon negligible in the large nodes.
+        """
         room = np.maximum(self.impurity(whole) / (tuning.ROOM_FOR_INTERACTIONS * self.least_saving), 1)
         result: Array = self.free_parameters + self.least_saving / room**2 / self.bit_cost(whole)
         return result

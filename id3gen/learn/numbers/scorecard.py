@@ -7,7 +7,7 @@ import numpy as np
 
 from id3gen.learn.graph import TrainingNode
 from id3gen.learn.histogram import RowCounter
-from id3gen.learn.numbers.summary import Errors, Summary, errors_of, merged, summarise
+from id3gen.learn.numbers.summary import ErrorSums, Summary, errors_of, merged, summarise
 from id3gen.learn.objective import Objective
 from id3gen.learn.retrain import replay
 from id3gen.model.bare import BareModel
@@ -18,7 +18,7 @@ from id3gen.text import significant
 _DIGITS = 6
 
 
-def _rmse_and_mae(folds: list[Errors]) -> list[float]:
+def _pooled_rmse_and_mae(folds: list[ErrorSums]) -> list[float]:
     _, weight, absolute, squared = map(math.fsum, zip(*folds, strict=True))
     return [significant(each, _DIGITS) for each in (math.sqrt(squared / weight), absolute / weight)]
 
@@ -27,7 +27,7 @@ def _rmse_and_mae(folds: list[Errors]) -> list[float]:
 class NumberScorecard:
     objective: Objective
     rows: float = 0
-    _errors: list[Errors] = field(default_factory=list)
+    _errors: list[ErrorSums] = field(default_factory=list)
     _held: list[tuple[RowCounter, TrainingNode]] = field(default_factory=list)
 
     def add(self, model: BareModel, training: TrainingNode, held: RowCounter) -> None:
@@ -45,5 +45,5 @@ class NumberScorecard:
         summaries = [summarise(counter, [root], self.objective) for counter, root in self._held]
         mean = merged(Summary(*np.hstack(summaries))).mean
         guessing = [errors_of(counter, [root], self.objective, mean) for counter, root in self._held]
-        errors = measure_errors(*_rmse_and_mae(self._errors), *_rmse_and_mae(guessing))
+        errors = measure_errors(*_pooled_rmse_and_mae(self._errors), *_pooled_rmse_and_mae(guessing))
         return HeldOut(rows=int(self.rows), errors=errors, folds=folds, folds_run=folds_run)

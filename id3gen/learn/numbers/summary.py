@@ -24,7 +24,7 @@ class Summary(NamedTuple):
     variance: Array
 
 
-class Errors(NamedTuple):
+class ErrorSums(NamedTuple):
     """Sums over rows. The last two are weighted."""
 
     rows: float
@@ -70,11 +70,11 @@ def summarise(counter: RowCounter, nodes: Sequence[TrainingNode], objective: Obj
 
 def errors_of(
     counter: RowCounter, nodes: Sequence[TrainingNode], objective: Objective, answers: Array
-) -> Errors:
+) -> ErrorSums:
     """If each node gives its answer. Every node must have rows."""
     found = _deviations(counter, nodes, objective, answers, counter.extremes(nodes))
     absolute, squared = (math.fsum(found.weight * each) for each in (found.absolute, found.squared))
-    return Errors(float(found.rows.sum()), float(found.weight.sum()), absolute, squared)
+    return ErrorSums(float(found.rows.sum()), float(found.weight.sum()), absolute, squared)
 
 
 def merged(parts: Summary) -> Summary:
