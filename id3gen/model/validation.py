@@ -9,6 +9,7 @@ from id3gen.limits import LARGEST_TARGET, MAX_CLASSES, MAX_NODES
 from id3gen.model.bare import BareModel
 from id3gen.model.columns import FALSE_WORDS, TRUE_WORDS, Column, Kind, Part
 from id3gen.model.formats import MONTH_NUMBERS, TIME_EDITS, DateFormat, NumberFormat
+from id3gen.model.provenance import HeldOut
 from id3gen.model.schema import Schema
 from id3gen.model.times import DAY_SECONDS, UNIT_LETTERS, WEEKDAYS, DurationFormat
 from id3gen.model.tree import ABOVE, AT_MOST, Node, Split
@@ -35,6 +36,8 @@ def validate(model: BareModel) -> None:
     schema, nodes = model.schema, model.tree.nodes
     labels = {label_text(label): label for label in schema.labels}
     _validate_target(schema, labels)
+    if held_out := model.provenance.held_out:
+        _validate_held_out(held_out, schema)
     _require(len(schema.column) == len(schema.columns), "a column is repeated")
     for column in schema.columns:
         _validate_column(column)
@@ -71,6 +74,14 @@ def _validate_target(schema: Schema, labels: dict[str, Label]) -> None:
     _require(len(set(map(type, schema.labels))) == 1, "its labels are not all of one type")
     if schema.positive is not None:
         _require(labels.get(label_text(schema.positive)) == schema.positive, "its positive class is unknown")
+
+
+def _validate_held_out(held_out: HeldOut, schema: Schema) -> None:
+    if schema.predicts_numbers:
+        _require(held_out.errors, "its held-out estimate has no errors")
+    else:
+        has_accuracy = held_out.accuracy is not None and held_out.baseline is not None
+        _require(has_accuracy and not held_out.errors, "its held-out estimate is not one of classes")
 
 
 def _validate_column(column: Column) -> None:
