@@ -141,3 +141,11 @@ def test_the_regressor_is_its_compiled_code(classifier):
     assert [generated["predict"](row) for row in frame.to_dict("records")] == list(fitted.predict(frame))
     assert fitted.score(frame, prices) > 0.7 and fitted.predict(frame).dtype == float
     assert fitted.feature_importances_.argmax() == 0 and fitted.feature_importances_[2] < 0.05
+
+
+def test_the_regressor_predicts_a_duration_in_seconds(classifier):
+    regressor, inputs = module("id3gen.estimator").ID3Regressor(), [[0], [1]] * 20
+    minutes = np.array([1, 2] * 20, "timedelta64[m]")
+    assert regressor.fit(inputs, minutes).predict([[0], [1]]).tolist() == [60, 120]
+    with pytest.raises(ValueError, match="holds dates"):
+        regressor.fit(inputs, np.datetime64("2020-01-01") + minutes)

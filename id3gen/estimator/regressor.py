@@ -17,7 +17,7 @@ from id3gen.options import ColumnOptions, options_from
 
 
 class ID3Regressor(RegressorMixin, TreeEstimator):  # type: ignore[misc]
-    """As ID3Classifier, for a target that is a number."""
+    """As ID3Classifier, for a target that is a number. A duration is predicted in seconds."""
 
     def __init__(
         self,
@@ -48,10 +48,15 @@ class ID3Regressor(RegressorMixin, TreeEstimator):  # type: ignore[misc]
 
     def fit(self, X: Inputs, y: ArrayLike | None, sample_weight: ArrayLike | None = None) -> Self:
         table, target, truths = self._table_and_truths(X, y, sample_weight, "target")
+        if truths.dtype.kind == "M":
+            raise ValueError("y holds dates. Give it as a number, such as the days since some start.")
+        if truths.dtype.kind == "m":
+            truths = truths / np.timedelta64(1, "s")
         table[target] = check_array(truths, dtype=float, ensure_2d=False, input_name="y")
         options = self.get_params() | {"target": target, "folds": 0}
         options["numeric"] = [*options_from(ColumnOptions, options).numeric, target]
-        weighting = add_weights(table, sample_weight, np.zeros(len(truths), int))
+        # As one class, so that equal weights change nothing.
+        weighting = add_weights(table, sample_weight, classes=np.zeros(len(truths), int))
         with open_learner(table, options | weighting, keep_numbers=True) as learner:
             model, _ = learn(learner, options)
         self._keep(model, learner.schema)
