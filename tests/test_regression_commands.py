@@ -40,6 +40,7 @@ def test_evaluate_agrees_with_scikit_learn(run, write, model):
     assert found["baseline_rmse"] == pytest.approx(truths.std())
     assert found["baseline_mae"] == pytest.approx(np.abs(truths - truths.mean()).mean())
     assert len(found["worse_rules"]) == 3 and not id3gen.evaluate(model, TABLE).worse_rules
+    assert "No rule does clearly worse" in str(id3gen.evaluate(model, priced_table(1)))
 
 
 def test_the_held_out_figures_are_those_of_new_rows(model):
@@ -117,6 +118,18 @@ def test_c_in_narrow_types_is_exact(monkeypatch, numbers, unit, said, outputs, f
     assert said in code and "double" not in code and id3gen.verify(model, "c", **options).passed
 
 
+def test_scaled_c_shows_the_real_number(model):
+    code = id3gen.compile(model, "c", numbers="int")
+    for rule in model.rules():
+        assert f"return {round(rule.label * 10)}; /* {rule.label:g}: {rule.rows} rows" in code
+
+
+def test_diff_says_how_it_counts_rows_without_an_answer(model):
+    abstaining = id3gen.train(TABLE, unseen="abstain", folds=0)
+    said = str(id3gen.diff(model, abstaining, TABLE | {"zone": ["new"] * len(TABLE["zone"])}))
+    assert "as if it had the training mean" in said and "on average" not in said
+
+
 def test_c_refuses_a_type_that_would_change_the_number():
     model = id3gen.train(TABLE | {"price": TABLE["price"] + 1e15}, folds=0)
     for numbers in ("float", "int"):
@@ -132,6 +145,7 @@ def test_c_refuses_a_type_that_would_change_the_number():
         lambda file: file["tree"]["nodes"][1]["evidence"].pop("moments"),
         lambda file: file["schema"].update(labels=["a"]),
         lambda file: file["schema"].pop("target_column"),
+        lambda file: file["provenance"]["held_out"].pop("errors"),
     ],
 )
 def test_a_damaged_file_is_refused(write, model, edit):

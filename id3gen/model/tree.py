@@ -95,7 +95,8 @@ class Evidence(Stored, frozen=True):
         if not self.moments:
             return f"{self.correct:,} of {rows}"
         if self.is_exact:
-            return f"{rows}, exact"
+            # One row cannot disagree with itself.
+            return rows if self.rows == 1 else f"{rows}, exact"
         return f"{rows}, typically within {approximate(self.moments.error, ERROR_DIGITS)}"
 
 

@@ -217,10 +217,12 @@ class Diff(Findings):
             line += (
                 f" Accuracy: {percent(self.accuracy_before)} before, {percent(self.accuracy_after)} after."
             )
-        if self.moves and self.flips:
+        if self.moves and self.moves.largest:
             line += f" {self.moves}"
         if self.rmse_before is not None and self.rmse_after is not None:
             line += f" RMSE: {approximate(self.rmse_before)} before, {approximate(self.rmse_after)} after."
+            if any(None in pair for pair in self.flips):
+                line += " A row with no answer counts there as if it had the training mean."
         if not self.flips:
             return [line]
         flips = [(f"{rows:,}", *self._pair_cells(*pair)) for pair, rows in self.flips.most_common(MOST_SHOWN)]

@@ -175,8 +175,6 @@ class Evaluation(Findings):
         return Grid(("rows", "actual", "most often mistaken for"), mistakes[:MOST_SHOWN])
 
     def _worse_blocks(self) -> list[Block]:
-        if not self.worse_rules:
-            return ["No rule does worse than in training."]
         shown = [
             (
                 rule.id,
@@ -187,11 +185,17 @@ class Evaluation(Findings):
             )
             for rule, rows, correct, training in self.worse_rules[:MOST_SHOWN]
         ]
-        return [
-            "Rules that do worse than in training, "
-            f"by extra errors ({len(shown)} of {len(self.worse_rules):,}):",
-            Grid(("id", "rows", "correct", "in training", "rule"), shown),
-        ]
+        grid = Grid(("id", "rows", "correct", "in training", "rule"), shown)
+        return worse_blocks(grid, len(self.worse_rules), "worse", "extra errors")
+
+
+def worse_blocks(shown: Grid, all_rules: int, worse: str, order: str) -> list[Block]:
+    if not all_rules:
+        return [f"No rule does {worse} than in training."]
+    return [
+        f"Rules that do {worse} than in training, by {order} ({len(shown.rows)} of {all_rules:,}):",
+        shown,
+    ]
 
 
 def row_counts(model: BareModel, table: "ScoringTable") -> tuple["Array | None", int, list[str]]:

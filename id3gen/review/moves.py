@@ -43,6 +43,6 @@ class Moves(NamedTuple):
     def __str__(self) -> str:
         return (
             f"Over all rows, the number moves by {approximate(self.mean_absolute)} on average and by "
-            f"{move_text(self.largest)} at most, and its mean {'falls' if self.mean < 0 else 'rises'} by "
-            f"{approximate(abs(self.mean))}."
+            f"{approximate(abs(self.largest))} at most, and its mean "
+            f"{'falls' if self.mean < 0 else 'rises'} by {approximate(abs(self.mean))}."
         )

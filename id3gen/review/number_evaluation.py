@@ -1,5 +1,6 @@
 """How well a regression tree does on rows whose numbers are known."""
 
+import math
 from collections.abc import Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
@@ -10,7 +11,7 @@ from id3gen.errors import counted
 from id3gen.model.bare import BareModel
 from id3gen.model.rules import Rule, rules
 from id3gen.review.blocks import LONGEST_SHOWN, MOST_SHOWN, Block, Findings, Grid, shortened
-from id3gen.review.evaluation import row_counts
+from id3gen.review.evaluation import row_counts, worse_blocks
 from id3gen.text import approximate
 
 if TYPE_CHECKING:
@@ -20,6 +21,12 @@ if TYPE_CHECKING:
 
 _ROUNDING = 1e-3
 """The model stores a rule's error rounded, so its own training rows could seem to do worse."""
+_CHANCE_ERRORS = 3
+
+
+def _chance_factor(rows: int, training_rows: int) -> float:
+    """How much larger an RMSE may be by chance. Its logarithm has a variance of about 1 / (2 * rows)."""
+    return math.exp(_ROUNDING + _CHANCE_ERRORS * math.sqrt(1 / (2 * rows) + 1 / (2 * training_rows)))
 
 
 class WorseRule(NamedTuple):
@@ -47,11 +54,13 @@ class NumberEvaluation(Findings):
 
     @cached_property
     def worse_rules(self) -> list[WorseRule]:
-        """Rules that do worse than in training, those with the most extra squared error first."""
+        """Rules that do clearly worse than in training, those with the most extra squared error first."""
         worse = []
         for leaf, rule in rules(self._model).items():
             found, training = self._errors.by_leaf.get(leaf), rule.typical_error
-            if found and training is not None and found.rmse > training * (1 + _ROUNDING):
+            if not found or training is None or not rule.rows:
+                continue
+            if found.rmse > training * _chance_factor(found.rows, rule.rows):
                 worse.append(WorseRule(rule, found.rows, found.rmse, training))
         return sorted(worse, key=lambda each: -each.extra_squared_error)
 
@@ -79,8 +88,6 @@ class NumberEvaluation(Findings):
         return line
 
     def _worse_blocks(self) -> list[Block]:
-        if not self.worse_rules:
-            return ["No rule does worse than in training."]
         shown = [
             (
                 rule.id,
@@ -91,11 +98,8 @@ class NumberEvaluation(Findings):
             )
             for rule, rows, rmse, training in self.worse_rules[:MOST_SHOWN]
         ]
-        return [
-            "Rules that do worse than in training, "
-            f"by extra squared error ({len(shown)} of {len(self.worse_rules):,}):",
-            Grid(("id", "rows", "RMSE", "in training", "rule"), shown),
-        ]
+        grid = Grid(("id", "rows", "RMSE", "in training", "rule"), shown)
+        return worse_blocks(grid, len(self.worse_rules), "clearly worse", "extra squared error")
 
 
 def number_evaluation_of(model: BareModel, leaves: "Array", table: "ScoringTable") -> NumberEvaluation | None:

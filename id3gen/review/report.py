@@ -67,6 +67,7 @@ def page(model: BareModel, code: Mapping[str, str], notes: Sequence[str], evalua
     provenance, evidence, colour_of = model.provenance, model.tree.nodes[0].evidence, colours(model)
     positive = model.schema.positive
     largest_gain = max(provenance.gains.values(), default=0) or 1
+    gain_text = percent if model.schema.predicts_numbers else decimals
     return render(
         "report.jinja",
         name=text(model.schema.name),
@@ -86,7 +87,7 @@ def page(model: BareModel, code: Mapping[str, str], notes: Sequence[str], evalua
         rules=[_rule(leaf, rule, colour_of[rule.label]) for leaf, rule in rules(model).items()],
         general_rule=text(general_rule(model)),
         gains=[
-            (text(name), text(f"{gain:.3f}"), text(f"{100 * gain / largest_gain:.1f}"))
+            (text(name), text(gain_text(gain)), text(f"{100 * gain / largest_gain:.1f}"))
             for name, gain in provenance.gains.items()
         ],
         code=[(text(lang), _source(source)) for lang, source in code.items()],

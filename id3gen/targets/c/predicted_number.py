@@ -1,10 +1,12 @@
 """How C returns the number that a regression tree predicts, without changing it."""
 
 from collections.abc import Collection
+from dataclasses import replace
 from decimal import Decimal
 
 from id3gen.errors import InputError
 from id3gen.interface import option
+from id3gen.lower.program import Program, Step
 from id3gen.targets.c import text as c_text
 from id3gen.targets.c.fields import INTEGER_BITS
 from id3gen.targets.code import Code
@@ -30,6 +32,13 @@ def _inexact(numbers: str, problem: str) -> InputError:
     return InputError(
         f"{option('numbers', numbers)} cannot be exact: {problem}. Use {option('numbers', 'double')}."
     )
+
+
+def _with_true_number(step: Step) -> Step:
+    number = step.answer["label"] if step.answer else None
+    if not isinstance(number, float):
+        return step
+    return replace(step, comment=f"{plain_number(number)}: {step.comment}".removesuffix(": "))
 
 
 class PredictedNumber:
@@ -58,3 +67,9 @@ class PredictedNumber:
         if self.scale:
             return str(self._scaled(value))
         return c_text.float_literal(c_text.single(value)) if self.type == "float" else repr(value)
+
+    def with_true_numbers(self, program: Program) -> Program:
+        """Where the code returns a scaled number, its comment starts with the real one."""
+        if not self._places:
+            return program
+        return replace(program, steps=tuple(map(_with_true_number, program.steps)))

@@ -120,6 +120,7 @@ class Results:
         # The label's probability tells only when it is alone: see `_refuse_ambiguous_zero`.
         witness = next((value for value in self.values if value.output != "probability"), self.values[0])
         if self.number and not self.number.scale:
+            # Only NaN fails both, and this needs no <math.h>.
             return Code(f"{witness.place} <= 0 || {witness.place} > 0")
         if witness.output in (*_ENUMS, _NUMBER):
             return Code(f"{witness.place} != {self._abstention(witness.output)}")

@@ -151,6 +151,8 @@ def _template_values(request: Request) -> dict[str, object]:
     program = lower(model, options.outputs, _semantics(options))
     symbols, orders = Symbols(prefix_for(model.schema.name, options.name)), category_orders(model)
     results = Results(model, program, symbols, options.numbers)
+    if results.number:
+        program = results.number.with_true_numbers(program)
     field_of = {
         each.column.name: field_for(each, symbols, options.numbers, orders) for each in program.inputs
     }
