@@ -21,7 +21,7 @@ regenerate with:
 from __future__ import annotations
 
 from enum import Enum
-from math import nan
+from math import isnan, nan
 from typing import Any
 
 COLUMNS = ("area_m2", "bedrooms", "district", "year_built", "garden")
@@ -36,33 +36,39 @@ def predict(row: Any) -> float:
     year_built = _number(row, "year_built")
     garden = _boolean(row, "garden")
 
-    if district not in {"centre", "harbour"}:
-        if area_m2 > 134:
-            return 360000.0  # 31 rows, typically within 98,000
-        if area_m2 > 102:
-            return 300000.0  # 72 rows, typically within 59,000
+    if district in {"centre", "harbour"}:
+        if garden in _YES:
+            if bedrooms > 4:
+                return 610000.0  # 7 rows, typically within 250,000
+            if area_m2 > 76:
+                return 425000.0  # 17 rows, typically within 83,000
+            return 291000.0  # 22 rows, typically within 65,000
+        if area_m2 > 133:
+            return 567000.0  # 14 rows, typically within 110,000
+        if area_m2 > 107:
+            return 442000.0  # 18 rows, typically within 79,000
+        if area_m2 <= 67:
+            return 254000.0  # 26 rows, typically within 50,000
+        if area_m2 > 86:
+            return 374000.0  # 26 rows, typically within 48,000
+        return 330000.0  # 29 rows, typically within 63,000
+    if isnan(area_m2) or area_m2 <= 102:
+        if area_m2 <= 52:
+            return 149000.0  # 25 rows, typically within 33,000
         if area_m2 <= 73:
-            return 167000.0  # 111 rows, typically within 37,000
+            return 174000.0  # 86 rows, typically within 36,000
         if district != "north":
             return 220000.0  # 65 rows, typically within 43,000
         if year_built > 1995:
             return 274000.0  # 9 rows, typically within 53,000
         return 235000.0  # 53 rows, typically within 48,000
-    if garden in _YES:
-        if bedrooms > 4:
-            return 570000.0  # 7 rows, typically within 280,000
-        if area_m2 > 76:
-            return 425000.0  # 17 rows, typically within 83,000
-        return 291000.0  # 22 rows, typically within 65,000
-    if area_m2 > 133:
-        return 566000.0  # 14 rows, typically within 110,000
-    if area_m2 > 107:
-        return 442000.0  # 18 rows, typically within 79,000
-    if area_m2 <= 67:
-        return 254000.0  # 26 rows, typically within 50,000
-    if district == "centre":
-        return 340000.0  # 41 rows, typically within 60,000
-    return 375000.0  # 14 rows, typically within 57,000
+    if district == "north":
+        if area_m2 <= 137:
+            return 315000.0  # 36 rows, typically within 64,000
+        return 371000.0  # 13 rows, typically within 87,000
+    if area_m2 <= 170:
+        return 298000.0  # 50 rows, typically within 66,000
+    return 429000.0  # 4 rows, typically within 59,000
 
 
 _YES = {"true", "t", "yes", "1", "1.0"}

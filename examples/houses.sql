@@ -18,24 +18,31 @@
 SELECT
     t.*,
     CASE
-        WHEN t."district" IS NULL OR t."district"::TEXT COLLATE "C" NOT IN ('centre', 'harbour') THEN CASE
-            WHEN NULLIF(t."area_m2"::DOUBLE, 'NaN') > 134 THEN 360000e0  -- 31 rows, typically within 98,000
-            WHEN NULLIF(t."area_m2"::DOUBLE, 'NaN') > 102 THEN 300000e0  -- 72 rows, typically within 59,000
-            WHEN t."area_m2"::DOUBLE <= 73 THEN 167000e0  -- 111 rows, typically within 37,000
+        WHEN t."district"::TEXT COLLATE "C" IN ('centre', 'harbour') THEN CASE
+            WHEN CAST(t."garden" AS TEXT) COLLATE "C" IN ('yes', 'true', '1', '1.0') THEN CASE
+                WHEN NULLIF(t."bedrooms"::DOUBLE, 'NaN') > 4 THEN 610000e0  -- 7 rows, typically within 250,000
+                WHEN NULLIF(t."area_m2"::DOUBLE, 'NaN') > 76 THEN 425000e0  -- 17 rows, typically within 83,000
+                ELSE 291000e0  -- 22 rows, typically within 65,000
+            END
+            WHEN NULLIF(t."area_m2"::DOUBLE, 'NaN') > 133 THEN 567000e0  -- 14 rows, typically within 110,000
+            WHEN NULLIF(t."area_m2"::DOUBLE, 'NaN') > 107 THEN 442000e0  -- 18 rows, typically within 79,000
+            WHEN t."area_m2"::DOUBLE <= 67 THEN 254000e0  -- 26 rows, typically within 50,000
+            WHEN NULLIF(t."area_m2"::DOUBLE, 'NaN') > 86 THEN 374000e0  -- 26 rows, typically within 48,000
+            ELSE 330000e0  -- 29 rows, typically within 63,000
+        END
+        WHEN NULLIF(t."area_m2"::DOUBLE, 'NaN') IS NULL OR t."area_m2"::DOUBLE <= 102 THEN CASE
+            WHEN t."area_m2"::DOUBLE <= 52 THEN 149000e0  -- 25 rows, typically within 33,000
+            WHEN t."area_m2"::DOUBLE <= 73 THEN 174000e0  -- 86 rows, typically within 36,000
             WHEN t."district" IS NULL OR t."district"::TEXT COLLATE "C" <> 'north' THEN 220000e0
                 -- 65 rows, typically within 43,000
             WHEN NULLIF(t."year_built"::DOUBLE, 'NaN') > 1995 THEN 274000e0  -- 9 rows, typically within 53,000
             ELSE 235000e0  -- 53 rows, typically within 48,000
         END
-        WHEN CAST(t."garden" AS TEXT) COLLATE "C" IN ('yes', 'true', '1', '1.0') THEN CASE
-            WHEN NULLIF(t."bedrooms"::DOUBLE, 'NaN') > 4 THEN 570000e0  -- 7 rows, typically within 280,000
-            WHEN NULLIF(t."area_m2"::DOUBLE, 'NaN') > 76 THEN 425000e0  -- 17 rows, typically within 83,000
-            ELSE 291000e0  -- 22 rows, typically within 65,000
+        WHEN t."district"::TEXT COLLATE "C" = 'north' THEN CASE
+            WHEN t."area_m2"::DOUBLE <= 137 THEN 315000e0  -- 36 rows, typically within 64,000
+            ELSE 371000e0  -- 13 rows, typically within 87,000
         END
-        WHEN NULLIF(t."area_m2"::DOUBLE, 'NaN') > 133 THEN 566000e0  -- 14 rows, typically within 110,000
-        WHEN NULLIF(t."area_m2"::DOUBLE, 'NaN') > 107 THEN 442000e0  -- 18 rows, typically within 79,000
-        WHEN t."area_m2"::DOUBLE <= 67 THEN 254000e0  -- 26 rows, typically within 50,000
-        WHEN t."district"::TEXT COLLATE "C" = 'centre' THEN 340000e0  -- 41 rows, typically within 60,000
-        ELSE 375000e0  -- 14 rows, typically within 57,000
+        WHEN t."area_m2"::DOUBLE <= 170 THEN 298000e0  -- 50 rows, typically within 66,000
+        ELSE 429000e0  -- 4 rows, typically within 59,000
     END AS "prediction"
 FROM "houses" AS t

@@ -7,7 +7,8 @@ from datetime import timedelta
 import numpy as np
 import polars as pl
 import pytest
-from engine_tables import stored
+from conftest import module
+from engine_tables import QUOTED_TABLE, stored
 from samples import as_csv, priced_table
 
 import id3gen
@@ -116,6 +117,16 @@ def test_clean_steps_are_reproduced(rows):
         ([f"${n * 1234.5:,.2f}" for n in range(100)], {}, "'y', a number"),
         ([timedelta(minutes=7 * n) for n in range(100)], {}, "predicted in seconds"),
         ([*(n / 7 for n in range(98)), None, "-"], {}, "Dropped 2 rows with no value"),
+        ([f"1:{n // 2:02}:{n % 2}8" for n in range(100)], {}, "predicted in seconds"),
+        (
+            [f"{10 + n // 10}:{n % 10 * 5:02}" for n in range(100)],
+            {"durations": "m:ss"},
+            "predicted in seconds",
+        ),
+        (["1:10:00", "2:20:00"] * 50, {"numeric": "y"}, "predicted in seconds"),
+        ([f"${n}k" for n in range(100)], {"target": "y"}, "is read as 100 classes. To predict a date or an"),
+        ([*(n / 7 for n in range(85)), *[-999] * 15], {}, "add missing='-999'"),
+        ([*(f"1h {n // 2}min {n % 2}s" for n in range(99)), "999h 0min"], {}, "add missing='999h 0min'"),
         ([7.5] * 100, {"numeric": "y"}, "Every row has the value 7.5"),
     ],
 )
@@ -123,6 +134,39 @@ def test_the_summary_says_how_the_target_was_read(cells, options, said):
     table = {"x": [n / 3 for n in range(100)], "y": list(cells)}
     model = id3gen.train(table, **options)
     assert said in model.summary() and id3gen.evaluate(model, table).rows >= 98
+
+
+@pytest.mark.parametrize(
+    "labels",
+    [
+        [f"${n}.99" for n in range(25)],
+        ["5%", "10%", "12.5%"],
+        [*(f"25{n}.1" for n in range(30)), "V45.8"],
+        [*map(str, range(40)), "other"],
+    ],
+)
+def test_plans_and_codes_stay_classes(labels):
+    model = id3gen.train({"x": list(range(len(labels))) * 12, "y": labels * 12}, folds=0)
+    assert set(model.schema.labels) == set(labels)
+
+
+@pytest.mark.parametrize(
+    ("cells", "options", "said"),
+    [
+        (["a", "b"] * 50, {"numeric": "y"}, "holds no numbers or durations, but cells such as 'a'"),
+        ([n * 1e-170 for n in range(100)], {}, "only numbers under the limit of 1e-100"),
+        ([1, 2, 3, 4] * 25, {"increasing": "x"}, "To predict it as a number, add numeric='y'"),
+    ],
+)
+def test_a_target_that_is_no_usable_number_is_explained(cells, options, said):
+    with pytest.raises(id3gen.InputError, match=said):
+        id3gen.train({"x": [n / 3 for n in range(100)], "y": cells}, **options)
+
+
+def test_a_price_list_is_pointed_to_exact():
+    rows = [(zone, size, 9.5 * size + ord(zone) / 7) for zone in "abcd" for size in range(10)]
+    model = id3gen.train(pl.DataFrame(rows, schema=["zone", "size", "price"], orient="row"))
+    assert "If it is a price list or another specification, add `exact`" in model.summary()
 
 
 @pytest.mark.parametrize(
@@ -193,6 +237,22 @@ def test_an_engine_gives_a_like_estimate(engine, tmp_path, monkeypatch):
         remote = id3gen.train(**source, fetch_rows=0, max_depth=2).held_out.errors
     local = id3gen.train(TABLE).held_out.errors
     assert remote.baseline_mae == local.baseline_mae and remote.mae == pytest.approx(local.mae, rel=0.2)
+
+
+@pytest.mark.parametrize("engine", ["duckdb", "postgres"])
+def test_an_engine_drops_an_infinite_number_that_marks_a_gap(engine, tmp_path):
+    frame = pl.DataFrame(TABLE | {"price": np.append(TABLE["price"][1:], np.inf)})
+    with stored(engine, frame, tmp_path) as source:
+        model = id3gen.train(**source, missing=["inf", "Infinity"], folds=0)
+    assert learned(model) == learned(id3gen.train(frame[:-1], folds=0))
+
+
+def test_money_in_postgres_is_a_number(tmp_path):
+    frame = pl.DataFrame(TABLE).with_columns(pl.col("price").round(2))
+    with stored("postgres", frame, tmp_path) as source:
+        with module("psycopg").connect(source["db"], autocommit=True) as connection:
+            connection.execute(f"ALTER TABLE {QUOTED_TABLE} ALTER price TYPE money USING price::numeric")
+        assert learned(id3gen.train(**source, folds=0)) == learned(id3gen.train(frame, folds=0))
 
 
 def test_a_huge_offset_or_a_tiny_unit_changes_no_rule():
