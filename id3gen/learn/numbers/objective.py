@@ -59,8 +59,11 @@ class SquaredError(Objective):
         return self._in_variances(np.where(result > rounding + _DOUBLE_ROUNDING * squares, result, 0.0))
 
     def bit_cost(self, whole: Array) -> Array:
+        return self._bit_cost(whole, self.impurity(whole))
+
+    def _bit_cost(self, whole: Array, impurity: Array) -> Array:
         """By each node's own variance, since noise often grows with the numbers."""
-        variance = self.impurity(whole) / self.rows(whole)
+        variance = impurity / self.rows(whole)
         return VARIANCES_FOR_A_BIT * np.where(variance > 0, variance, 1.0)
 
     def _bits_in_sides(self, left: Array, right: Array, whole: Array) -> Array:
@@ -70,7 +73,8 @@ class SquaredError(Objective):
         saving = self._in_variances(rise * rise * weight)
         if self.doubts_small_sides:
             saving *= weight / (weight + tuning.DOUBTED_ROWS * self.unit)
-        result: Array = (self.impurity(whole) - saving) / self.bit_cost(whole)
+        impurity = self.impurity(whole)
+        result: Array = (impurity - saving) / self._bit_cost(whole, impurity)
         return result
 
     def _rise(self, low: Array, high: Array) -> Array:
@@ -93,8 +97,9 @@ class SquaredError(Objective):
 
         The bar falls with the square of that room, so that it is soon negligible in the large nodes.
         """
-        room = np.maximum(self.impurity(whole) / (tuning.ROOM_FOR_INTERACTIONS * self.least_saving), 1)
-        result: Array = self.free_parameters + self.least_saving / room**2 / self.bit_cost(whole)
+        impurity = self.impurity(whole)
+        room = np.maximum(impurity / (tuning.ROOM_FOR_INTERACTIONS * self.least_saving), 1)
+        result: Array = self.free_parameters + self.least_saving / room**2 / self._bit_cost(whole, impurity)
         return result
 
     def answers_differ(self, first: Array, second: Array) -> Array:

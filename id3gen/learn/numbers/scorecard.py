@@ -37,13 +37,16 @@ class NumberScorecard:
             return
         # A row without an answer counts as if it had the root's, which is the mean.
         answers = np.array([model.tree.nodes[places[leaf] or 0].number for leaf in leaves])
-        self._errors.append(errors_of(held, leaves, self.objective, answers))
+        self._errors.append(errors_of(held, leaves, self.objective, answers, held.extremes(leaves)))
         self._held.append((held, next(iter(places))))
         self.rows += self._errors[-1].rows
 
     def measured(self, folds: int, folds_run: int) -> HeldOut:
         summaries = [summarise(counter, [root], self.objective) for counter, root in self._held]
         mean = merged(Summary(*np.hstack(summaries))).mean
-        guessing = [errors_of(counter, [root], self.objective, mean) for counter, root in self._held]
+        guessing = []
+        for (counter, root), summary in zip(self._held, summaries, strict=True):
+            extremes = np.array([summary.lowest, summary.highest])
+            guessing.append(errors_of(counter, [root], self.objective, mean, extremes))
         errors = measure_errors(*_pooled_rmse_and_mae(self._errors), *_pooled_rmse_and_mae(guessing))
         return HeldOut(rows=int(self.rows), errors=errors, folds=folds, folds_run=folds_run)

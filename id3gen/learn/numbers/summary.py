@@ -69,10 +69,10 @@ def summarise(counter: RowCounter, nodes: Sequence[TrainingNode], objective: Obj
 
 
 def errors_of(
-    counter: RowCounter, nodes: Sequence[TrainingNode], objective: Objective, answers: Array
+    counter: RowCounter, nodes: Sequence[TrainingNode], objective: Objective, answers: Array, extremes: Array
 ) -> ErrorSums:
-    """If each node gives its answer. Every node must have rows."""
-    found = _deviations(counter, nodes, objective, answers, counter.extremes(nodes))
+    """If each node gives its answer. `extremes` are their lowest numbers, and their highest."""
+    found = _deviations(counter, nodes, objective, answers, extremes)
     absolute, squared = (math.fsum(found.weight * each) for each in (found.absolute, found.squared))
     return ErrorSums(float(found.rows.sum()), float(found.weight.sum()), absolute, squared)
 
