@@ -10,7 +10,7 @@ from id3gen.arrays import LARGEST, Array, finite, group_by_code, narrow
 from id3gen.data.grid import Grid
 from id3gen.data.prepare import Prepared, TrainingSchema
 from id3gen.engines.databases import EngineError, ResultRow
-from id3gen.engines.grid import doubles, on_grid
+from id3gen.engines.grid import on_grid
 from id3gen.engines.relation import Aggregates, Grouping, Relation
 from id3gen.engines.routing import NOWHERE, layers, route
 from id3gen.engines.rows import TrainingRows
@@ -108,7 +108,7 @@ class EngineCounter:
         """What a row adds to its class's channel, and to each further one."""
         amounts, double = ["n * w" if weighted else "n"], self.relation.double
         if scaling := self.objective.scaling:
-            amounts += on_grid("seen_y", amounts[0], doubles(scaling.grid, double), double)
+            amounts += on_grid("seen_y", amounts[0], map(self.relation.exactly, scaling.grid), double)
         return [*amounts, "n"] if self.objective.has_row_channel else amounts
 
     @property
@@ -261,8 +261,9 @@ class EngineCounter:
     def _remote_values_in(self, windows: Sequence[Window]) -> WindowValues:
         def bound(value: float) -> str:
             # The largest double also stands for infinity, so a window that ends there has no end.
-            spelled = "NULL" if value == -np.inf or value >= LARGEST else f"'{float(value)!r}'"
-            return f"CAST({spelled} AS {self.relation.double})"
+            if value == -np.inf or value >= LARGEST:
+                return f"CAST(NULL AS {self.relation.double})"
+            return self.relation.exactly(value)
 
         nodes = {node: index for index, node in enumerate(dict.fromkeys(window.node for window in windows))}
         listed = ", ".join(
@@ -298,7 +299,7 @@ class EngineCounter:
     def deviations(self, nodes: Sequence[TrainingNode], grids: Sequence[Grid]) -> Array:
         double = self.relation.double
         listed = ", ".join(
-            f"({place}, {', '.join(doubles(grid, double))})" for place, grid in enumerate(grids)
+            f"({place}, {', '.join(map(self.relation.exactly, grid))})" for place, grid in enumerate(grids)
         )
         offset, square = on_grid("y", "n * w", Grid._fields, double)
         sql = (

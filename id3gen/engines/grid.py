@@ -1,18 +1,13 @@
 """The steps of `data.grid.on_grid`, in SQL. Every engine rounds them as NumPy does."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 
 _NEGLIGIBLE_OFFSET = "1e-100"
 """Its square rounds to 0 on any grid, and PostgreSQL raises an error if a product underflows."""
 
 
-def doubles(numbers: Sequence[float], double: str) -> list[str]:
-    """`double` is the engine's name for that type."""
-    return [f"CAST('{float(number)!r}' AS {double})" for number in numbers]
-
-
-def on_grid(number: str, weight: str, grid: Sequence[str], double: str) -> list[str]:
-    """`grid` has an expression for each field of a Grid."""
+def on_grid(number: str, weight: str, grid: Iterable[str], double: str) -> list[str]:
+    """`grid` has an expression for each field of a Grid. `double` is the engine's name for that type."""
     centre, reach, sum_scale, square_scale = grid
     offset = f"(({number} - {centre}) / {reach})"
     weighted = f"({weight}) * {offset}"

@@ -47,6 +47,10 @@ class Relation:
             if headers is None or name in headers
         ]
 
+    def exactly(self, number: float) -> str:
+        """A double, with all of its digits in every engine."""
+        return f"CAST('{float(number)!r}' AS {self.double})"
+
     def text(self, position: int) -> str:
         """A column as text that is never NULL, and that no collation merges."""
         dialect, (_, value, kind) = self.database.engine.dialect, self.columns[position]

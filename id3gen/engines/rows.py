@@ -3,7 +3,6 @@
 import math
 from dataclasses import dataclass, replace
 
-from id3gen.engines.grid import doubles
 from id3gen.engines.relation import Relation
 from id3gen.learn.histogram import Fold, GroupSums, Repeats, Together
 
@@ -41,7 +40,7 @@ class TrainingRows:
             training.append(f"NOT ({is_inside})")
             held.append(is_inside)
         if fold.after is not None:
-            is_late = f"at_time > CAST('{fold.after!r}' AS {self.relation.double})"
+            is_late = f"at_time > {self.relation.exactly(fold.after)}"
             training.append(f"(at_time IS NULL OR NOT {is_late})")
             held.append(is_late)
         return self._where(training), self._where(held)
@@ -101,7 +100,7 @@ class TrainingRows:
         if mean is None:
             sums, keys = f"CAST(SUM(n) AS {double}) AS total, SUM(n) AS squares", "g, seen_y"
         else:
-            distance = f"(y - {doubles([mean], double)[0]})"
+            distance = f"(y - {self.relation.exactly(mean)})"
             sums, keys = f"SUM(n * {distance}) AS total, SUM(n * {distance} * {distance}) AS squares", "g"
         grouped = f"{self.source} WHERE g <> ''"
         parts = f"SELECT g, CAST(SUM(n) AS {double}) AS n, {sums} FROM {grouped} GROUP BY {keys}"

@@ -13,7 +13,7 @@ from id3gen.data.prepare import Prepared
 from id3gen.data.raw import Origin
 from id3gen.data.table import Profiled, Sums
 from id3gen.data.tally import Quantiles, Tally, texts_and_counts
-from id3gen.engines.grid import doubles, on_grid
+from id3gen.engines.grid import on_grid
 from id3gen.engines.relation import Aggregates, Grouping, Relation
 from id3gen.learn.tuning import BINS
 from id3gen.limits import LARGEST_TARGET
@@ -160,7 +160,7 @@ class EngineTable:
         self._seen = f"CAST(DENSE_RANK() OVER (ORDER BY y) - 1 AS {self.relation.double})"
 
     def cap_targets(self, low: float, high: float) -> None:
-        self._seen = "LEAST(GREATEST(y, {}), {})".format(*doubles([low, high], self.relation.double))
+        self._seen = f"LEAST(GREATEST(y, {self.relation.exactly(low)}), {self.relation.exactly(high)})"
 
     def _with_target(self, *others: str) -> str:
         """A query for `seen_y`, `y`, `n`, `w` and the other columns."""
@@ -180,9 +180,7 @@ class EngineTable:
         return list(map(float, finite(found)))
 
     def target_sums(self, grid: Grid) -> tuple[float, float]:
-        offsets, squares = on_grid(
-            "seen_y", "n * w", doubles(grid, self.relation.double), self.relation.double
-        )
+        offsets, squares = on_grid("seen_y", "n * w", map(self.relation.exactly, grid), self.relation.double)
         (sums,) = self._database.rows(f"SELECT SUM({offsets}), SUM({squares}) FROM {self._targets}")
         return float(sums[0]), float(sums[1])
 
