@@ -6,14 +6,15 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from id3gen.arrays import LARGEST, Array, finite, group_by_code, narrow
+from id3gen.arrays import LARGEST, Array, finite, group_by_code
 from id3gen.data.grid import Grid
 from id3gen.data.prepare import Prepared, TrainingSchema
-from id3gen.engines.databases import EngineError, ResultRow
+from id3gen.engines.databases import EngineError
+from id3gen.engines.fetching import FETCHED_COLUMNS, fetch_coded_rows
 from id3gen.engines.grid import on_grid
 from id3gen.engines.relation import Aggregates, Grouping, Relation
 from id3gen.engines.routing import NOWHERE, layers, route
-from id3gen.engines.rows import TrainingRows
+from id3gen.engines.rows import TABLE_CHANGED, TrainingRows
 from id3gen.engines.table import EngineTable, codes_of
 from id3gen.learn.features import MISSING_BIN, Feature, Features
 from id3gen.learn.graph import TrainingNode, stats_of
@@ -30,13 +31,11 @@ from id3gen.learn.histogram import (
 )
 from id3gen.learn.memory import MemoryCounter
 from id3gen.learn.objective import Objective
-from id3gen.learn.rows import CodedRows
 from id3gen.options import FileOptions
 from id3gen.targets.sql.spelling import number
 
 _FETCHED_CELLS = 10_000_000
 _SAMPLED_ROWS = 200_000
-_TABLE_CHANGED = "The table changed while it was being read. Train on a fixed copy."
 
 
 def engine_counter(
@@ -50,7 +49,10 @@ def engine_counter(
     if fetch_rows is None:
         fetch_rows = _FETCHED_CELLS // (len(features) + 2)
     rows = TrainingRows(
-        table.relation, table.training_rows(prepared, file), list(map(codes_of, prepared.inputs))
+        table.relation,
+        table.training_rows(prepared, file),
+        list(map(codes_of, prepared.inputs)),
+        prepared.schema.has_counts,
     )
     counter = EngineCounter(rows, prepared.schema, features, objective, fetch_rows)
     return counter.fetch([TrainingNode(np.empty(0))]) if prepared.schema.rows <= fetch_rows else counter
@@ -73,18 +75,6 @@ def _grouping(feature: Feature) -> Grouping:
     return Grouping(value, is_text=not feature.ordered)
 
 
-def _codes_of_numbers(numbers: Array) -> tuple[Array, Array]:
-    """The distinct numbers in order, and each one's code."""
-    is_missing = np.isnan(numbers)
-    values = np.unique(numbers[~is_missing])
-    return values, narrow(np.where(is_missing, 0, values.searchsorted(numbers) + 1), len(values) + 1)
-
-
-def _numbered(groups: Array) -> Array:
-    """From 1, in the order of the texts. Empty text is 0."""
-    return np.unique(np.append("", groups), return_inverse=True)[1][1:]
-
-
 @dataclass
 class EngineCounter:
     rows: TrainingRows
@@ -100,10 +90,6 @@ class EngineCounter:
     def relation(self) -> Relation:
         return self.rows.relation
 
-    @property
-    def _has_counts(self) -> bool:
-        return self.schema.has_counts or self.rows.is_merged
-
     def _amounts(self, *, weighted: bool = True) -> list[str]:
         """What a row adds to its class's channel, and to each further one."""
         amounts, double = ["n * w" if weighted else "n"], self.relation.double
@@ -115,7 +101,7 @@ class EngineCounter:
     def _sums(self) -> Aggregates:
         names = [f"a{place}" for place in range(len(self._amounts()))]
         totals = [f"CAST(SUM({name}) AS {self.relation.double})" for name in names]
-        if not self._has_counts and not self.schema.weights:
+        if not self.rows.has_counts and not self.schema.weights:
             totals[0] = "COUNT(*)"
         return Aggregates(names, ", ".join(totals))
 
@@ -156,49 +142,13 @@ class EngineCounter:
             node = node.parent
         return node in self._fetched
 
-    def _codes(self, feature: Feature, texts: Sequence[str]) -> Array:
-        code_of = self.rows.code_of_text[feature.index]
-        try:
-            return np.array([code_of[text] for text in texts], np.int32)
-        except KeyError:
-            raise EngineError(_TABLE_CHANGED) from None
-
-    def _as_arrays(self, batch: list[ResultRow]) -> list[Array]:
-        nodes, seen, counts, weights, groups, times, targets, *columns = zip(*batch, strict=True)
-        arrays = [np.array(nodes), np.array(seen), np.array(counts, np.int64), np.array(weights, float)]
-        arrays += [np.array(groups, object), finite(times), finite(targets)]
-        for feature, cells in zip(self.features, columns, strict=True):
-            arrays.append(finite(cells) if feature.ordered else self._codes(feature, cells))
-        return arrays
-
     def fetch(self, nodes: Sequence[TrainingNode]) -> MemoryCounter:
         """Bring the nodes' rows into memory, where all that lies below them is then counted."""
-        routed = self._routed(nodes, ["seen_y", "n", "w", "g", "at_time", "y"])
-        pieces = map(
-            self._as_arrays, self.relation.database.batches(f"SELECT * FROM {routed} WHERE node <> {NOWHERE}")
-        )
-        node_of_row, seen, counts, weights, groups, times, targets, *columns = map(
-            np.concatenate, zip(*pieces, strict=True)
-        )
-        coded = [
-            _codes_of_numbers(column) if feature.ordered else (np.empty(0), column)
-            for feature, column in zip(self.features, columns, strict=True)
-        ]
-        rows = CodedRows(
-            values=[values for values, _ in coded],
-            codes=[codes for _, codes in coded],
-            labels=seen,
-            counts=counts if self._has_counts else None,
-            weights=weights if self.schema.weights else None,
-            groups=None if self.schema.grouping is None else _numbered(groups),
-            times=times if self.schema.time else None,
-        )
-        if self.objective.predicts_numbers:
-            codes = np.unique(targets, return_inverse=True)[1]
-            rows = replace(rows, labels=codes, targets=targets, seen_targets=seen)
+        sql = f"SELECT * FROM {self._routed(nodes, FETCHED_COLUMNS)} WHERE node <> {NOWHERE}"
+        node_of_row, rows = fetch_coded_rows(sql, self.rows, self.schema, self.features)
         self._local = MemoryCounter(rows, self.features, self.objective)
         for node, own in zip(
-            nodes, group_by_code(np.arange(len(seen)), node_of_row, len(nodes)), strict=True
+            nodes, group_by_code(np.arange(len(node_of_row)), node_of_row, len(nodes)), strict=True
         ):
             node.rows = own
         self._fetched = set(nodes)
@@ -226,7 +176,9 @@ class EngineCounter:
                 bins = values if feature.is_binned else feature.edges.searchsorted(values) + 1
                 bins = np.where(np.isnan(values), MISSING_BIN, bins)
             else:
-                bins = feature.bin_of_category[self._codes(feature, [texts[row] for row in own.tolist()])]
+                bins = feature.bin_of_category[
+                    self.rows.codes(feature.index, [texts[row] for row in own.tolist()])
+                ]
             slots[own] = self.features.first_slot[feature.index] + bins
         return slots
 
@@ -242,7 +194,7 @@ class EngineCounter:
         distinct, places = np.unique(np.concatenate(keys), return_inverse=True)
         sums = [np.bincount(places, amount) for amount in np.concatenate(amounts, axis=1)]
         if sums[0].sum() != len(features) * self.objective.weight(stats_of(nodes)).sum():
-            raise EngineError(_TABLE_CHANGED)
+            raise EngineError(TABLE_CHANGED)
         return Histograms.from_sums(nodes, distinct, sums, features.slots, classes)
 
     def values_in(self, windows: Sequence[Window]) -> WindowValues:
@@ -313,7 +265,7 @@ class EngineCounter:
         """The query gives a node's number, and then so many values."""
         places, *found = self._columns_of(sql, 1 + values)
         if len(places) != nodes:
-            raise EngineError(_TABLE_CHANGED)
+            raise EngineError(TABLE_CHANGED)
         result: Array = np.array(found)[:, places.argsort()] + 0.0
         return result
 

@@ -1,10 +1,17 @@
 """The training rows in an engine, as a query, and the queries for their folds."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+import numpy as np
+
+from id3gen.arrays import Array
+from id3gen.engines.databases import EngineError
 from id3gen.engines.relation import Relation
 from id3gen.learn.histogram import Fold, GroupSums, Repeats, Together
+
+TABLE_CHANGED = "The table changed while it was being read. Train on a fixed copy."
 
 
 @dataclass(frozen=True)
@@ -14,8 +21,8 @@ class TrainingRows:
     """It has the columns of `EngineTable.training_rows`."""
     code_of_text: list[dict[str, int]]
     """For each input. It is empty for an ordered one."""
-    is_merged: bool = False
-    """Whether equal rows have become one with a count."""
+    has_counts: bool
+    """Whether a row may stand for several, as it does once equal rows have been merged."""
 
     @property
     def inputs(self) -> list[str]:
@@ -24,6 +31,14 @@ class TrainingRows:
     @property
     def source(self) -> str:
         return f"({self.sql}{self.relation.counting.fence}) AS u"
+
+    def codes(self, index: int, texts: Sequence[str]) -> Array:
+        """Of one input's texts."""
+        code_of = self.code_of_text[index]
+        try:
+            return np.array([code_of[text] for text in texts], np.int32)
+        except KeyError:
+            raise EngineError(TABLE_CHANGED) from None
 
     def _where(self, conditions: list[str]) -> "TrainingRows":
         return replace(self, sql=f"SELECT * FROM {self.source} WHERE {' AND '.join(conditions)}")
@@ -65,7 +80,7 @@ class TrainingRows:
 
         def with_count(count: str) -> TrainingRows:
             sql = f"SELECT {alike}, {count} AS n FROM {self.source} GROUP BY {alike}"
-            return replace(self, sql=sql, is_merged=True)._where(["n > 0"])
+            return replace(self, sql=sql, has_counts=True)._where(["n > 0"])
 
         return with_count(f"{total} - {inside}"), with_count(inside)
 
