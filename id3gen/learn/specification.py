@@ -11,6 +11,7 @@ from id3gen.learn.grow import Grower
 from id3gen.learn.prune import Pruner
 from id3gen.model.bare import BareModel
 from id3gen.model.rules import rules
+from id3gen.model.tree import Evidence
 from id3gen.options import LearnOptions
 
 _LIMITS = ("max_rules", "max_depth", "min_rows", "increasing", "decreasing")
@@ -26,12 +27,14 @@ def build_specification(grower: Grower, root: TrainingNode, max_rules: int | Non
     return build_compact(grower, root, max_rules)
 
 
+def _evidence(model: BareModel, leaf: int) -> Evidence:
+    evidence = model.tree.nodes[leaf].evidence
+    assert evidence
+    return evidence
+
+
 def refuse_inexact(model: BareModel, options: LearnOptions) -> None:
-    wrong = {
-        leaf: rule
-        for leaf, rule in rules(model).items()
-        if rule.typical_error or rule.correct not in (None, rule.rows)
-    }
+    wrong = [leaf for leaf in model.tree.leaves if not _evidence(model, leaf).is_exact]
     if not wrong:
         return
     if limits := [option(name) for name in _LIMITS if name in options.changed()]:
@@ -39,9 +42,7 @@ def refuse_inexact(model: BareModel, options: LearnOptions) -> None:
             f"No tree was found that reproduces every row within {' and '.join(limits)}. "
             f"Try without that, which also shows rows that contradict each other, or drop {option('exact')}."
         )
-    leaf, rule = next(iter(wrong.items()))
-    evidence = model.tree.nodes[leaf].evidence
-    assert evidence
+    rule, evidence = rules(model)[wrong[0]], _evidence(model, wrong[0])
     place = f"where {rule.when}" if rule.conditions else "in the table"
     if evidence.weights:
         targets, place = "labels", f"{place}, whose labels are {listed(evidence.weights)}"
