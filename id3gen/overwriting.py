@@ -9,7 +9,7 @@ import sys
 from collections.abc import Iterable
 from pathlib import Path
 
-from id3gen.data.sources.parts import part_suffixes
+from id3gen.data.sources.parts import named_as_parts, part_suffixes
 from id3gen.errors import InputError
 from id3gen.files import STANDARD_STREAM, is_stream
 from id3gen.targets.header import is_generated
@@ -52,12 +52,10 @@ def _would_change(destination: Path, source: Path) -> bool:
     if source == STANDARD_STREAM:
         return _same_file(destination, source)
     if os.path.isdir(source):
-        suffixes = part_suffixes(source)
         inside = any(os.path.isdir(folder) and folder.samefile(source) for folder in destination.parents)
-        if inside and destination.name.lower().endswith(suffixes):
+        if inside and destination.name.lower().endswith(part_suffixes(source)):
             return True
-        parts = (each for each in source.rglob("*") if each.name.lower().endswith(suffixes))
-        return any(_same_file(destination, part) for part in parts)
+        return any(_same_file(destination, part) for part in named_as_parts(source))
     # A database's journal need not exist yet.
     not_yet_made = not is_stream(destination) and destination == Path(os.path.realpath(source))
     return not_yet_made or _same_file(destination, source)

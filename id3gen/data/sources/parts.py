@@ -1,6 +1,7 @@
 """Which files of a folder make up its table, as Spark, Hive and pandas lay it out."""
 
 import os
+from collections.abc import Iterator
 from pathlib import Path, PurePath
 from urllib.parse import unquote
 
@@ -29,6 +30,11 @@ def part_suffixes(folder: Path) -> tuple[str, ...]:
     return _SUFFIXES if any(each.suffix.lower() in _SUFFIXES for each in folder.rglob("*")) else ("",)
 
 
+def named_as_parts(folder: Path) -> Iterator[Path]:
+    suffixes = part_suffixes(folder)
+    return (each for each in folder.rglob("*") if each.name.lower().endswith(suffixes))
+
+
 def _is_hidden(relative: PurePath) -> bool:
     """Such as `_temporary`, which holds a failed job's rows. `_key=value` is a partition."""
     return any(name.startswith(("_", ".")) and "=" not in name for name in relative.parts)
@@ -55,8 +61,7 @@ def _refuse_logged_tables(folder: Path) -> None:
 def parquet_parts(folder: Path) -> list[Path]:
     """They lie at any depth."""
     _refuse_logged_tables(folder)
-    suffixes = part_suffixes(folder)
-    files = (each for each in folder.rglob("*") if each.name.lower().endswith(suffixes) and each.is_file())
+    files = (each for each in named_as_parts(folder) if each.is_file())
     parts = sorted(
         each for each in files if not _is_hidden(each.relative_to(folder)) and is_parquet_file(each)
     )
