@@ -2,7 +2,7 @@
 
 Sizes that only affect speed, and guards against rounding, stand beside their code.
 Changing a setting changes users' rules, so measure it with benchmarks/accuracy.py or regression.py.
-benchmarks/settings.py shows what each one buys.
+benchmarks/settings.py shows what each one for classes buys.
 """
 
 # Bins
