@@ -89,7 +89,8 @@ class MemoryTable:
 
     def sums(self) -> Sums:
         if self.counts is None and self.weights is None:
-            return Sums(*[len(self.labels)] * len(Sums._fields))
+            rows = len(self.labels)
+            return Sums(rows=rows, weights=rows, squared_weights=rows, lines=rows)
         counts = np.ones(len(self.labels)) if self.counts is None else self.counts.astype(float)
         weights = np.ones(len(counts)) if self.weights is None else self.weights
         return Sums(float(counts.sum()), float(counts @ weights), float(counts @ weights**2), len(counts))

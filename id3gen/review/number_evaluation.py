@@ -110,4 +110,6 @@ def number_evaluation_of(model: BareModel, leaves: "Array", table: "ScoringTable
     truths = table.targets(model.schema.target_column)
     counts, all_rows, notes = row_counts(model, table)
     errors = errors_on(model, leaves, truths, counts)
-    return errors and NumberEvaluation(model, errors, all_rows, [*table.notes, *notes])
+    if errors is None:
+        return None
+    return NumberEvaluation(model, errors, all_rows, [*table.notes, *notes])

@@ -89,9 +89,8 @@ class ScoringTable:
 
     def targets(self, column: Column) -> Array:
         """Each row's true number, or NaN."""
-        return (self._typed_numbers(column) or self._values_of_texts(column, is_input=False)).numbers.astype(
-            float
-        )
+        values = self._typed_numbers(column) or self._values_of_texts(column, is_input=False)
+        return values.numbers.astype(float)
 
     def counts(self, name: str) -> Array:
         """How many rows each row stands for, by the named column."""

@@ -52,25 +52,33 @@ def profile_target(
     if kind is Kind.NUMBER:
         profile = _profile_numbers(tally, reading or _as_numbers(tally, present, marks), present, options)
         profile.notes = number_notes(tally, profile, may_be_classes=False)
-        return profile
-    if not reading or not _is_continuous(tally, reading, present):
+    elif reading and _is_continuous(tally, reading, present):
+        profile = _profile_numbers(tally, reading, present, options)
+        if may_be_unmeant:
+            _refuse_ids(tally, profile)
+        profile.notes = number_notes(tally, profile, _may_be_classes(profile))
+    else:
         profile = _profile_classes(tally, options)
         are_amounts = reading is not None and not np.isnan(reading.values[present]).any()
         profile.notes = class_notes(tally, profile, are_amounts, _most_classes(tally.counts[present].sum()))
-        return profile
-    profile = _profile_numbers(tally, reading, present, options)
-    is_whole = profile.column.kind is Kind.NUMBER and profile.column.whole
-    if (
-        may_be_unmeant
-        and is_whole
-        and (why := why_number_is_id(Heading(tally.name), profile.span, leading=False))
-    ):
-        raise _unmeant(tally, why)
-    distinct = profile.span.distinct
-    values_repeat = profile.span.rows >= _ROWS_FOR_A_FRACTION * distinct
-    may_be_classes = distinct <= _MOST_LABELS and (is_whole or values_repeat)
-    profile.notes = number_notes(tally, profile, may_be_classes)
     return profile
+
+
+def _has_whole_numbers(profile: Profile) -> bool:
+    return profile.column.kind is Kind.NUMBER and profile.column.whole
+
+
+def _refuse_ids(tally: Tally, numbers: Profile) -> None:
+    if not _has_whole_numbers(numbers):
+        return
+    if why := why_number_is_id(Heading(tally.name), numbers.span, leading=False):
+        raise _unmeant(tally, why)
+
+
+def _may_be_classes(numbers: Profile) -> bool:
+    span = numbers.span
+    values_repeat = span.rows >= _ROWS_FOR_A_FRACTION * span.distinct
+    return span.distinct <= _MOST_LABELS and (_has_whole_numbers(numbers) or values_repeat)
 
 
 def _choose_another() -> str:
