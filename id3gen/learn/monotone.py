@@ -9,8 +9,9 @@ from graphlib import TopologicalSorter
 
 from id3gen.arrays import Array
 from id3gen.model.bare import BareModel
+from id3gen.model.branches import branches
 from id3gen.model.columns import Column
-from id3gen.model.conditions import Region, branches, is_empty, narrowed
+from id3gen.model.conditions import Region, is_empty, narrowed
 from id3gen.model.tree import ABOVE, AT_MOST, Split
 
 

@@ -7,7 +7,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from id3gen.model.bare import BareModel
-from id3gen.model.conditions import Condition, Region, branches, is_everything, narrowed
+from id3gen.model.branches import branches
+from id3gen.model.conditions import Condition, Region, is_everything, narrowed
 from id3gen.model.mentions import mentions
 from id3gen.model.probabilities import known_risk
 from id3gen.model.sentences import describe_all, spoken

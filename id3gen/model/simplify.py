@@ -7,7 +7,8 @@ from functools import reduce
 from typing import NamedTuple
 
 from id3gen.model.bare import BareModel
-from id3gen.model.conditions import Condition, Region, branches, is_empty, narrowed
+from id3gen.model.branches import branches
+from id3gen.model.conditions import Condition, Region, is_empty, narrowed
 
 
 class Arm(NamedTuple):

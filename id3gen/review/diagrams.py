@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from id3gen.interface import option
 from id3gen.model.bare import BareModel
-from id3gen.model.conditions import branches
+from id3gen.model.branches import branches
 from id3gen.model.mentions import mentions
 from id3gen.model.sentences import describe, spoken
 from id3gen.model.values import label_text
