@@ -34,7 +34,7 @@ class Result(NamedTuple):
 
 
 def count_label_rules(model):
-    return sum(not decision.arms for decision in simplify(model, model.tree.label))
+    return sum(not decision.arms for decision in simplify(model, model.label))
 
 
 def measure(folder, name, **options):

@@ -29,15 +29,19 @@ def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}" + ("" if number == 1 else "s")
 
 
-def unknown(what: str, name: str, choices: Iterable[str]) -> InputError:
+def did_you_mean(name: str, choices: Iterable[str]) -> str:
+    """A further sentence, after a space. It is empty if no choice is near."""
     import difflib
 
     by_folded = {choice.casefold(): choice for choice in choices}
-    if near := difflib.get_close_matches(name.casefold(), by_folded, n=1):
-        hint = f"Did you mean {quoted(by_folded[near[0]])}?"
-    else:
-        hint = f"There are: {listed(by_folded.values(), 12)}."
-    return InputError(f"No {what} named {quoted(name)}. {hint}")
+    near = difflib.get_close_matches(name.casefold(), by_folded, n=1)
+    return f" Did you mean {quoted(by_folded[near[0]])}?" if near else ""
+
+
+def unknown(what: str, name: str, choices: Iterable[str]) -> InputError:
+    choices = list(choices)
+    hint = did_you_mean(name, choices) or f" There are: {listed(choices, 12)}."
+    return InputError(f"No {what} named {quoted(name)}.{hint}")
 
 
 def import_extra(module: str, extra: str) -> ModuleType:

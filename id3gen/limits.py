@@ -16,3 +16,7 @@ EMPTY_CELL_ALLOWANCE = 2_000_000
 """A sheet or a sparse table may have `MAX_EXPANSION` cells for each one that is filled, plus so many."""
 LARGEST_TARGET = 1e100
 """Sums of squares of such numbers still fit a double."""
+MAX_OVERRIDES = 200
+MAX_OVERRIDE_NAME_CHARACTERS = 100
+MAX_CHANGED_REGIONS = 1_000_000
+"""Each override can cut every region of a diff into several."""

@@ -13,7 +13,9 @@ from id3gen import csv_text
 from id3gen.model import file as model_file
 from id3gen.model.bare import BareModel
 from id3gen.model.columns import MARKERS, Column, Kind, Part, Source, SourceType
+from id3gen.model.conditions import Among, Range
 from id3gen.model.formats import DateFormat
+from id3gen.model.overrides import Override, clauses_of
 from id3gen.model.schema import Schema
 from id3gen.model.times import WEEKDAYS, DurationFormat
 from id3gen.model.tree import ABOVE, AT_MOST, Classification, Evidence, Moments, Node, Split, Tree
@@ -206,6 +208,30 @@ def number_tree(seed, splits=20, numbers=None):
     schema = replace(model.schema, labels=(), positive=None, target_column=Column("label", Kind.NUMBER))
     tree = replace(model.tree, nodes=tuple(map(as_number, model.tree.nodes)))
     return model_file.loads(model_file.dumps(BareModel(schema, tree)))
+
+
+def random_condition(rng, column):
+    missing = rng.random() < 0.3
+    if not column.kind.ordered:
+        values = rng.sample(column.categories, rng.randint(0 if missing else 1, 2))
+        return Among(
+            column.name, frozenset(values), negated=bool(values) and rng.random() < 0.3, missing=missing
+        )
+    low, high = sorted(random_threshold(rng, column) for _ in range(2))
+    bounds = [(low, None), (None, high), *([(low, high)] if low < high else [])]
+    if rng.random() < 0.15:
+        return Range(column.name, present=not missing, missing=missing)
+    return Range(column.name, *rng.choice(bounds), missing=missing)
+
+
+def with_random_overrides(model, seed):
+    """They have so few columns to choose from that they overlap."""
+    rng, overrides = random.Random(seed), []
+    for name in rng.sample([text for text in TEXTS if text.strip()], rng.randint(1, 5)):
+        columns = rng.sample(model.schema.columns, rng.randint(1, 2))
+        region, node = {each.name: random_condition(rng, each) for each in columns}, rng.choice(model.nodes)
+        overrides.append(Override(name, clauses_of(region), node.value, node.evidence))
+    return model_file.loads(model_file.dumps(BareModel(model.schema, model.tree, overrides=tuple(overrides))))
 
 
 def priced_table(seed, rows=600, noise=5.0):

@@ -90,7 +90,7 @@ def test_the_shape_of_the_tree(classifier):
     y = (x[:, 2] > 0.5) & (x[:, 0] > 0.2)
     fitted = classifier().fit(x, y)
     assert (fitted.get_n_leaves(), fitted.get_depth()) == (3, 2)
-    assert [fitted.model_.tree.label(leaf) for leaf in fitted.apply(x)] == y.tolist()
+    assert [fitted.model_.label(leaf) for leaf in fitted.apply(x)] == y.tolist()
     peer = module("sklearn.tree").DecisionTreeClassifier(criterion="entropy").fit(x, y)
     assert fitted.feature_importances_ == pytest.approx(peer.feature_importances_)
 

@@ -93,7 +93,7 @@ def test_a_program_answers_as_its_model_does(for_numbers, nesting):
         semantics = Semantics({Kind.NUMBER: for_numbers, Kind.CATEGORY: for_categories}, nesting)
         program = lower(model, ["label"], semantics)
         assert [answer_of(program, row, semantics) for row in rows] == [
-            model.tree.label(model.tree.leaf(row)) for row in rows
+            model.label(model.leaf_of_values(row)) for row in rows
         ]
 
 

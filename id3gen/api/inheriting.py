@@ -6,7 +6,10 @@ from id3gen.api.model import Model
 from id3gen.errors import InputError, listed, quoted
 from id3gen.interface import option, option_with
 from id3gen.model.provenance import OptionValue
+from id3gen.model.written import as_written
 from id3gen.options import LABEL_MOVERS, ColumnOptions, FileOptions, LearnOptions, as_texts, options_from
+
+_OVERRIDES = "overrides"
 
 
 def options_to_remember(options: Mapping[str, object]) -> dict[str, OptionValue]:
@@ -17,17 +20,28 @@ def options_to_remember(options: Mapping[str, object]) -> dict[str, OptionValue]
     return {name: value for name, value in changed.items() if name not in ("target", "folds")}
 
 
+def _names_in(without: object) -> set[str]:
+    return {name.strip(" -").replace("-", "_") for text in as_texts(without) for name in text.split(",")}
+
+
+def inherited_overrides(old: Model | None, without: object) -> list[dict[str, object]]:
+    if old is None or _OVERRIDES in _names_in(without):
+        return []
+    return list(map(as_written, old.overrides))
+
+
 def inherited_options(
     old: Model | None, given: Mapping[str, object], without: object
 ) -> dict[str, OptionValue]:
     """The old model's options that are neither given again nor named in `without`."""
     remembered = old.provenance.options if old else {}
-    dropped = {name.strip(" -").replace("-", "_") for text in as_texts(without) for name in text.split(",")}
+    dropped = _names_in(without)
     if dropped and not old:
         raise InputError(f"{option('without')} needs {option('previous')}.")
-    if strays := sorted(dropped.difference(remembered)):
+    droppable = [*remembered, _OVERRIDES] if old and old.overrides else list(remembered)
+    if strays := sorted(dropped.difference(droppable)):
         raise InputError(
-            f"The old model has no option {quoted(strays[0])} to drop. It has {listed(remembered) or 'none'}."
+            f"The old model has no option {quoted(strays[0])} to drop. It has {listed(droppable) or 'none'}."
         )
     # Two together would flag far more rows than either was meant to.
     if given.keys() & LABEL_MOVERS:

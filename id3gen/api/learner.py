@@ -24,6 +24,7 @@ from id3gen.learn.repeats import independent_rows, is_truth_table
 from id3gen.learn.rows import CodedRows
 from id3gen.learn.train import Learner
 from id3gen.model.columns import Kind
+from id3gen.model.written import parse_overrides
 from id3gen.options import ColumnOptions, EngineOptions, FileOptions, LearnOptions, options_from
 
 if TYPE_CHECKING:
@@ -49,6 +50,7 @@ def open_learner(
         codes=algorithm.reads_codes,
         every_value=not algorithm.merges_values,
         keep_numbers=keep_numbers,
+        overrides=parse_overrides(options.get("overrides") or ()),
         increasing=learning.increasing,
         decreasing=learning.decreasing,
         target_kind=target_kind,
@@ -88,6 +90,7 @@ def _coded_rows(table: MemoryTable, prepared: Prepared, file: FileOptions) -> Co
         weights=table.weights,
         groups=None if prepared.group is None else table.groups(prepared.group, file),
         times=table.numbers(prepared.time) if prepared.time else None,
+        overrides=table.overrides,
     )
 
 

@@ -79,12 +79,14 @@ class Model(BareModel):
             if values[name] is not None and values[name] not in categories:
                 # Without the value, Python shows this once and not for every row.
                 warn(f"In {quoted(name)}, a row had a value that training never saw.")
-        return self.tree.label(self.tree.leaf(values))
+        return self.label(self.leaf_of_values(values))
 
     @cached_property
     def _categories(self) -> dict[str, frozenset[str]]:
         return {
-            each.name: frozenset(each.categories) for each in self.schema.columns if not each.kind.ordered
+            each.name: frozenset(each.categories)
+            for each in self.schema.columns
+            if not each.kind.ordered and not each.is_partial
         }
 
     @with_keywords
@@ -98,8 +100,10 @@ class Model(BareModel):
 
     def summary(self) -> str:
         sizes = [counted(len(self.tree.leaves), "rule")]
-        if evidence := self.tree.nodes[0].evidence:
-            sizes.insert(0, counted(evidence.rows, "row"))
+        if self.overrides:
+            sizes.insert(0, counted(len(self.overrides), "override"))
+        if self.rows is not None:
+            sizes.insert(0, counted(self.rows, "row"))
         kind = ", a number" if self.schema.predicts_numbers else ""
         lines = [f"Target {quoted(self.target)}{kind}: {', '.join(sizes)}."]
         if self.held_out:
@@ -152,7 +156,7 @@ def as_model(given: AnyModel) -> Model:
     if isinstance(model, Model):
         return model
     if isinstance(model, BareModel):
-        return Model(model.schema, model.tree, model.provenance)
+        return Model(model.schema, model.tree, model.provenance, model.overrides)
     raise InputError(
         f"This {type(given).__name__} is not a model. Give one from id3gen.train() or "
         "id3gen.from_sklearn(), a model file, "

@@ -1,20 +1,27 @@
 """Learning from a table."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, NotRequired, TypedDict, Unpack
 
-from id3gen.api.inheriting import inheritance_note, inherited_options, options_to_remember
+from id3gen.api.inheriting import (
+    inheritance_note,
+    inherited_options,
+    inherited_overrides,
+    options_to_remember,
+)
 from id3gen.api.keywords import Data, Progress, TableKeywords, Texts, TrainKeywords, with_keywords
 from id3gen.api.model import AnyModel, Model, as_model
 from id3gen.engines.urls import database_files
 from id3gen.errors import InputError, counted
 from id3gen.files import STANDARD_STREAM
+from id3gen.interface import warn
 from id3gen.model.columns import Kind
 from id3gen.model.enumerators import inherited_enumerators
 from id3gen.model.provenance import Provenance
+from id3gen.review.overrides import idle_override_notes
 from id3gen.review.warnings import direction_notes, warnings
 
 if TYPE_CHECKING:
@@ -47,20 +54,25 @@ def train(
     table: str | None = None,
     previous: AnyModel | None = None,
     without: Texts = None,
+    overrides: Sequence[Mapping[str, object]] | None = None,
     progress: Progress | None = None,
     **options: Unpack[TrainKeywords],
 ) -> Model:
     """Learn from a file, a pandas, Polars or Spark frame, or a database table.
 
-    With `previous`, its splits are kept where they still serve, and its options apply unless they are
-    given again or named in `without`.
+    Each of the `overrides` has a `name`, the conditions `when` it fires, and its answer `then`.
+
+    With `previous`, its splits are kept where they still serve, and its options and overrides apply unless
+    they are given again or named in `without`.
     """
     from id3gen.api.learner import open_learner
 
     old = None if previous is None else as_model(previous)
     given: dict[str, object] = {name: value for name, value in options.items() if value is not None}
     inherited = inherited_options(old, given, without)
-    all_options = {"target": old.target if old else None, **inherited, **given}
+    if overrides is None:
+        overrides = inherited_overrides(old, without)
+    all_options = {"target": old.target if old else None, **inherited, **given, "overrides": overrides}
     kind = None
     if old and all_options["target"] == old.target:
         kind = Kind.NUMBER if old.schema.predicts_numbers else Kind.CATEGORY
@@ -75,6 +87,9 @@ def train(
         raise InputError(f"{error} {inheritance_note(inherited)}") from None
     notes = [*learner.schema.notes, *direction_notes(model, learner.schema.directions).values()]
     notes += warnings(model, learned.entropy, learner.is_truth_table)
+    for note in idle_override_notes(model):
+        notes.append(note)
+        warn(note)
     if old:
         notes += _retraining_notes(old, model)
     if inherited:
@@ -97,11 +112,11 @@ def learn(
         held_out=learned.held_out,
         enumerators=inherited_enumerators(old, learned.model, learned.gains) if old else None,
     )
-    return Model(learned.model.schema, learned.model.tree, provenance), learned
+    return Model(learned.model.schema, learned.model.tree, provenance, learned.model.overrides), learned
 
 
 def _retraining_notes(old: Model, new: Model) -> list[str]:
-    old_ids = {rule.id for rule in old.rules()}
+    old_ids = {rule.id for rule in old.rules() if rule.name is None}
     kept = sum(rule.id in old_ids for rule in new.rules())
     notes = [f"Kept {kept:,} of the old model's {counted(len(old_ids), 'rule')}."]
     if new.held_out:

@@ -95,7 +95,7 @@ def verify(
         results.append(check_sql(job, db) if name == "sql" else check(job, name, name))
     # The code may take a cell just as the model does, and both for something that the file does not mean.
     if table and table.misreadings:
-        results.append(Result("data", len(model.tree.leaves), problem=" ".join(table.misreadings)))
+        results.append(Result("data", len(model.leaves), problem=" ".join(table.misreadings)))
     not_run = [result.target for result in results if asked and not result.ran]
     notes = [note for note in table.notes if note not in table.misreadings] if table else []
     return Verification(results, not_run, notes, job, languages)

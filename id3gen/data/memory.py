@@ -1,6 +1,6 @@
 """A training table in memory."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
@@ -11,6 +11,7 @@ from id3gen.data.infer.groups_and_times import has_group
 from id3gen.data.raw import RawTable
 from id3gen.data.table import Profiled, Sums
 from id3gen.data.tally import Tally
+from id3gen.model.conditions import Region
 from id3gen.options import FileOptions
 
 _FEWEST_ROWS_FOR_THREADS = 100_000
@@ -38,6 +39,8 @@ class MemoryTable:
         self.counts: Array | None = None
         self.weights: Array | None = None
         """Whole numbers, so that their sums do not depend on row order."""
+        self.overrides: Array | None = None
+        """The number of each row's override, or 0."""
 
     def tallies(self, positions: Sequence[int]) -> list[Tally]:
         def tally(position: int) -> Tally:
@@ -87,13 +90,33 @@ class MemoryTable:
     def set_weights(self, weights: Profiled, scale: float) -> None:
         self.weights = np.ceil(self.numbers(weights) * scale)
 
+    def set_overrides(self, regions: Sequence[Region], columns: Mapping[str, Profiled]) -> int:
+        codes = dict(zip(columns, self.codes(list(columns.values())), strict=True))
+        self.overrides = np.zeros(len(self.labels), np.min_scalar_type(len(regions)))
+        for number, region in enumerate(regions, 1):
+            is_taken = self.overrides == 0
+            for name, condition in region.items():
+                is_taken &= look_up(columns[name].profile.codes_meeting(condition), codes[name])
+            self.overrides[is_taken] = number
+        return int(np.count_nonzero(self.overrides == 0))
+
+    @property
+    def _counts_left(self) -> Array | None:
+        """How many of the rows that each stands for are left to the tree. None is 1."""
+        if self.overrides is None:
+            return self.counts
+        result: Array = (self.overrides == 0) * (1 if self.counts is None else self.counts)
+        return result
+
     def sums(self) -> Sums:
-        if self.counts is None and self.weights is None:
+        left = self._counts_left
+        if left is None and self.weights is None:
             rows = len(self.labels)
             return Sums(rows=rows, weights=rows, squared_weights=rows, lines=rows)
-        counts = np.ones(len(self.labels)) if self.counts is None else self.counts.astype(float)
+        counts = np.ones(len(self.labels)) if left is None else left.astype(float)
         weights = np.ones(len(counts)) if self.weights is None else self.weights
-        return Sums(float(counts.sum()), float(counts @ weights), float(counts @ weights**2), len(counts))
+        lines = int(np.count_nonzero(counts))
+        return Sums(float(counts.sum()), float(counts @ weights), float(counts @ weights**2), lines)
 
     def rank_targets(self) -> None:
         is_present = np.bincount(self.labels, minlength=len(self._value_of_label)) > 0
@@ -107,12 +130,12 @@ class MemoryTable:
         return None if self.targets is None else self._value_of_label.take(self.labels)
 
     def targets_at(self, places: Sequence[int]) -> list[float]:
-        rows_up_to = np.bincount(self.labels, self.counts).cumsum()
+        rows_up_to = np.bincount(self.labels, self._counts_left).cumsum()
         result: list[float] = self._value_of_label[rows_up_to.searchsorted(places, "right")].tolist()
         return result
 
     def target_sums(self, grid: Grid) -> tuple[float, float]:
-        weights = total_weights(self.counts, self.weights)
+        weights = total_weights(self._counts_left, self.weights)
         offsets, squares = on_grid(self._value_of_label.take(self.labels), weights, grid)
         return float(offsets.sum()), float(squares.sum())
 

@@ -18,6 +18,7 @@ from id3gen.data.infer.numbers import DecimalMarks
 from id3gen.data.infer.roles import Roles, assign_roles
 from id3gen.data.infer.source import with_spellings_of
 from id3gen.data.infer.target import profile_target, typed_labels
+from id3gen.data.overriding import TrainingOverride, take_overrides
 from id3gen.data.scaling import Scaling, scaling_for
 from id3gen.data.table import Profiled, Table
 from id3gen.data.tally import Tally
@@ -51,6 +52,9 @@ class TrainingSchema:
     time: Profile | None
     directions: dict[str, int]
     """1 for an input in which the answer may only rise, and -1 where it may only fall."""
+    overrides: list[TrainingOverride]
+    tested_by_overrides: list[Profile]
+    """These columns need not be among the inputs."""
 
     @property
     def predicts_numbers(self) -> bool:
@@ -92,10 +96,6 @@ def prepare(table: Table, file: FileOptions, columns: ColumnOptions, requirement
     rows, weights = int(target.profile.counts[1:].sum()), None
     if roles.count is not None or roles.weight is not None:
         rows, weights = weigh(table, roles, file, notes, before_dropping.keep)
-    target_column, scaling = None, None
-    if target.profile.column.kind.ordered:
-        target_column = target.profile.column
-        scaling = scaling_for(table, requirements.target_view)
     tallies = table.tallies(roles.inputs)
     marks = DecimalMarks(file.decimal, table.origin.separator, lambda: tallies)
     rules = InputRules(roles, file, marks, requirements, table.origin.has_header)
@@ -104,6 +104,12 @@ def prepare(table: Table, file: FileOptions, columns: ColumnOptions, requirement
     inputs = list(map(before_dropping.added_to, _with_parts(inputs, roles, table.names)))
     if roles.count is not None:
         inputs = [_with_counts(table, each) for each in inputs]
+    labels = typed_labels(target.tally, target.profile)
+    overrides, tested = take_overrides(table, rules, inputs, target, labels, notes)
+    target_column, scaling = None, None
+    if target.profile.column.kind.ordered:
+        target_column = target.profile.column
+        scaling = scaling_for(table, requirements.target_view)
     time = None
     if roles.time is not None:
         (tally,) = table.tallies([roles.time])
@@ -112,7 +118,7 @@ def prepare(table: Table, file: FileOptions, columns: ColumnOptions, requirement
     schema = TrainingSchema(
         name=table.origin.name,
         target=target.tally.name,
-        labels=typed_labels(target.tally, target.profile),
+        labels=labels,
         target_column=target_column,
         scaling=scaling,
         inputs=[each.profile for each in inputs],
@@ -124,6 +130,8 @@ def prepare(table: Table, file: FileOptions, columns: ColumnOptions, requirement
         grouping=grouping,
         time=time.profile if time else None,
         directions=_directions(table.names, roles, inputs),
+        overrides=overrides,
+        tested_by_overrides=[each.profile for each in tested],
     )
     return Prepared(schema, inputs, table.names.index(grouping.column) if grouping else None, time)
 

@@ -67,7 +67,8 @@ def scaling_for(table: Table, view: View) -> Scaling:
     whole, most = spans.whole, spans.without_few
     if view is View.CAPPED and most.width:
         whole = _Span(max(whole.low, most.low - most.width), min(whole.high, most.high + most.width))
-        table.cap_targets(*whole)
+    # The numbers that overrides take may lie far off the grid in any view.
+    table.cap_targets(*whole)
     grid = Grid.around(spans.median, *whole, sums.weights)
     offsets, squares = table.target_sums(grid)
     # Each line's square may have lost up to a half.

@@ -1,6 +1,6 @@
 """The seam between the reading rules and the rows, wherever those are."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple, Protocol
 
 from id3gen.arrays import Array
@@ -8,6 +8,7 @@ from id3gen.data.grid import Grid
 from id3gen.data.infer.kinds import Profile
 from id3gen.data.raw import Origin
 from id3gen.data.tally import Tally
+from id3gen.model.conditions import Region
 
 
 class Profiled(NamedTuple):
@@ -48,6 +49,12 @@ class Table(Protocol):
 
     def set_weights(self, weights: Profiled, scale: float) -> None:
         """Give each row its weight times `scale`, rounded up."""
+
+    def set_overrides(self, regions: Sequence[Region], columns: Mapping[str, Profiled]) -> int:
+        """Give each row the number, from 1, of the first region that it is in. Counts the lines that get 0.
+
+        From then on `sums`, `targets_at` and `target_sums` are about those lines, which the tree learns from.
+        """
 
     def sums(self) -> Sums: ...
 

@@ -109,6 +109,9 @@ class EngineCounter:
         training, held = self.rows.fold(fold)
         return replace(self, rows=training), replace(self, rows=held)
 
+    def taken_by(self, override: int) -> RowCounter:
+        return replace(self, rows=self.rows.taken_by(override))
+
     def repeats(self, *, may_sample: bool) -> Repeats:
         return self.rows.repeats(one_in=math.ceil(self.schema.rows / _SAMPLED_ROWS) if may_sample else 1)
 

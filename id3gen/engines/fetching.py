@@ -11,7 +11,7 @@ from id3gen.engines.rows import TrainingRows
 from id3gen.learn.features import Features
 from id3gen.learn.rows import CodedRows
 
-FETCHED_COLUMNS = ("seen_y", "n", "w", "g", "at_time", "y")
+FETCHED_COLUMNS = ("seen_y", "n", "w", "g", "at_time", "y", "o")
 
 
 def _codes_of_numbers(numbers: Array) -> tuple[Array, Array]:
@@ -27,9 +27,9 @@ def _numbered(groups: Array) -> Array:
 
 
 def _as_arrays(batch: list[ResultRow], source: TrainingRows, features: Features) -> list[Array]:
-    nodes, seen, counts, weights, groups, times, targets, *columns = zip(*batch, strict=True)
+    nodes, seen, counts, weights, groups, times, targets, overrides, *columns = zip(*batch, strict=True)
     arrays = [np.array(nodes), np.array(seen), np.array(counts, np.int64), np.array(weights, float)]
-    arrays += [np.array(groups, object), finite(times), finite(targets)]
+    arrays += [np.array(groups, object), finite(times), finite(targets), np.array(overrides)]
     for feature, cells in zip(features, columns, strict=True):
         arrays.append(finite(cells) if feature.ordered else source.codes(feature.index, cells))
     return arrays
@@ -40,7 +40,7 @@ def fetch_coded_rows(
 ) -> tuple[Array, CodedRows]:
     """Each row's node, and the rows. The query gives the node, the `FETCHED_COLUMNS` and the inputs."""
     pieces = (_as_arrays(batch, source, features) for batch in source.relation.database.batches(sql))
-    node_of_row, seen, counts, weights, groups, times, targets, *columns = map(
+    node_of_row, seen, counts, weights, groups, times, targets, overrides, *columns = map(
         np.concatenate, zip(*pieces, strict=True)
     )
     coded = [
@@ -55,6 +55,7 @@ def fetch_coded_rows(
         weights=weights if schema.weights else None,
         groups=None if schema.grouping is None else _numbered(groups),
         times=times if schema.time else None,
+        overrides=overrides if schema.overrides else None,
     )
     if schema.predicts_numbers:
         codes = np.unique(targets, return_inverse=True)[1]

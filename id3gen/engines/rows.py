@@ -43,6 +43,9 @@ class TrainingRows:
     def _where(self, conditions: list[str]) -> "TrainingRows":
         return replace(self, sql=f"SELECT * FROM {self.source} WHERE {' AND '.join(conditions)}")
 
+    def taken_by(self, override: int) -> "TrainingRows":
+        return self._where([f"o = {override}"])
+
     def fold(self, fold: Fold) -> tuple["TrainingRows", "TrainingRows"]:
         """The rows to train on, and those that are held out."""
         if fold.together is Together.NOTHING and fold.folds > 1:
@@ -72,7 +75,7 @@ class TrainingRows:
 
     def _dealt(self, fold: Fold) -> tuple["TrainingRows", "TrainingRows"]:
         """Equal rows have one hash, so they are merged and their count is shared out."""
-        alike, folds = ", ".join(["seen_y", "y", "w", "g", "at_time", *self.inputs]), fold.folds
+        alike, folds = ", ".join(["seen_y", "y", "w", "o", "g", "at_time", *self.inputs]), fold.folds
         total = f"CAST(SUM(n) AS {self.relation.double})"
         # As in memory, a count's rows go to the folds in turn. Its hash says which fold gets the first.
         start = f"(MIN(row_hash) % {folds} + {folds - fold.number - 1}) % {folds}"

@@ -1,6 +1,6 @@
 """A training table that stays in an engine. It answers `data.prepare` with queries, and decides nothing."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -18,7 +18,9 @@ from id3gen.engines.relation import Aggregates, Grouping, Relation
 from id3gen.learn.tuning import BINS
 from id3gen.limits import LARGEST_TARGET
 from id3gen.model.columns import Column, Kind, Part, SourceType
+from id3gen.model.conditions import Among, Condition, Region
 from id3gen.model.times import WEEKDAYS
+from id3gen.model.values import as_number
 from id3gen.options import FileOptions
 from id3gen.targets.sql.reading import Reader
 from id3gen.targets.sql.spelling import on_one_line
@@ -40,6 +42,8 @@ class EngineTable:
         """The target is a class's code, or the number to predict."""
         self._seen = "y"
         """What the learner sees of it, if it is called `y`."""
+        self._override = "0"
+        """The number of a row's override."""
 
     @property
     def _source(self) -> str:
@@ -151,8 +155,34 @@ class EngineTable:
     def set_weights(self, weights: Profiled, scale: float) -> None:
         self._weight = f"CAST(CEIL({self._read(weights)} * {scale:.16e}) AS {self.relation.double})"
 
+    def _meets(self, column: Profiled, condition: Condition) -> str:
+        """A test that may also fail by being NULL."""
+        value = self._read(column)
+        if isinstance(condition, Among):
+            meets, string = column.profile.codes_meeting(condition), self._database.speller.string
+            texts = [
+                string(text) for text, code in codes_of(column).items() if meets[code] != condition.negated
+            ]
+            is_listed = f"{value} IN ({', '.join(texts)})" if texts else "1 = 0"
+            return f"NOT ({is_listed})" if condition.negated else is_listed
+        tests = [f"{value} IS NOT NULL" if condition.present else "1 = 0"]
+        for operator, bound in ((">", condition.above), ("<=", condition.at_most)):
+            if bound is not None:
+                tests.append(f"{value} {operator} {self.relation.exactly(as_number(bound))}")
+        return f"({' AND '.join(tests)}{f' OR {value} IS NULL' if condition.missing else ''})"
+
+    def set_overrides(self, regions: Sequence[Region], columns: Mapping[str, Profiled]) -> int:
+        arms = []
+        for number, region in enumerate(regions, 1):
+            tests = [self._meets(columns[name], condition) for name, condition in region.items()]
+            arms.append(f"WHEN {' AND '.join(tests)} THEN {number}")
+        self._override = f"CASE {' '.join(arms)} ELSE 0 END"
+        ((lines,),) = self._database.rows(f"SELECT COUNT(*) FROM {self._source} AND {self._override} = 0")
+        return int(lines)
+
     def sums(self) -> Sums:
-        rows = f"(SELECT {self._count} AS n, {self._weight} AS w FROM {self._source}) AS a"
+        left = f"{self._source} AND {self._override} = 0"
+        rows = f"(SELECT {self._count} AS n, {self._weight} AS w FROM {left}) AS a"
         (sums,) = self._database.rows(f"SELECT SUM(n), SUM(n * w), SUM(n * w * w), COUNT(*) FROM {rows}")
         return Sums(*map(float, sums))
 
@@ -160,16 +190,24 @@ class EngineTable:
         self._seen = f"CAST(DENSE_RANK() OVER (ORDER BY y) - 1 AS {self.relation.double})"
 
     def cap_targets(self, low: float, high: float) -> None:
-        self._seen = f"LEAST(GREATEST(y, {self.relation.exactly(low)}), {self.relation.exactly(high)})"
+        self._seen = (
+            f"LEAST(GREATEST({self._seen}, {self.relation.exactly(low)}), {self.relation.exactly(high)})"
+        )
 
     def _with_target(self, *others: str) -> str:
-        """A query for `seen_y`, `y`, `n`, `w` and the other columns."""
-        columns = ", ".join([f"{self._target} AS y", f"{self._count} AS n", f"{self._weight} AS w", *others])
+        """A query for `seen_y`, `y`, `n`, `w`, `o` and the other columns."""
+        own = [
+            f"{self._target} AS y",
+            f"{self._count} AS n",
+            f"{self._weight} AS w",
+            f"{self._override} AS o",
+        ]
+        columns = ", ".join([*own, *others])
         return f"SELECT {self._seen} AS seen_y, s.* FROM (SELECT {columns} FROM {self._source}) AS s"
 
     @property
     def _targets(self) -> str:
-        return f"({self._with_target()}{self.relation.counting.fence}) AS a"
+        return f"({self._with_target()}{self.relation.counting.fence}) AS a WHERE o = 0"
 
     def targets_at(self, places: Sequence[int]) -> list[float]:
         distinct = f"SELECT seen_y, SUM(n) AS n FROM {self._targets} GROUP BY seen_y"
@@ -199,8 +237,8 @@ class EngineTable:
 
     def training_rows(self, prepared: Prepared, options: FileOptions) -> str:
         """A query for the usable rows: the target `y`, the `seen_y` that the learner sees of it, the count
-        `n`, the weight `w` of each of those, the group `g`, the time `at_time`, a `row_hash` of the inputs,
-        and each input as `f0`, `f1`, ..."""
+        `n`, the weight `w` of each of those, the override `o`, the group `g`, the time `at_time`,
+        a `row_hash` of the inputs, and each input as `f0`, `f1`, ..."""
         keys = [self.relation.key(each.position) for each in prepared.inputs]
         selected = [
             "'' AS g" if prepared.group is None else f"{self._group(prepared.group, options)} AS g",

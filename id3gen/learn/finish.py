@@ -5,7 +5,6 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
-import numpy as np
 from msgspec.structs import replace
 
 from id3gen.arrays import Array
@@ -15,11 +14,13 @@ from id3gen.learn.graph import Cut, TrainingNode
 from id3gen.learn.histogram import RowCounter
 from id3gen.learn.objective import Objective
 from id3gen.learn.splits import to_split
+from id3gen.learn.thresholds import fits_float
 from id3gen.model.bare import BareModel
 from id3gen.model.columns import Column
 from id3gen.model.decimals import survives_float
 from id3gen.model.schema import Schema
 from id3gen.model.tree import Node, Split, Tree
+from id3gen.model.values import Prediction
 
 Estimates = TypeVar("Estimates")
 
@@ -48,6 +49,10 @@ class Finisher(ABC, Generic[Estimates]):
             # Their leaves' answers change once they are merged, so the smaller tree is put in order afresh.
             for node in needless:
                 node.chosen = None
+
+    @abstractmethod
+    def override_node(self, whole: TrainingNode, answer: Prediction, taken: RowCounter) -> Node:
+        """The value and evidence of an override. `whole` holds all rows, also those `taken`."""
 
     @abstractmethod
     def _estimates(self, nodes: list[TrainingNode], counter: RowCounter) -> Estimates: ...
@@ -126,6 +131,4 @@ def _with_old_categories(split: Split, column: Column) -> tuple[Split, Column]:
 def _fits_float(cut: Cut, threshold: float) -> bool:
     if not cut.kept:
         return survives_float(cut.low, threshold, cut.high)
-    values = np.concatenate([[-np.inf], cut.feature.profile.values, [np.inf]])
-    above = int(values.searchsorted(threshold, "right"))
-    return survives_float(values[above - 1], threshold, values[above])
+    return fits_float(threshold, cut.feature.profile.values)

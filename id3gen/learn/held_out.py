@@ -11,6 +11,7 @@ from id3gen.data.prepare import TrainingSchema
 from id3gen.learn import tuning
 from id3gen.learn.graph import TrainingNode
 from id3gen.learn.histogram import Fold, RowCounter, Together
+from id3gen.learn.overrides import DividedRows
 from id3gen.learn.repeats import are_copies
 from id3gen.model.bare import BareModel
 from id3gen.model.provenance import HeldOut
@@ -19,8 +20,8 @@ from id3gen.options import LearnOptions
 _NEGLIGIBLE_SHARE = 0.01
 """So few repeated rows cannot move an estimate, and keeping them together is quicker in an engine."""
 
-Fit = Callable[[RowCounter, TrainingNode, str], BareModel]
-"""Learns a model from a counter and its root. The text names the stage, for progress."""
+Fit = Callable[[DividedRows, str], BareModel]
+"""Learns a model from the rows. The text names the stage, for progress."""
 
 
 def _last_training_time(times: Profile, folds: int) -> float:
@@ -76,10 +77,10 @@ def estimate(
     folds_run = 1 if is_one_enough else folds
     for number in range(folds_run):
         training, held = counter.fold(Fold(number, folds, together, after))
-        root = training.root()
-        if root.has_rows:
-            model = fit(training, root, f"Held-out estimate, fold {number + 1} of {folds_run}")
-            scorecard.add(model, root, held)
+        rows = DividedRows.of(training, schema)
+        if rows.root.has_rows:
+            model = fit(rows, f"Held-out estimate, fold {number + 1} of {folds_run}")
+            scorecard.add(model, rows.whole, held)
     if not scorecard.rows:
         return None
     return replace(

@@ -157,6 +157,9 @@ class RowCounter(Protocol):
     def fold(self, fold: Fold) -> tuple["RowCounter", "RowCounter"]:
         """Counters of the rows to train on, and of those held out. Folds do not depend on row order."""
 
+    def taken_by(self, override: int) -> "RowCounter":
+        """The rows that an override takes, by its number from 1. Under 0 are those that are left."""
+
     def repeats(self, *, may_sample: bool) -> Repeats:
         """A sample holds all or none of the rows that have the same inputs."""
 

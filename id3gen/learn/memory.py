@@ -145,6 +145,12 @@ class MemoryCounter:
         training, held = self._dealer.counts(fold)
         return self._only(training), self._only(held)
 
+    def taken_by(self, override: int) -> "MemoryCounter":
+        assert self._source.overrides is not None
+        part = copy(self)
+        part.all_rows = self.all_rows.compress(self._source.overrides.take(self.all_rows) == override)
+        return part
+
     def repeats(self, *, may_sample: bool) -> Repeats:
         return self._dealer.repeats
 

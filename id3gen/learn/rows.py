@@ -24,3 +24,5 @@ class CodedRows:
     """Each row's group, numbered from 1 in the order of their texts. 0 is none."""
     times: Array | None = None
     """NaN where the time is missing."""
+    overrides: Array | None = None
+    """The number, from 1, of the override that takes each row. 0 is none."""

@@ -4,8 +4,11 @@ import calendar
 import math
 from datetime import date
 
+import numpy as np
+
+from id3gen.arrays import Array
 from id3gen.model.columns import Column, Kind
-from id3gen.model.decimals import reads_alike_everywhere
+from id3gen.model.decimals import reads_alike_everywhere, survives_float
 from id3gen.model.values import Threshold
 
 _ROUND_SECONDS = (86_400, 3600, 1800, 900, 300, 60, 30, 10, 1)
@@ -85,3 +88,10 @@ def threshold_between(column: Column, low: float, high: float) -> Threshold:
             return _duration_threshold(low, high)
         case _:
             return short_threshold(float(low), float(high), column.whole)
+
+
+def fits_float(threshold: float, values: Array) -> bool:
+    """Whether these sorted values stay on their sides of a given threshold in 32 bits."""
+    values = np.concatenate([[-np.inf], values, [np.inf]])
+    above = int(values.searchsorted(threshold, "right"))
+    return survives_float(values[above - 1], threshold, values[above])

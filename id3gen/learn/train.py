@@ -24,6 +24,7 @@ from id3gen.learn.numbers.finish import NumberFinisher
 from id3gen.learn.numbers.scorecard import NumberScorecard
 from id3gen.learn.numbers.summary import summarise
 from id3gen.learn.objective import Objective
+from id3gen.learn.overrides import DividedRows, with_overrides
 from id3gen.learn.retrain import retrain
 from id3gen.learn.specification import refuse_inexact
 from id3gen.model.bare import BareModel
@@ -45,7 +46,7 @@ class _Task(NamedTuple):
     """What depends on the kind of the target."""
 
     objective: Objective
-    finish: Callable[[TrainingNode, RowCounter], BareModel]
+    finisher: ClassFinisher | NumberFinisher
     scorecard: Scorecard
     class_factors: Array
 
@@ -74,20 +75,20 @@ class Learner:
             raise InputError(
                 f"{option('previous')} works with compact and id3. A ranked table is always built whole."
             )
-        root = self.counter.root()
+        rows = DividedRows.of(self.counter, self.schema)
         if self.schema.predicts_numbers:
             task = self._number_task()
         else:
-            task = self._class_task(root, old, class_weights)
-        grower = self._grower(self.counter, root, task.objective, "Learning")
-        ranking = rank_columns(grower, root)
-        model = self._fit(grower, root, task, old)
+            task = self._class_task(rows.whole, old, class_weights)
+        grower = self._grower(rows.left, rows.root, task.objective, "Learning")
+        ranking = rank_columns(grower, rows.root)
+        model = self._fit(grower, rows, task, old)
         if self.options.exact:
             refuse_inexact(model, self.options)
 
-        def fit_fold(counter: RowCounter, root: TrainingNode, stage: str) -> BareModel:
+        def fit_fold(rows: DividedRows, stage: str) -> BareModel:
             # Even when retraining, a fold starts from nothing: the old tree may have seen its rows.
-            return self._fit(self._grower(counter, root, task.objective, stage), root, task, None)
+            return self._fit(self._grower(rows.left, rows.root, task.objective, stage), rows, task, None)
 
         held_out = estimate(self.schema, self.counter, task.scorecard, self.options, fit_fold)
         return Learned(model, ranking.entropy, ranking.by_name(), held_out, task.class_factors)
@@ -100,7 +101,7 @@ class Learner:
         if given := sorted(self.options.changed().keys() & CLASS_OPTIONS):
             raise needs_classes(option(given[0]), self.schema.target)
         finisher = NumberFinisher(self.schema, self.objective, self.algorithm, self._abstains)
-        return _Task(self.objective, finisher.model, NumberScorecard(self.objective), np.empty(0))
+        return _Task(self.objective, finisher, NumberScorecard(self.objective), np.empty(0))
 
     def _class_task(self, root: TrainingNode, old: BareModel | None, class_weights: Array | None) -> _Task:
         assert isinstance(self.objective, Entropy)
@@ -111,7 +112,7 @@ class Learner:
         objective = replace(self.objective, positive=priorities.positive)
         finisher = ClassFinisher(self.schema, objective, self.algorithm, self._abstains, priorities)
         scorecard = ClassScorecard(self.schema, objective, self.options.cost)
-        return _Task(objective, finisher.model, scorecard, priorities.factors(totals))
+        return _Task(objective, finisher, scorecard, priorities.factors(totals))
 
     def _grower(self, counter: RowCounter, root: TrainingNode, objective: Objective, stage: str) -> Grower:
         return Grower(
@@ -124,8 +125,10 @@ class Learner:
             progress=lambda message: self.progress(f"{stage}: {message}"),
         )
 
-    def _fit(self, grower: Grower, root: TrainingNode, task: _Task, old: BareModel | None) -> BareModel:
+    def _fit(self, grower: Grower, rows: DividedRows, task: _Task, old: BareModel | None) -> BareModel:
+        root = rows.root
         pruner = self.algorithm.build(grower, root, self.options.max_rules)
         if old and grower.counter.features:
             root = retrain(old, root, grower, pruner, self._abstains, self.options.max_rules)
-        return task.finish(root, grower.counter)
+        model = task.finisher.model(root, rows.left)
+        return with_overrides(model, self.schema, rows, task.finisher)

@@ -9,7 +9,7 @@ from id3gen.model.values import Label, label_text
 
 def _rows_of_class(model: BareModel, leaf: int, label: Label) -> int | None:
     """Real rows, where the leaf's evidence tells them."""
-    node = model.tree.nodes[leaf]
+    node = model.nodes[leaf]
     evidence = node.evidence
     if evidence is None or evidence.correct is None:
         return None
@@ -51,7 +51,7 @@ class Comments:
         return f"{self._meaning}, if that is known" if self._lacks_a_count else self._meaning
 
     def beside(self, leaves: Sequence[int]) -> str:
-        evidence = self._model.tree.evidence_of(leaves)
+        evidence = self._model.evidence_of(leaves)
         if evidence is None:
             return ""
         if not self._classes:

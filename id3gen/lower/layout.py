@@ -30,6 +30,7 @@ from id3gen.model.bare import BareModel
 from id3gen.model.columns import Column, Kind, Part
 from id3gen.model.conditions import Among, Condition, Region, is_empty, narrowed
 from id3gen.model.outputs import Output, answers, answers_in_columns, output_columns
+from id3gen.model.regions import intersection
 from id3gen.model.simplify import Arm, Decision, simplify
 
 _Answers = Mapping[int | None, tuple[Output, ...]]
@@ -118,8 +119,12 @@ class _Layout:
         self._shaper = Shaper(by_leaf.__getitem__)
 
     def steps(self) -> Iterator[Step]:
-        root = simplify(self._model, self._answers.__getitem__)[0]
         possible = _typed_values(self._model.schema.columns) if self._semantics.has_typed_cells else {}
+        for step in self._overrides(possible):
+            yield step
+            if step.kind == "otherwise":
+                return
+        root = simplify(self._model, self._answers.__getitem__)[0]
         self._shaper.reshape(root, possible)
         stack: list[Step | _Pending] = [_Pending(root, 0, possible, {})]
         while stack:
@@ -130,6 +135,14 @@ class _Layout:
                 stack += reversed(list(self._arms(*item)))
             else:
                 yield self._answer(*item)
+
+    def _overrides(self, possible: Region) -> Iterator[Step]:
+        """Each stays a step of its own, even where the tree would answer alike, so that a reader finds it."""
+        for leaf, override in self._model.override_at.items():
+            if inside := intersection(possible, override.region):
+                test = {name: inside[name] for name in override.region if inside[name] != possible.get(name)}
+                step = self._answer(Decision(leaves=[leaf]), 0, possible, test)
+                yield replace(step, override=override.name)
 
     def _arms(
         self, decision: Decision, depth: int, known: Region, untested: Region

@@ -101,6 +101,8 @@ class Step:
     """The evidence for the answer, where the model has any."""
     test_comment: str = ""
     """Says where missing values go, if training had some and the test does not show it."""
+    override: str | None = None
+    """The name of the override that this step is. It is the user's text."""
     calls: int | None = None
     """Only in a program that was cut into routines: the place of the one that gives the answer."""
 

@@ -116,6 +116,8 @@ class Column(Stored, frozen=True):
     missing: tuple[str, ...] = field(default_factory=lambda: MARKERS)
     categories: tuple[str, ...] = ()
     """For a boolean, its word for false and then its word for true."""
+    is_partial: bool = False
+    """Whether training had more categories. A column that only overrides read lists just those they name."""
     spellings: dict[str, str] = {}
     """Other texts that stood for a category in training."""
     number_format: NumberFormat = field(default_factory=NumberFormat)
@@ -175,6 +177,8 @@ class Column(Stored, frozen=True):
     def holds_codes(self) -> bool:
         """Whether its categories are different numbers, which a table may well store as numbers."""
         if self.kind is not Kind.CATEGORY or not all(map(PLAIN_NUMBER.fullmatch, self.categories)):
+            return False
+        if self.is_partial and not (self.source and self.source.type.is_number):
             return False
         numbers = {number for number in map(float, self.categories) if math.isfinite(number)}
         return len(numbers) == len(self.categories)

@@ -13,6 +13,7 @@ from id3gen.limits import MAX_MODEL_BYTES
 from id3gen.model.bare import BareModel
 from id3gen.model.columns import Column
 from id3gen.model.migration import from_version_1
+from id3gen.model.overrides import Override
 from id3gen.model.provenance import Provenance
 from id3gen.model.schema import Schema
 from id3gen.model.stored import Stored
@@ -31,6 +32,7 @@ class _Document(Stored, frozen=True):
     schema: Schema
     tree: Tree
     provenance: Provenance = msgspec.field(default_factory=Provenance)
+    overrides: tuple[Override, ...] = ()
 
 
 def starts_as_a_model(start: bytes) -> bool:
@@ -55,14 +57,16 @@ def _section(record: Stored, **lists: Iterable[object]) -> str:
 
 
 def dumps(model: BareModel) -> str:
-    """One column or node a line, so that a changed model gives a readable diff."""
+    """One column, override or node a line, so that a changed model gives a readable diff."""
     lines = [
         f'"format": "{FORMAT}"',
         f'"version": {VERSION}',
         f'"provenance": {_section(model.provenance)}',
         f'"schema": {_section(model.schema, columns=map(_without_empty_parts, model.schema.columns))}',
-        f'"tree": {_section(model.tree, nodes=model.tree.nodes)}',
     ]
+    if model.overrides:
+        lines.append(_block('"overrides": [', map(json_text, model.overrides), "]", depth=1))
+    lines.append(f'"tree": {_section(model.tree, nodes=model.tree.nodes)}')
     text = _block("{", lines, "}\n", depth=0)
     if len(text.encode()) > MAX_MODEL_BYTES:
         raise InputError(f"The model is over {_LIMIT}. Use {option('max_rules')}.")
@@ -114,7 +118,7 @@ def _model(fields: object, version: object) -> BareModel:
         model = from_version_1(fields)
     elif version == VERSION:
         document = msgspec.convert(fields, _Document)
-        model = BareModel(document.schema, document.tree, document.provenance)
+        model = BareModel(document.schema, document.tree, document.provenance, document.overrides)
     else:
         raise Damaged("its version is unknown")
     validate(model)

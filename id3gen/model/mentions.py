@@ -40,9 +40,10 @@ def general_rule(model: BareModel) -> str:
     largest = (
         f"the branch with the most training {'weight' if 'weight' in model.provenance.options else 'rows'}"
     )
+    rule = "learned rule" if model.overrides else "rule"
     if model.tree.abstains:
         return (
-            f"Where no rule mentions it, a missing value takes {largest}. "
+            f"Where no {rule} mentions it, a missing value takes {largest}. "
             "A category that a test never saw gets no answer."
         )
-    return f"Where no rule mentions it, a missing value or an unseen category takes {largest}."
+    return f"Where no {rule} mentions it, a missing value or an unseen category takes {largest}."

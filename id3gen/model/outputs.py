@@ -38,13 +38,12 @@ class OutputColumn(NamedTuple):
 
 def _at_each_leaf(model: BareModel, output: str) -> list[Output]:
     if output == "rule":
-        rule_of = rules(model)
-        return [rule_of[leaf].id for leaf in model.tree.leaves]
+        return [rule.id for rule in rules(model).values()]
     if output == "label":
-        return [model.tree.label(leaf) for leaf in model.tree.leaves]
+        return [model.label(leaf) for leaf in model.leaves]
     if model.schema.predicts_numbers:
         raise needs_classes(option("outputs", output), model.schema.target)
-    values = [model.tree.nodes[leaf].classification for leaf in model.tree.leaves]
+    values = [model.nodes[leaf].classification for leaf in model.leaves]
     if output == "probability":
         return [value.probability for value in values]
     schema = model.schema
@@ -59,7 +58,7 @@ def answers(model: BareModel, outputs: Sequence[str]) -> dict[int | None, tuple[
     """The outputs of each leaf. Abstaining, under None, gives None for each."""
     by_leaf = zip(*(_at_each_leaf(model, output) for output in outputs), strict=True)
     result: dict[int | None, tuple[Output, ...]] = {None: (None,) * len(outputs)}
-    result.update(zip(model.tree.leaves, by_leaf, strict=True))
+    result.update(zip(model.leaves, by_leaf, strict=True))
     return result
 
 

@@ -21,7 +21,7 @@ def knows_every_class(schema: Schema, value: Classification) -> bool:
 
 
 def model_knows_every_class(model: BareModel) -> bool:
-    return all(knows_every_class(model.schema, node.classification) for node in model.tree.nodes)
+    return all(knows_every_class(model.schema, node.classification) for node in model.nodes)
 
 
 def class_probability(schema: Schema, value: Classification, label: Label) -> float:
@@ -60,8 +60,8 @@ def segment_at(
     model: BareModel, leaf: int | None, positive: Label, positives: float, negatives: float
 ) -> Segment:
     """Rows without an answer are not flagged, and have the root's risk, which is that of any row."""
-    value = model.tree.nodes[0 if leaf is None else leaf].classification
-    is_flagged = model.tree.label(leaf) == positive
+    value = model.nodes[0 if leaf is None else leaf].classification
+    is_flagged = model.label(leaf) == positive
     return Segment(class_probability(model.schema, value, positive), is_flagged, positives, negatives)
 
 

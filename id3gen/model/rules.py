@@ -3,7 +3,7 @@
 import hashlib
 import json
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 from id3gen.model.bare import BareModel
@@ -14,8 +14,11 @@ from id3gen.model.probabilities import known_risk
 from id3gen.model.sentences import describe_all, spoken
 from id3gen.model.tree import Classification
 from id3gen.model.values import Prediction
+from id3gen.text import shortened, visible
 
 _ID_DIGITS = 8
+_LONGEST_REASON = 1000
+"""C promises strings of only 4,095 bytes."""
 
 
 @dataclass(frozen=True)
@@ -34,11 +37,20 @@ class Rule:
     """The probability of the positive class, if the model has one."""
     typical_error: float | None = None
     """For a number: the root mean squared error on those rows."""
+    name: str | None = None
+    """Only an override has one, which is also its id."""
 
     def __str__(self) -> str:
         if not self.conditions:
             return f"always {spoken(self.label)}"
-        return f"if {self.when} then {spoken(self.label)}"
+        return self._with_name(f"if {self.when} then {spoken(self.label)}")
+
+    def _with_name(self, text: str) -> str:
+        return text if self.name is None else f"{visible(self.name)}: {text}"
+
+    @property
+    def reason(self) -> str:
+        return shortened(self._with_name(self.when), _LONGEST_REASON)
 
     @property
     def training_accuracy(self) -> float | None:
@@ -48,6 +60,7 @@ class Rule:
         measures = {"correct": self.correct, "probability": self.probability, "risk": self.risk}
         return {
             "id": self.id,
+            **({} if self.name is None else {"name": self.name}),
             "conditions": [condition.fields() for condition in self.conditions],
             "label": self.label,
             "rows": self.rows,
@@ -73,26 +86,39 @@ def _digest(conditions: tuple[Condition, ...]) -> str:
     return hashlib.sha256(json.dumps(canonical).encode()).hexdigest()
 
 
-def rules(model: BareModel) -> dict[int, Rule]:
-    """The rule of each leaf, by the leaf's place in the node table."""
-    paths = dict(_leaf_conditions(model))
-    digests = {index: _digest(conditions) for index, conditions in paths.items()}
-    uses = Counter(digest[:_ID_DIGITS] for digest in digests.values())
-    result, mentioned = {}, mentions(model)
-    for index, conditions in paths.items():
-        leaf, digest = model.tree.nodes[index], digests[index]
+def _ids(paths: Mapping[int, tuple[Condition, ...]]) -> Iterator[str]:
+    digests = list(map(_digest, paths.values()))
+    uses = Counter(digest[:_ID_DIGITS] for digest in digests)
+    for digest in digests:
         digits = _ID_DIGITS if uses[digest[:_ID_DIGITS]] == 1 else 2 * _ID_DIGITS
-        evidence, value = leaf.evidence, leaf.value if isinstance(leaf.value, Classification) else None
-        result[index] = Rule(
-            # The letter stops a spreadsheet from reading an id such as 12e45678 as a number.
-            id="r" + digest[:digits],
-            conditions=conditions,
-            label=leaf.label,
-            probability=value.probability if value else None,
-            rows=evidence.rows if evidence else None,
-            correct=evidence.correct if evidence else None,
-            when=describe_all(conditions, model.schema.column, mentioned),
-            risk=known_risk(model.schema, value) if value else None,
-            typical_error=evidence.moments.error if evidence and evidence.moments else None,
-        )
+        # The letter stops a spreadsheet from reading an id such as 12e45678 as a number.
+        yield "r" + digest[:digits]
+
+
+def _rule(model: BareModel, leaf: int, id: str, conditions: tuple[Condition, ...], when: str) -> Rule:
+    node = model.nodes[leaf]
+    evidence, value = node.evidence, node.value if isinstance(node.value, Classification) else None
+    return Rule(
+        id=id,
+        conditions=conditions,
+        label=node.label,
+        probability=value.probability if value else None,
+        rows=evidence.rows if evidence else None,
+        correct=evidence.correct if evidence else None,
+        when=when,
+        risk=known_risk(model.schema, value) if value else None,
+        typical_error=evidence.moments.error if evidence and evidence.moments else None,
+        name=id if leaf in model.override_at else None,
+    )
+
+
+def rules(model: BareModel) -> dict[int, Rule]:
+    """The rule of each leaf. The overrides come first, and a later rule has only the rows that they leave."""
+    result, columns = {}, model.schema.column
+    for leaf, override in model.override_at.items():
+        conditions = tuple(override.region.values())
+        result[leaf] = _rule(model, leaf, override.name, conditions, describe_all(conditions, columns))
+    paths, mentioned = dict(_leaf_conditions(model)), mentions(model)
+    for (leaf, conditions), id in zip(paths.items(), _ids(paths), strict=True):
+        result[leaf] = _rule(model, leaf, id, conditions, describe_all(conditions, columns, mentioned))
     return result

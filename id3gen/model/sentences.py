@@ -89,7 +89,7 @@ def _bounds(condition: Range, column: Column, name: str) -> str:
 
 def _is_shorter_as_the_rest(condition: Among, column: Column) -> bool:
     excluded = len(condition.values)
-    return condition.negated and 0 < len(column.categories) - excluded <= excluded
+    return condition.negated and not column.is_partial and 0 < len(column.categories) - excluded <= excluded
 
 
 def _any_of(column: Column, categories: Iterable[str]) -> str:

@@ -1,7 +1,7 @@
 """The tree as a flat table of nodes, and the reference definition of where a row goes."""
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from datetime import date
 from functools import cached_property
 
@@ -96,11 +96,11 @@ class Evidence(Stored, frozen=True):
             return f"{self.correct:,} of {rows}"
         if self.is_exact:
             # One row cannot disagree with itself.
-            return rows if self.rows == 1 else f"{rows}, exact"
+            return rows if self.rows <= 1 else f"{rows}, exact"
         return f"{rows}, typically within {approximate(self.moments.error, ERROR_DIGITS)}"
 
 
-def _together(parts: Sequence[Evidence]) -> Evidence:
+def together(parts: Sequence[Evidence]) -> Evidence:
     rows = sum(part.rows for part in parts)
     weighted = [(part.weight, part.moments) for part in parts if part.moments]
     if not weighted:
@@ -164,16 +164,3 @@ class Tree(Stored, frozen=True, kw_only=True):
                 return None
             index = self.children[index][branch]
         return index
-
-    def label(self, leaf: int | None) -> Prediction | None:
-        return None if leaf is None else self.nodes[leaf].label
-
-    def evidence_of(self, leaves: Iterable[int]) -> Evidence | None:
-        """The rows of several leaves together, if they are all known."""
-        parts = []
-        for leaf in leaves:
-            evidence = self.nodes[leaf].evidence
-            if evidence is None:
-                return None
-            parts.append(evidence)
-        return _together(parts)

@@ -4,11 +4,15 @@ import re
 from collections.abc import Hashable, Sequence
 from datetime import date
 
+import msgspec
+
 from id3gen.errors import quoted
-from id3gen.limits import LARGEST_TARGET, MAX_CLASSES, MAX_NODES
+from id3gen.limits import LARGEST_TARGET, MAX_CLASSES, MAX_NODES, MAX_OVERRIDE_NAME_CHARACTERS, MAX_OVERRIDES
 from id3gen.model.bare import BareModel
 from id3gen.model.columns import FALSE_WORDS, TRUE_WORDS, Column, Kind, Part
+from id3gen.model.conditions import Among, is_empty, is_everything
 from id3gen.model.formats import MONTH_NUMBERS, TIME_EDITS, DateFormat, NumberFormat
+from id3gen.model.overrides import Override, clauses_of
 from id3gen.model.provenance import HeldOut
 from id3gen.model.schema import Schema
 from id3gen.model.times import DAY_SECONDS, UNIT_LETTERS, WEEKDAYS, DurationFormat
@@ -17,6 +21,7 @@ from id3gen.model.values import Label, Threshold, label_text
 
 _DATE_PATTERN = re.compile("D_M_[Yy]|M_D_[Yy]|[Yy]_M_D|M_[Yy]|Y_M".replace("_", "[-/., ]{1,2}"))
 _LONGEST_DURATION = 1e12
+_RULE_ID = re.compile("r[0-9a-f]{8,}")
 
 
 class Damaged(Exception):
@@ -52,15 +57,47 @@ def validate(model: BareModel) -> None:
     for node in nodes:
         _require(open_branches, "there are nodes that no branch leads to")
         open_branches -= 1
-        if schema.predicts_numbers:
-            _validate_number_node(node)
-        else:
-            _validate_class_node(node, labels)
         if split := node.split:
             _require(split.column in keys, f"a split uses the unknown column {quoted(split.column)}")
             _validate_split(split, schema.column[split.column], keys[split.column])
             open_branches += len(split.groups)
     _require(not open_branches, "a branch leads to no node")
+    for node in model.nodes:
+        if schema.predicts_numbers:
+            _validate_number_node(node)
+        else:
+            _validate_class_node(node, labels)
+    _require(len(model.overrides) <= MAX_OVERRIDES, f"it is over the limit of {MAX_OVERRIDES:,} overrides")
+    _require(_are_distinct([each.name for each in model.overrides]), "two overrides have one name")
+    for override in model.overrides:
+        _validate_override(override, schema)
+
+
+def why_no_name(name: object) -> str:
+    """Empty if an override may have that name. It also serves as the rule's id."""
+    if not isinstance(name, str) or not name.strip():
+        return "needs some text"
+    if len(name) > MAX_OVERRIDE_NAME_CHARACTERS:
+        return f"is over the limit of {MAX_OVERRIDE_NAME_CHARACTERS} characters"
+    return "looks like the id of a learned rule" if _RULE_ID.fullmatch(name) else ""
+
+
+def _validate_override(override: Override, schema: Schema) -> None:
+    where, region = f"the override {quoted(override.name)}", override.region
+    _require(not why_no_name(override.name), f"the name of {where} {why_no_name(override.name)}")
+    _require(0 < len(region) == len(override.when), f"{where} needs one condition for each of its columns")
+    for clause, (name, condition) in zip(override.when, region.items(), strict=True):
+        _require(name in schema.column, f"{where} uses the unknown column {quoted(name)}")
+        column, (plain,) = schema.column[name], clauses_of({name: condition & condition})
+        if isinstance(condition, Among):
+            fits = not column.kind.ordered and condition.values <= set(column.categories)
+        else:
+            bounds = [bound for bound in (condition.above, condition.at_most) if bound is not None]
+            fits = column.kind.ordered and all(is_threshold_of(column, bound) for bound in bounds)
+        _require(fits, f"{where} has a value that does not fit {quoted(name)}")
+        has_other_keys = msgspec.to_builtins(plain).keys() != msgspec.to_builtins(clause).keys()
+        is_idle = is_empty(condition) or is_everything(condition)
+        _require(not has_other_keys and not is_idle, f"{where} has an impossible condition on {quoted(name)}")
 
 
 def _validate_target(schema: Schema, labels: dict[str, Label]) -> None:
@@ -186,12 +223,12 @@ def _validate_split(split: Split, column: Column, known_keys: set[str]) -> None:
         _require(not column.kind.ordered or ABOVE not in keys, f"{where} lacks its threshold")
     else:
         _require(
-            _is_threshold_of(column, split.threshold),
+            is_threshold_of(column, split.threshold),
             f"{where} has a threshold that is no {column.part or column.kind}",
         )
 
 
-def _is_threshold_of(column: Column, threshold: Threshold) -> bool:
+def is_threshold_of(column: Column, threshold: Threshold) -> bool:
     kind = column.kind
     if isinstance(threshold, date):
         return kind is Kind.DATE

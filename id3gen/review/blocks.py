@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from id3gen.model.values import Prediction, label_text
-from id3gen.text import visible, width
+from id3gen.text import shortened, visible, width
 
 MOST_SHOWN = 15
 """Rows of a list that could be long. The JSON form has them all."""
@@ -90,7 +90,3 @@ def _markdown_grid(grid: Grid) -> str:
 def lay_out(blocks: Sequence[Block], style: str) -> str:
     paragraph, grid = (markdown, _markdown_grid) if style == "markdown" else (visible, _text_grid)
     return "\n\n".join(paragraph(block) if isinstance(block, str) else grid(block) for block in blocks) + "\n"
-
-
-def shortened(text: str, limit: int) -> str:
-    return text if len(text) <= limit else text[: limit - 1] + "…"

@@ -2,10 +2,15 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import islice, product
+from typing import NamedTuple
 
+from id3gen.errors import InputError
+from id3gen.limits import MAX_CHANGED_REGIONS
 from id3gen.model.bare import BareModel
 from id3gen.model.columns import Column
 from id3gen.model.conditions import Region, is_everything
+from id3gen.model.regions import intersection, without
 from id3gen.model.simplify import Arm, Decision, overlaps, simplify
 from id3gen.review.comparing import Answer, answer_of_leaves, is_same_answer
 from id3gen.review.shared_columns import restated
@@ -21,16 +26,29 @@ class Change:
     old_leaves: set[int | None]
 
 
+class _Stage(NamedTuple):
+    """An override, or the tree. It answers within its region, unless an earlier stage does."""
+
+    region: Region
+    decision: Decision
+    earlier: list[Region]
+
+
 def _differences(
     old: BareModel, new: BareModel, columns: Mapping[str, Column], outputs: Sequence[str]
 ) -> Iterator[Change]:
     old_answers, new_answers = answer_of_leaves(old, outputs), answer_of_leaves(new, outputs)
-    roots = _decisions(old, old_answers, columns), _decisions(new, new_answers, columns)
-    for before, after, region in overlaps(*roots, {}):
-        was, now = old_answers[before.leaf], new_answers[after.leaf]
-        if not is_same_answer(was, now):
+    for first, second in product(_stages(old, old_answers, columns), _stages(new, new_answers, columns)):
+        shared, earlier = intersection(first.region, second.region), first.earlier + second.earlier
+        if shared is None or next(without(shared, earlier), None) is None:
+            continue
+        for before, after, region in overlaps(first.decision, second.decision, shared):
+            was, now = old_answers[before.leaf], new_answers[after.leaf]
+            if is_same_answer(was, now):
+                continue
             sizes = [size for size in (_rows(old, before), _rows(new, after)) if size is not None]
-            yield Change(region, was, now, min(sizes, default=None), {*before.leaves} or {None})
+            for piece in without(region, earlier):
+                yield Change(piece, was, now, min(sizes, default=None), {*before.leaves} or {None})
 
 
 def ever_differ(old: BareModel, new: BareModel, columns: Mapping[str, Column], output: str) -> bool:
@@ -41,7 +59,9 @@ def find_changes(
     old: BareModel, new: BareModel, columns: Mapping[str, Column], outputs: Sequence[str] = ("label",)
 ) -> list[Change]:
     """Regions of the shared columns that do not overlap, and hold exactly the inputs whose answer changed."""
-    changes = list(_differences(old, new, columns, outputs))
+    changes = list(islice(_differences(old, new, columns, outputs), MAX_CHANGED_REGIONS + 1))
+    if len(changes) > MAX_CHANGED_REGIONS:
+        raise InputError(f"The answer changes in over {MAX_CHANGED_REGIONS:,} regions, which is the limit.")
     while True:
         count = len(changes)
         for column in columns:
@@ -51,8 +71,22 @@ def find_changes(
 
 
 def _rows(model: BareModel, decision: Decision) -> int | None:
-    evidence = model.tree.evidence_of(decision.leaves)
+    evidence = model.evidence_of(decision.leaves)
     return evidence.rows if evidence and decision.leaves else None
+
+
+def _stages(
+    model: BareModel, answers: Mapping[int | None, Answer], columns: Mapping[str, Column]
+) -> Iterator[_Stage]:
+    earlier: list[Region] = []
+    for leaf, override in model.override_at.items():
+        choices = [
+            restated(each, model.schema.column[name], columns[name]) for name, each in override.region.items()
+        ]
+        regions = [dict(zip(override.region, pieces, strict=True)) for pieces in product(*choices)]
+        yield from (_Stage(region, Decision(leaves=[leaf]), earlier) for region in regions)
+        earlier = earlier + regions
+    yield _Stage({}, _decisions(model, answers, columns), earlier)
 
 
 def _decisions(

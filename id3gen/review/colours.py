@@ -25,7 +25,7 @@ def _on_the_scale(share: float) -> Code:
 
 
 def _leaf_numbers(model: BareModel) -> list[float]:
-    return sorted({model.tree.nodes[leaf].number for leaf in model.tree.leaves})
+    return sorted({model.nodes[leaf].number for leaf in model.leaves})
 
 
 def colours(model: BareModel) -> dict[Prediction, Code]:
@@ -34,7 +34,7 @@ def colours(model: BareModel) -> dict[Prediction, Code]:
         return {label: _class_colour(index) for index, label in enumerate(model.schema.labels)}
     numbers = _leaf_numbers(model)
     lowest, span = numbers[0], numbers[-1] - numbers[0] or 1
-    return {node.number: _on_the_scale((node.number - lowest) / span) for node in model.tree.nodes}
+    return {node.number: _on_the_scale((node.number - lowest) / span) for node in model.nodes}
 
 
 def legend(model: BareModel) -> list[tuple[str, Code]]:

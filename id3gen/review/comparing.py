@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from id3gen.model.bare import BareModel
 from id3gen.model.outputs import Output, Probabilities, answers
 from id3gen.model.values import label_text
-from id3gen.review.blocks import answer_text, shortened
-from id3gen.text import plain_number
+from id3gen.review.blocks import answer_text
+from id3gen.text import plain_number, shortened
 
 _LONGEST_CLASS_LIST = 200
 

@@ -10,9 +10,8 @@ from id3gen.model.branches import branches
 from id3gen.model.mentions import mentions
 from id3gen.model.sentences import describe, spoken
 from id3gen.model.values import label_text
-from id3gen.review.blocks import shortened
 from id3gen.review.colours import colours
-from id3gen.text import visible
+from id3gen.text import shortened, visible
 
 _MERMAID_CHARACTERS, _MERMAID_ARROWS = 50_000, 500
 _LONGEST_TEXT = 200

@@ -8,25 +8,17 @@ from id3gen.errors import InputError, counted, quoted
 from id3gen.interface import option
 from id3gen.model.bare import BareModel
 from id3gen.model.probabilities import model_knows_every_class
-from id3gen.model.rules import rules
+from id3gen.model.rules import Rule, rules
 from id3gen.model.sentences import describe_all
-from id3gen.review.blocks import (
-    LONGEST_SHOWN,
-    MOST_SHOWN,
-    Block,
-    Findings,
-    Grid,
-    answer_text,
-    figure,
-    shortened,
-)
+from id3gen.review.blocks import LONGEST_SHOWN, MOST_SHOWN, Block, Findings, Grid, answer_text, figure
 from id3gen.review.changes import Change, ever_differ, find_changes
 from id3gen.review.comparing import Answer, answer_fields, answer_of_leaves, answer_texts, is_same_answer
 from id3gen.review.evaluation import evaluation_of
 from id3gen.review.moves import Moves, move, move_text
 from id3gen.review.number_evaluation import number_evaluation_of
+from id3gen.review.overrides import override_changes
 from id3gen.review.shared_columns import shared_columns
-from id3gen.text import approximate, joined, percent
+from id3gen.text import approximate, joined, percent, shortened
 
 if TYPE_CHECKING:
     from id3gen.arrays import Array
@@ -83,8 +75,8 @@ class Diff(Findings):
 
     def count(self, table: "ScoringTable") -> None:
         """Count a table's rows, in place of the training rows."""
-        from id3gen.score.counts import count_meeting, rows_by_leaves
-        from id3gen.score.router import Router
+        from id3gen.score.counts import rows_by_leaves
+        from id3gen.score.router import Router, rows_in
 
         old_leaves, new_leaves = table.leaves(Router(self._old)), table.leaves(Router(self._new))
         values = {name: table.values(column) for name, column in self.columns.items()}
@@ -98,7 +90,7 @@ class Diff(Findings):
             if not is_same_answer(old, new):
                 self.flips[old, new] += len(rows)
                 for change in changes_at.get((old_leaf, new), ()):
-                    change.rows = (change.rows or 0) + count_meeting(change.region.values(), values, rows)
+                    change.rows = (change.rows or 0) + len(rows_in(change.region, values, rows))
         self._sort_changes()
         if self._compares_numbers:
             self.moves = Moves.of(self.flips, table.rows)
@@ -114,13 +106,15 @@ class Diff(Findings):
         return describe_all(change.region.values(), self.columns)
 
     def _rule_counts(self) -> dict[str, int]:
-        before = {rule.id: self._old_answers[leaf] for leaf, rule in rules(self._old).items()}
-        after = {rule.id: self._new_answers[leaf] for leaf, rule in rules(self._new).items()}
+        before = {_identity(rule): self._old_answers[leaf] for leaf, rule in rules(self._old).items()}
+        after = {_identity(rule): self._new_answers[leaf] for leaf, rule in rules(self._new).items()}
         kept = sum(is_same_answer(before[each], after[each]) for each in before.keys() & after.keys())
         return {"before": len(before), "after": len(after), "kept": kept}
 
     def fields(self) -> dict[str, object]:
         result: dict[str, object] = {"equal": self.equal, "rules": self._rule_counts()}
+        if self._old.overrides or self._new.overrides:
+            result["overrides"] = override_changes(self._old, self._new)._asdict()
         if self.outputs != ("label",):
             result["outputs"] = list(self.outputs)
         if self.rows is not None:
@@ -158,7 +152,8 @@ class Diff(Findings):
         return (*texts, move_text(move(old, new))) if self._compares_numbers else texts
 
     def blocks(self) -> list[Block]:
-        return [self._verdict(), *self._data_blocks(), *self._region_blocks()]
+        overrides = override_changes(self._old, self._new).sentences()
+        return [self._verdict(), *overrides, *self._data_blocks(), *self._region_blocks()]
 
     def _verdict(self) -> str:
         if self.changes:
@@ -245,6 +240,11 @@ class Diff(Findings):
         if hidden := len(self.changes) - len(shown):
             blocks.append(f"{counted(hidden, 'smaller region')} not shown; the JSON form has all.")
         return blocks
+
+
+def _identity(rule: Rule) -> object:
+    """An override keeps its id when its conditions change."""
+    return rule.id, frozenset(rule.conditions)
 
 
 def _answers_of(model: BareModel, which: str, outputs: Sequence[str]) -> dict[int | None, Answer]:

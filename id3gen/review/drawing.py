@@ -9,12 +9,12 @@ from id3gen.model.bare import BareModel
 from id3gen.model.rules import Rule, rules
 from id3gen.model.tree import Classification, Tree
 from id3gen.model.values import label_text
-from id3gen.review.blocks import figure, shortened
+from id3gen.review.blocks import figure
 from id3gen.review.colours import colours
 from id3gen.review.diagrams import Branch, outline
 from id3gen.review.listings import fit_text
 from id3gen.targets.code import Code, render
-from id3gen.text import percent, visible, width
+from id3gen.text import percent, shortened, visible, width
 
 _OPACITY_OF_NUMBERS = 0.65
 # Sizes are in pixels.

@@ -11,9 +11,9 @@ from id3gen.errors import InputError, counted, quoted
 from id3gen.model.bare import BareModel
 from id3gen.model.rules import Rule, rules
 from id3gen.model.values import label_text
-from id3gen.review.blocks import LONGEST_SHOWN, MOST_SHOWN, Block, Findings, Grid, answer_text, shortened
+from id3gen.review.blocks import LONGEST_SHOWN, MOST_SHOWN, Block, Findings, Grid, answer_text
 from id3gen.review.risks import Stakes, measure
-from id3gen.text import percent
+from id3gen.text import percent, shortened
 
 if TYPE_CHECKING:
     from id3gen.arrays import Array
@@ -61,7 +61,7 @@ class Evaluation(Findings):
         self._actual: Counter[str] = Counter()
         self._predicted: Counter[str | None] = Counter()
         for (leaf, truth), rows in leaf_label_counts.items():
-            label = model.tree.label(leaf)
+            label = model.label(leaf)
             answer = None if label is None else label_text(label)
             self.confusion[truth, answer] += rows
             self._actual[truth] += rows

@@ -7,6 +7,7 @@ from id3gen.model.mentions import general_rule
 from id3gen.model.rules import Rule
 from id3gen.model.tree import ERROR_DIGITS
 from id3gen.review.blocks import Block, Grid, figure
+from id3gen.review.overrides import idle_override_notes
 from id3gen.text import approximate, percent
 
 
@@ -23,7 +24,7 @@ def _rules_grid(model: BareModel, rules: Sequence[Rule]) -> Grid:
     headers = ["id", "rows", fit, "risk", "rule"] if has_risk else ["id", "rows", fit, "rule"]
     rows = []
     for rule in rules:
-        cells = [rule.id, figure(rule.rows), fit_text(rule)]
+        cells = [rule.id if rule.name is None else "override", figure(rule.rows), fit_text(rule)]
         if has_risk:
             cells.append(percent(rule.risk))
         rows.append([*cells, str(rule)])
@@ -31,8 +32,13 @@ def _rules_grid(model: BareModel, rules: Sequence[Rule]) -> Grid:
 
 
 def rules_blocks(model: BareModel, rules: Sequence[Rule]) -> list[Block]:
-    grid = _rules_grid(model, rules)
-    return [grid, general_rule(model)] if len(rules) > 1 else [grid]
+    blocks: list[Block] = [_rules_grid(model, rules)]
+    if model.overrides:
+        blocks += ["The overrides are tried first, in order. Each rule counts only the rows that reach it."]
+        blocks += idle_override_notes(model)
+    if len(model.tree.leaves) > 1:
+        blocks.append(general_rule(model))
+    return blocks
 
 
 def gains_grid(gains: Iterable[tuple[str, float]], *, of_number: bool) -> Grid:

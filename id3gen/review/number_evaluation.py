@@ -10,9 +10,9 @@ import msgspec
 from id3gen.errors import counted
 from id3gen.model.bare import BareModel
 from id3gen.model.rules import Rule, rules
-from id3gen.review.blocks import LONGEST_SHOWN, MOST_SHOWN, Block, Findings, Grid, shortened
+from id3gen.review.blocks import LONGEST_SHOWN, MOST_SHOWN, Block, Findings, Grid
 from id3gen.review.evaluation import row_counts, worse_blocks
-from id3gen.text import approximate
+from id3gen.text import approximate, shortened
 
 if TYPE_CHECKING:
     from id3gen.arrays import Array

@@ -48,6 +48,7 @@ def _shared(old: Column, new: Column) -> Column:
             Kind.CATEGORY,
             missing=missing_to_both,
             categories=tuple(sorted(known)),
+            is_partial=old.is_partial or new.is_partial,
             spellings=spellings,
         )
     number, other = (new, old) if new.kind is Kind.NUMBER else (old, new)

@@ -13,8 +13,8 @@ from id3gen.model.provenance import HeldOut
 from id3gen.model.rules import rules
 from id3gen.model.values import Threshold, label_text
 from id3gen.options import LABEL_MOVERS
-from id3gen.review.blocks import LONGEST_SHOWN, shortened
-from id3gen.text import decimals, percent
+from id3gen.review.blocks import LONGEST_SHOWN
+from id3gen.text import decimals, percent, shortened
 
 _CHANCE_AUC = 0.55
 _GIVEAWAY_SHARE = 0.99
@@ -27,7 +27,7 @@ _MEMORISED_R2_GAP = 0.2
 def _giveaways(model: BareModel, entropy: float) -> list[str]:
     """Columns that alone tell the label, if the tree uses one."""
     schema, tree = model.schema, model.tree
-    evidence = tree.evidence_of(tree.leaves)
+    evidence = model.evidence_of(tree.leaves)
     if evidence is None or evidence.rows < _FEWEST_ROWS:
         return []
     names = [name for name, gain in model.provenance.gains.items() if gain >= _GIVEAWAY_SHARE * entropy > 0]
@@ -77,13 +77,13 @@ def _exact_note(loses_to_guessing: bool, is_truth_table: bool) -> str:
 
 def _fit_notes(model: BareModel, loses: bool, is_truth_table: bool) -> list[str]:
     """`loses` is whether held-out rows do no better than by guessing."""
-    evidence = model.tree.evidence_of(model.tree.leaves)
+    evidence = model.evidence_of(model.leaves)
     assert evidence
     is_number = model.schema.predicts_numbers
     no_better = f"The tree is no better than guessing the {'mean' if is_number else 'commonest class'}."
     if evidence.is_exact:
         return [_exact_note(loses, is_truth_table and not is_number)]
-    if len(model.tree.leaves) == 1:
+    if len(model.leaves) == 1:
         return [f"{no_better} If the table is a specification, add {option('exact')}."]
     notes = [no_better] if loses else []
     if is_truth_table and is_number:
@@ -95,7 +95,7 @@ def _fit_notes(model: BareModel, loses: bool, is_truth_table: bool) -> list[str]
 
 
 def _class_fit_notes(model: BareModel, is_truth_table: bool) -> list[str]:
-    held_out, evidence = model.provenance.held_out, model.tree.evidence_of(model.tree.leaves)
+    held_out, evidence = model.provenance.held_out, model.evidence_of(model.leaves)
     assert evidence
     loses = _loses_to_guessing(held_out, bool(model.provenance.options.keys() & LABEL_MOVERS))
     notes = _fit_notes(model, loses, is_truth_table)
@@ -122,7 +122,7 @@ def direction_notes(model: BareModel, directions: Mapping[str, int]) -> dict[str
 def _riskiest_rule(model: BareModel) -> str:
     """For a model that never predicts its positive class: where it comes nearest, and what would tip it."""
     assert model.schema.positive is not None
-    rule = max(rules(model).values(), key=lambda each: each.risk or 0)
+    rule = max((rule for rule in rules(model).values() if rule.name is None), key=lambda each: each.risk or 0)
     note = f"The tree never predicts {quoted(label_text(model.schema.positive))}."
     if not (rule.risk and rule.probability and rule.conditions):
         return note
@@ -137,7 +137,7 @@ def _riskiest_rule(model: BareModel) -> str:
 
 
 def _never_predicted(model: BareModel, balanced: bool) -> list[str]:
-    predicted = set(map(model.tree.label, model.tree.leaves))
+    predicted = set(map(model.label, model.leaves))
     never, notes = [label for label in model.schema.labels if label not in predicted], []
     if model.schema.positive in never and not balanced:
         never.remove(model.schema.positive)
@@ -161,7 +161,7 @@ def _past_dates(model: BareModel) -> list[str]:
     dates = [column.name for column in model.schema.columns if column.kind is Kind.DATE]
     last_days: dict[str, list[Threshold]] = {name: [] for name in dates}
     for rule in rules(model).values() if dates else ():
-        for condition in rule.conditions:
+        for condition in rule.conditions if rule.name is None else ():
             if condition.column in last_days and isinstance(condition, Range) and condition.at_most:
                 last_days[condition.column].append(condition.at_most)
     return [
@@ -174,11 +174,12 @@ def _past_dates(model: BareModel) -> list[str]:
 
 
 def _number_notes(model: BareModel, is_truth_table: bool) -> list[str]:
-    whole, evidence = model.tree.nodes[0].evidence, model.tree.evidence_of(model.tree.leaves)
+    whole, evidence = model.tree.nodes[0].evidence, model.evidence_of(model.tree.leaves)
     assert whole and whole.moments and evidence and evidence.moments
     if whole.is_exact:
+        rows = "Every row that the overrides leave" if model.overrides else "Every row"
         return [
-            f"Every row has the value {label_text(model.tree.nodes[0].label)}, so there is nothing to learn."
+            f"{rows} has the value {label_text(model.tree.nodes[0].label)}, so there is nothing to learn."
         ]
     held_out, fitted = model.provenance.held_out, 1 - (evidence.moments.error / whole.moments.error) ** 2
     r2 = held_out.errors.r2 if held_out and held_out.errors else None

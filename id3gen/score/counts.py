@@ -1,13 +1,10 @@
 """Counting scored rows."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
 
 import numpy as np
 
 from id3gen.arrays import Array, group_by_code
-from id3gen.model.conditions import Among, Condition
-from id3gen.model.values import as_number
 from id3gen.score.router import NO_LEAF, TypedColumn
 
 Leaf = int | None
@@ -44,20 +41,3 @@ def rows_by_leaves(first: Array, second: Array) -> dict[tuple[Leaf, Leaf], Array
     pairs, pair_of_row = _pairs(first, second)
     groups = group_by_code(np.arange(len(pair_of_row)), pair_of_row, len(pairs))
     return {(_leaf(one), _leaf(other)): rows for (one, other), rows in zip(pairs, groups, strict=True)}
-
-
-def count_meeting(conditions: Iterable[Condition], values: Mapping[str, TypedColumn], rows: Array) -> int:
-    """How many of these rows meet every condition."""
-    for condition in conditions:
-        numbers, categories = values[condition.column]
-        numbers = numbers.take(rows).astype(float)
-        if isinstance(condition, Among):
-            meets = np.isin(numbers, [place for place, each in enumerate(categories) if each in condition])
-        else:
-            meets = np.full(len(rows), condition.present)
-            if condition.above is not None:
-                meets &= numbers > as_number(condition.above)
-            if condition.at_most is not None:
-                meets &= numbers <= as_number(condition.at_most)
-        rows = rows[np.where(np.isnan(numbers), condition.missing, meets)]
-    return len(rows)

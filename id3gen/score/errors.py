@@ -44,7 +44,7 @@ def errors_on(model: BareModel, leaves: Array, truths: Array, counts: Array | No
             f"or over the limit of {LARGEST_TARGET:g}."
         )
     has_answer = leaves != NO_LEAF
-    errors = np.array([node.number for node in model.tree.nodes])[np.where(has_answer, leaves, 0)] - truths
+    errors = np.array([node.number for node in model.nodes])[np.where(has_answer, leaves, 0)] - truths
     # Distances from one of the numbers keep their digits, however large the numbers are.
     distances = truths - truths[0]
     distances -= np.average(distances, weights=counts)

@@ -28,7 +28,7 @@ class Predictions:
 
     def _at_each_row(self, by_leaf: Mapping[int | None, Item]) -> list[Item]:
         # The last item is for abstaining.
-        items = [by_leaf.get(index, by_leaf[None]) for index in range(len(self._model.tree.nodes) + 1)]
+        items = [by_leaf.get(index, by_leaf[None]) for index in range(len(self._model.nodes) + 1)]
         return _for_each_row(items, self._leaves)
 
     def __len__(self) -> int:

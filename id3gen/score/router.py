@@ -1,4 +1,4 @@
-"""Where many rows go in a tree. `Tree.leaf` defines that for one row, and tests hold this to it.
+"""Where many rows go in a model. `BareModel.leaf` defines that for one row, and tests hold this to it.
 
 Rows move down a level at a time, in blocks that stay in the cache.
 """
@@ -10,7 +10,9 @@ import numpy as np
 
 from id3gen.arrays import Array
 from id3gen.cores import on_two_cores
+from id3gen.data.meeting import meeting
 from id3gen.model.bare import BareModel
+from id3gen.model.conditions import Region
 from id3gen.model.tree import ABOVE, AT_MOST
 
 NO_LEAF = -1
@@ -36,6 +38,14 @@ class TypedColumn(NamedTuple):
         return bool(np.isnan(self.numbers).all())
 
 
+def rows_in(region: Region, values: Mapping[str, TypedColumn], rows: Array) -> Array:
+    """Those of the rows that meet every condition."""
+    for name, condition in region.items():
+        numbers, categories = values[name]
+        rows = rows[meeting(condition, numbers.take(rows), categories)]
+    return rows
+
+
 class Router:
     """A model's nodes as arrays. One more node, the last, stands for abstaining.
 
@@ -45,6 +55,7 @@ class Router:
 
     def __init__(self, model: BareModel) -> None:
         tree, self.columns = model.tree, model.schema.columns
+        self._override_at = model.override_at
         place_of = {column.name: place for place, column in enumerate(self.columns)}
         self._category_numbers = [
             {category: number for number, category in enumerate(column.categories, 1)}
@@ -81,6 +92,12 @@ class Router:
 
     def leaves(self, values: Mapping[str, TypedColumn], rows: int) -> Array:
         """The leaf that each row reaches, or NO_LEAF."""
+        result = self._leaves_of_tree(values, rows)
+        for leaf, override in reversed(self._override_at.items()):
+            result[rows_in(override.region, values, np.arange(rows))] = leaf
+        return result
+
+    def _leaves_of_tree(self, values: Mapping[str, TypedColumn], rows: int) -> Array:
         result = np.zeros(rows, np.intp)
         if not self._is_split[0]:
             return result

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from id3gen.errors import counted
 from id3gen.lower.program import Program, columns_tested
+from id3gen.model.bare import BareModel
 from id3gen.model.columns import MARKERS, Column, Kind, Part, one_for_each_cell
 from id3gen.model.formats import NumberFormat
 from id3gen.model.provenance import IMPORTED
@@ -69,6 +70,8 @@ def as_typed(column: Column) -> str:
     if column.kind is Kind.NUMBER:
         words = "number, as 45 for 45%" if column.number_format.is_percentage else "number"
         return words + also_missing(list(map(plain_number, column.sentinels)))
+    if column.is_partial:
+        return f"text, such as {_some(column.categories[:1], 1)}" if column.categories else "text"
     for most in (4, 3, 2):
         if len(categories := _some(column.categories, most)) <= _WIDTH - _WIDEST_ALIGNED_NAME:
             return categories
@@ -168,6 +171,22 @@ def _what_comments_count(programs: Sequence[Program]) -> str:
     return joined(meanings, "or")
 
 
+def _origin(model: BareModel, programs: Sequence[Program]) -> list[str]:
+    """It leads up to the command that regenerates the code."""
+    lines = ["The overrides were written by hand, and are tried first."] if model.overrides else []
+    learner = IMPORTED if model.provenance.algorithm == IMPORTED else "id3gen"
+    if model.rows is None:
+        return [*lines, f"Learned by {learner} from a table. Do not edit; regenerate with:"]
+    counts = f"that end there {_what_comments_count(programs)}"
+    if model.schema.predicts_numbers:
+        counts = "end there, and their root mean squared error"
+    return [
+        *lines,
+        f"Learned by {learner} from {counted(model.rows, 'row')}. Beside each answer: how many of the",
+        *_wrapped(f"training rows {counts}. Do not edit; regenerate with:"),
+    ]
+
+
 def banner_lines(request: Request) -> list[str]:
     """Like those of the header, they have no control characters."""
     text = request.banner.expandtabs().rstrip().lstrip("\n")
@@ -176,7 +195,6 @@ def banner_lines(request: Request) -> list[str]:
 
 def header(request: Request, contract: Contract, programs: Sequence[Program]) -> list[str]:
     """Lines without control characters. They may hold anything else, such as the end of a comment."""
-    evidence = request.model.tree.nodes[0].evidence
     lines = [*_wrapped(_purpose(request)), "", *_wrapped(contract.usage)]
     columns = columns_tested(request.model.schema, programs)
     if not contract.takes_parts:
@@ -188,17 +206,7 @@ def header(request: Request, contract: Contract, programs: Sequence[Program]) ->
     if columns:
         lines += _wrapped(contract.terms)
     lines.append("")
-    learner = IMPORTED if request.model.provenance.algorithm == IMPORTED else "id3gen"
-    if evidence:
-        lines.append(
-            f"Learned by {learner} from {counted(evidence.rows, 'row')}. Beside each answer: how many of the"
-        )
-        counts = f"that end there {_what_comments_count(programs)}"
-        if evidence.moments:
-            counts = "end there, and their root mean squared error"
-        lines += _wrapped(f"training rows {counts}. Do not edit; regenerate with:")
-    else:
-        lines.append(f"Learned by {learner} from a table. Do not edit; regenerate with:")
+    lines += _origin(request.model, programs)
     lines.append(f"    {request.command or 'id3gen.compile(model, ...)'}")
     return [visible(line).rstrip() for line in lines]
 

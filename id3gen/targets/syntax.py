@@ -19,6 +19,7 @@ from id3gen.lower.program import (
 )
 from id3gen.model.outputs import Output
 from id3gen.targets.code import INDENTATION, Code
+from id3gen.text import visible
 
 
 class SpelledStep(NamedTuple):
@@ -32,6 +33,8 @@ class SpelledStep(NamedTuple):
     answer: Code
     comment: Code
     test_comment: Code
+    heading: Code
+    """A comment for the line above, which names an override."""
 
 
 class Syntax(ABC):
@@ -57,6 +60,10 @@ class Syntax(ABC):
     @abstractmethod
     def answer(self, outputs: Mapping[str, Output] | None, depth: int) -> str:
         """None abstains."""
+
+    @abstractmethod
+    def comment(self, line: str) -> str:
+        """Users' text without control characters, made safe for the inside of a comment."""
 
     def between(self, test: Between, depth: int) -> str:
         return self.conjunction([self.compare(test.above), self.compare(test.at_most)], depth)
@@ -99,6 +106,9 @@ class Syntax(ABC):
         """`depth` is the indentation of the outermost steps."""
         return [self.step(step, depth + step.depth) for step in program.steps]
 
+    def heading(self, step: Step) -> str:
+        return "" if step.override is None else self.comment(f"Override: {visible(step.override).strip()}")
+
     def step(self, step: Step, depth: int) -> SpelledStep:
         answer_depth = depth + 1 if step.kind == "rule" else depth
         has_answer = step.kind in ("rule", "otherwise")
@@ -110,4 +120,5 @@ class Syntax(ABC):
             answer=Code(self.answer(step.answer, answer_depth) if has_answer else ""),
             comment=Code(step.comment),
             test_comment=Code(step.test_comment),
+            heading=Code(self.heading(step)),
         )

@@ -14,9 +14,9 @@ from id3gen.engines.urls import dialect_for
 from id3gen.errors import InputError
 from id3gen.interface import option
 from id3gen.model.outputs import Scalar, answers_in_columns
-from id3gen.review.blocks import shortened
 from id3gen.targets import target_of
 from id3gen.targets.sql.dialects import dialect_key
+from id3gen.text import shortened
 from id3gen.verification.job import Broken, Job, NotRun, Outcome
 from id3gen.verification.results import Result
 
@@ -77,7 +77,7 @@ def _tolerance(job: Job, lang: str) -> _Tolerance:
 
 
 def check(job: Job, lang: str, title: str) -> Result:
-    result = Result(title, len(job.model.tree.leaves))
+    result = Result(title, len(job.model.leaves))
     try:
         outcomes = importlib.import_module(target_of(lang).runner).run(job)
         for (given, got), verdict in _differences(job, outcomes, _tolerance(job, lang), result):
@@ -112,7 +112,7 @@ def check_sql(job: Job, url: str | None) -> Result:
             try:
                 database = _scratch_database(engine, stack)
             except (NotRun, InputError) as error:
-                return Result(f"sql ({engine})", len(job.model.tree.leaves), problem=str(error), ran=False)
+                return Result(f"sql ({engine})", len(job.model.leaves), problem=str(error), ran=False)
         job = replace(job, database=database)
         # With no dialect named, check the text that `compile` gives with none, where that fits the engine.
         if not named and database.engine.runs_portable_sql:

@@ -7,6 +7,7 @@ from id3gen.model.bare import BareModel
 from id3gen.model.columns import Column
 from id3gen.model.conditions import Among, Condition, Region, is_empty, narrowed
 from id3gen.model.outputs import answers
+from id3gen.model.regions import opposites, without
 from id3gen.model.simplify import Arm, Decision, overlaps, simplify
 from id3gen.model.values import Value
 from id3gen.verification import examples
@@ -17,27 +18,24 @@ _PAIRS_TRIED = 50
 
 
 def probe_rows(model: BareModel, outputs: Sequence[str] = ("label",)) -> list[Row]:
-    prober, columns_met = _Prober(model, outputs), set()
+    prober, tree = _Prober(model, outputs), simplify(model, lambda leaf: leaf)[0]
     rows: list[Row] = []
-    stack: list[tuple[Decision, Region]] = [(simplify(model, lambda leaf: leaf)[0], {})]
-    while stack:
-        decision, region = stack.pop()
-        if not decision.arms:
-            rows.append(prober.row_in(region))
-            continue
-        column = model.schema.column[decision.arms[0].condition.column]
-        rows += prober.at_split(column, decision.arms, region)
-        if column.name not in columns_met:
-            columns_met.add(column.name)
-            rows += [
-                prober.row_in(region) | {column.name_in_table: cell}
-                for cell in examples.special_cells(column)
-            ]
-        for condition, child in reversed(decision.arms):
-            inside = narrowed(region, condition)
-            if not is_empty(inside[column.name]):
-                stack.append((child, inside))
+    for leaf, override in model.override_at.items():
+        prober.avoided = model.regions_before(leaf)
+        rows += prober.below(_as_decisions(override.region, leaf, otherwise=tree), but=tree)
+    prober.avoided = model.regions_before(None)
+    rows += prober.below(tree)
     return list({tuple(row.values()): row for row in rows}.values())
+
+
+def _as_decisions(region: Region, leaf: int, otherwise: Decision) -> Decision:
+    """An override as a chain of splits, one for each of its conditions."""
+    decision = Decision(leaves=[leaf])
+    for condition in reversed(region.values()):
+        decision = Decision(
+            [Arm(condition, decision), *(Arm(each, otherwise) for each in opposites(condition))]
+        )
+    return decision
 
 
 def _values_at_split(column: Column, arms: list[Arm]) -> Iterator[Value]:
@@ -68,8 +66,33 @@ class _Prober:
             if part.of
         }
         """The columns that are read from each cell that has parts."""
+        self._columns_met: set[str] = set()
+        self.avoided: Sequence[Region] = ()
+        """Those of the overrides that would take a row before it reached the tests that it is to try."""
+
+    def below(self, root: Decision, but: Decision | None = None) -> Iterator[Row]:
+        stack: list[tuple[Decision, Region]] = [(root, {})]
+        while stack:
+            decision, region = stack.pop()
+            if not decision.arms:
+                yield self.row_in(region)
+                continue
+            column = self._model.schema.column[decision.arms[0].condition.column]
+            yield from self.at_split(column, decision.arms, region)
+            if column.name not in self._columns_met:
+                self._columns_met.add(column.name)
+                for cell in examples.special_cells(column):
+                    yield self.row_in(region) | {column.name_in_table: cell}
+            for condition, child in reversed(decision.arms):
+                inside = narrowed(region, condition)
+                if child is not but and not is_empty(inside[column.name]):
+                    stack.append((child, inside))
+
+    def _is_reachable(self, region: Region) -> bool:
+        return next(without(region, self.avoided), None) is not None
 
     def row_in(self, region: Region) -> Row:
+        region = next(without(region, self.avoided), region)
         row: Row = {}
         for name, column in self._model.schema.cells.items():
             if name in self._timestamps:
@@ -99,6 +122,6 @@ class _Prober:
     def _where_answers_differ(self, right: Decision, wrong: Iterator[Decision], region: Region) -> Region:
         pairs = (pair for child in wrong for pair in overlaps(right, child, region))
         for first, second, inside in islice(pairs, _PAIRS_TRIED):
-            if self._answers[first.leaf] != self._answers[second.leaf]:
+            if self._answers[first.leaf] != self._answers[second.leaf] and self._is_reachable(inside):
                 return inside
         return region

@@ -31,6 +31,7 @@ from id3gen.errors import InputError, listed, quoted
 from id3gen.interface import option
 from id3gen.model.columns import Column, Kind, SourceType
 from id3gen.model.formats import PLAIN_NUMBER
+from id3gen.model.written import WrittenOverride
 from id3gen.options import FileOptions
 
 
@@ -44,6 +45,9 @@ class Requirements:
     """List all numbers of a column, however many, and not its quantiles."""
     keep_numbers: bool = False
     """Leave out no column of a number type: the caller has chosen its columns already."""
+    keep_all: bool = False
+    """Leave out no column that can be read."""
+    overrides: Sequence[WrittenOverride] = ()
     increasing: Sequence[str] = ()
     decreasing: Sequence[str] = ()
     target_kind: Kind | None = None
@@ -111,7 +115,9 @@ class InputRules:
         return tally, self.judge(position, tally)
 
     def _is_kept(self, position: int, tally: Tally) -> bool:
-        return position in self.roles.forced or (self.requirements.keep_numbers and tally.type.is_number)
+        if self.requirements.keep_all or position in self.roles.forced:
+            return True
+        return self.requirements.keep_numbers and tally.type.is_number
 
     def _holds_row_names(self, position: int, tally: Tally) -> bool:
         is_unnamed = position == 0 and self.has_header and tally.header.strip() in ("", "Unnamed: 0")

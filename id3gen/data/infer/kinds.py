@@ -16,10 +16,12 @@ from id3gen.data.infer.identifiers import Span
 from id3gen.data.infer.numbers import DecimalMarks, ParsedColumn, read_numbers
 from id3gen.data.infer.source import integer_bits, source_of
 from id3gen.data.infer.times import read_times
+from id3gen.data.meeting import meeting
 from id3gen.data.tally import Quantiles, Tally, WholeColumn
 from id3gen.errors import InputError, counted, quoted
 from id3gen.interface import option
 from id3gen.model.columns import Column, Kind
+from id3gen.model.conditions import Condition
 from id3gen.options import FileOptions
 
 _STRAY_SHARE = 0.1
@@ -49,6 +51,12 @@ class Profile:
     parts: Sequence["Profile"] = ()
     """For dates: their hour and their weekday, as further inputs."""
     notes: Sequence[str] = ()
+
+    def codes_meeting(self, condition: Condition) -> Array:
+        """Whether each code stands for a value that meets the condition."""
+        categories = self.column.categories
+        numbers = self.values if self.column.kind.ordered else np.arange(len(categories))
+        return meeting(condition, np.append(np.nan, numbers), categories)
 
     @property
     def span(self) -> Span:

@@ -8,6 +8,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from id3gen.arrays import Array
+from id3gen.learn import tuning
 from id3gen.learn.classes.priorities import Priorities
 from id3gen.learn.classes.shrinkage import leading_classes, rounded, shares, shrunk_shares
 from id3gen.learn.exact import mixed_leaves
@@ -18,7 +19,7 @@ from id3gen.learn.monotone import in_order, lower_leaves
 from id3gen.model.bare import BareModel
 from id3gen.model.schema import Schema
 from id3gen.model.tree import Classification, Evidence, Node
-from id3gen.model.values import label_text
+from id3gen.model.values import Prediction, label_text
 
 
 class _Estimates(NamedTuple):
@@ -33,11 +34,22 @@ class _Estimates(NamedTuple):
 class ClassFinisher(Finisher[_Estimates]):
     priorities: Priorities
 
+    def override_node(self, whole: TrainingNode, answer: Prediction, taken: RowCounter) -> Node:
+        """Like a cost, an override chooses the label, and the probabilities stay those of its rows."""
+        objective, node = self.objective, taken.root()
+        # No search has picked these rows for their labels, so they need only the least pull.
+        pulled = objective.class_rows(stats_of([node])) + tuning.LEAST_PULL * shares([whole], objective)
+        classes = np.array([self.schema.labels.index(answer)])
+        (value,) = self._values(classes, rounded(pulled / pulled.sum(), self.priorities.positive))
+        (evidence,) = self._evidence([node], classes, self._real_rows([node], taken))
+        return Node(value=value, evidence=evidence)
+
+    def _real_rows(self, nodes: list[TrainingNode], counter: RowCounter) -> Array:
+        stats = _unweighted(nodes, counter) if self.schema.weights else stats_of(nodes)
+        return self.objective.class_weights(stats)
+
     def _estimates(self, nodes: list[TrainingNode], counter: RowCounter) -> _Estimates:
-        objective = self.objective
-        rows = objective.class_weights(
-            _unweighted(nodes, counter) if self.schema.weights else stats_of(nodes)
-        )
+        objective, rows = self.objective, self._real_rows(nodes, counter)
         if self.algorithm.is_specification and not mixed_leaves(nodes[0], objective):
             return _Estimates(shares(nodes, objective), rows)
         return _Estimates(shrunk_shares(nodes, objective), rows)

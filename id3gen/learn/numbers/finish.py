@@ -18,6 +18,7 @@ from id3gen.learn.numbers.summary import Summary, merged, summarise
 from id3gen.model.bare import BareModel
 from id3gen.model.schema import Schema
 from id3gen.model.tree import Evidence, Moments, Node
+from id3gen.model.values import Prediction
 from id3gen.text import significant
 
 _EVIDENCE_DIGITS = 4
@@ -125,9 +126,17 @@ class NumberFinisher(Finisher[_Estimates]):
         return replace(schema, target_column=self.schema.target_column)
 
     def _answers(self, nodes: list[TrainingNode], estimates: _Estimates) -> Iterator[Node]:
+        return self._nodes(_all_rounded(estimates.values, estimates.precision), estimates.summary)
+
+    def override_node(self, whole: TrainingNode, answer: Prediction, taken: RowCounter) -> Node:
+        number, node = float(answer), taken.root()
+        if not node.has_rows:
+            return Node(value=number, evidence=Evidence(0, moments=Moments(number, 0.0)))
+        return next(self._nodes([number], summarise(taken, [node], self.objective)))
+
+    def _nodes(self, values: list[float], summary: Summary) -> Iterator[Node]:
         units = self.schema.weights
-        by_node = zip(*(field.tolist() for field in estimates.summary), strict=True)
-        values = _all_rounded(estimates.values, estimates.precision)
+        by_node = zip(*(field.tolist() for field in summary), strict=True)
         for value, (rows, weight, _, _, mean, variance) in zip(values, by_node, strict=True):
             error = math.hypot(math.sqrt(variance), mean - value)
             moments = Moments(

@@ -9,7 +9,7 @@ from id3gen.learn.graph import TrainingNode
 from id3gen.learn.histogram import RowCounter
 from id3gen.learn.numbers.summary import ErrorSums, Summary, errors_of, merged, summarise
 from id3gen.learn.objective import Objective
-from id3gen.learn.retrain import replay
+from id3gen.learn.replay import arrivals
 from id3gen.model.bare import BareModel
 from id3gen.model.error_measures import measure_errors
 from id3gen.model.provenance import HeldOut
@@ -31,15 +31,13 @@ class NumberScorecard:
     _held: list[tuple[RowCounter, TrainingNode]] = field(default_factory=list)
 
     def add(self, model: BareModel, training: TrainingNode, held: RowCounter) -> None:
-        places = replay(model, held, model.tree.abstains)
-        leaves = [node for node in places if not node.chosen and node.has_rows]
-        if not leaves:
-            return
-        # A row without an answer counts as if it had the root's, which is the mean.
-        answers = np.array([model.tree.nodes[places[leaf] or 0].number for leaf in leaves])
-        self._errors.append(errors_of(held, leaves, self.objective, answers, held.extremes(leaves)))
-        self._held.append((held, next(iter(places))))
-        self.rows += self._errors[-1].rows
+        for counter, nodes, leaves in arrivals(model, held):
+            # A row without an answer counts as if it had the root's, which is the mean.
+            answers = np.array([model.nodes[leaf or 0].number for leaf in leaves])
+            self._errors.append(errors_of(counter, nodes, self.objective, answers, counter.extremes(nodes)))
+            self.rows += self._errors[-1].rows
+        if (root := held.root()).has_rows:
+            self._held.append((held, root))
 
     def measured(self, folds: int, folds_run: int) -> HeldOut:
         summaries = [summarise(counter, [root], self.objective) for counter, root in self._held]

@@ -49,9 +49,7 @@ class Results:
         self.number: PredictedNumber | None = None
         """For a program that returns a regression tree's number."""
         if model.schema.predicts_numbers and "label" in program.outputs:
-            self.number = PredictedNumber(
-                [model.tree.nodes[leaf].number for leaf in model.tree.leaves], numbers
-            )
+            self.number = PredictedNumber([model.nodes[leaf].number for leaf in model.leaves], numbers)
         labels = map(label_text, model.schema.labels)
         self.labels = symbols.enumeration("label", labels, label_order(model), "unknown")
         ids = [str(step.answer["rule"]) for step in program.steps if step.answer and "rule" in step.answer]

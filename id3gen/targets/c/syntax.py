@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from id3gen.lower.program import Compare, In, IsMissing, Predicate
 from id3gen.model.outputs import Output
+from id3gen.targets.c import text as c_text
 from id3gen.targets.c.fields import Field
 from id3gen.targets.c.results import Results
 from id3gen.targets.c.symbols import Symbols
@@ -62,6 +63,9 @@ class CSyntax(Syntax):
     def conjunction(self, operands: list[str], depth: int) -> str:
         line = " && ".join(operands)
         return line if len(indent(depth) + line) <= LINE_WIDTH else f" &&\n{indent(depth + 1)}".join(operands)
+
+    def comment(self, line: str) -> str:
+        return c_text.comment(line)
 
     def answer(self, outputs: Mapping[str, Output] | None, depth: int) -> str:
         return self._results.answer(outputs)

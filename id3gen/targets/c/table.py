@@ -117,10 +117,13 @@ class Table:
             *map(self._destination, (jump.yes, jump.no)),
         ]
         ends = {"passed": jump.yes, "failed": jump.no}
-        remarks = [
-            f"{way}: {end.comment}" for way, end in ends.items() if not isinstance(end, int) and end.comment
-        ]
+        remarks = [f"{way}: {remark}" for way, end in ends.items() if (remark := self._remark(end))]
         return Row(Code(place), Code(", ".join(values)), Code("; ".join(remarks)))
+
+    def _remark(self, destination: Destination) -> str:
+        if isinstance(destination, int):
+            return ""
+        return ", ".join(filter(None, [self._syntax.heading(destination), destination.comment]))
 
     def _destination(self, destination: Destination) -> str:
         if isinstance(destination, int):

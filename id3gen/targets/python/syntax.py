@@ -105,6 +105,9 @@ class PythonSyntax(Syntax):
         lines = "\nand ".join(operands).replace(f"\n{indent(depth)}", "\n")
         return "(" + f"\n{lines}".replace("\n", f"\n{indent(depth + 1)}") + f"\n{indent(depth)})"
 
+    def comment(self, line: str) -> str:
+        return line
+
     def answer(self, outputs: Mapping[str, Output] | None, depth: int) -> str:
         if outputs is None:
             return "None"

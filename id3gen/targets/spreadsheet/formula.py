@@ -50,6 +50,10 @@ class _FormulaSyntax(Syntax):
     def needs_brackets(self, operand: Predicate, is_in_or: bool) -> bool:
         return False
 
+    def comment(self, line: str) -> str:
+        """A test that always holds, since N gives 0 for any text."""
+        return f"N({string(line)})=0"
+
     def answer(self, outputs: Mapping[str, Output] | None, depth: int) -> str:
         (value,) = outputs.values() if outputs else [""]
         assert value is not None and not isinstance(value, Probabilities)
@@ -67,7 +71,7 @@ def _nested_ifs(syntax: _FormulaSyntax, program: Program) -> str:
     pieces, open_ifs = [], [0]
     for step in syntax.steps(program, depth=0):
         if step.test:
-            pieces.append(f"IF({step.test},")
+            pieces.append(f"IF({all_of([step.heading, step.test]) if step.heading else step.test},")
             open_ifs[-1] += 1
         if step.kind == "open":
             open_ifs.append(0)

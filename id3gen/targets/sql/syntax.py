@@ -47,6 +47,10 @@ class SqlSyntax(Syntax):
     def conjunction(self, operands: list[str], depth: int) -> str:
         return all_of(*operands)
 
+    def comment(self, line: str) -> str:
+        """With its opening mark, since no template adds that."""
+        return comment(line)
+
     def answer(self, outputs: Mapping[str, Output] | None, depth: int) -> str:
         """The first output, since a CASE gives one value."""
         value = next(iter(outputs.values())) if outputs else None
@@ -79,6 +83,8 @@ def case_lines(guards: Sequence[str], steps: Sequence[SpelledStep], depth: int) 
     for guard in guards:
         yield from map(Code, _filled(guard, indent(depth), indent(depth + 1)))
     for step in steps:
+        if step.heading:
+            yield Code(step.indent + step.heading)
         # A test that runs on must not line up with the arms that it opens.
         hanging = step.indent + indent(2 if step.kind == "open" else 1)
         lines = _filled(arm(step), step.indent, hanging)

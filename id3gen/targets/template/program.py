@@ -74,6 +74,7 @@ class Step:
     answer: Mapping[str, object] | None
     comment: str
     test_comment: str
+    override: UserText | None
 
 
 @dataclass(frozen=True)
@@ -134,7 +135,8 @@ class _Translator:
     def step(self, step: lowered.Step) -> Step:
         answer = {output: _output(value) for output, value in step.answer.items()} if step.answer else None
         test = self._test(step.test) if step.test else None
-        return Step(step.kind, step.depth, test, answer, step.comment, step.test_comment)
+        override = None if step.override is None else UserText(step.override)
+        return Step(step.kind, step.depth, test, answer, step.comment, step.test_comment, override)
 
 
 def for_a_template(program: lowered.Program, inputs: str) -> Program:

@@ -92,6 +92,9 @@ class TypedSyntax(Syntax):
         lines = (f"\n{layout.indent * depth}&& {each}".replace("\n", f"\n{deeper}") for each in others)
         return first + "".join(lines)
 
+    def comment(self, line: str) -> str:
+        return self._language.comment(line)
+
     def answer(self, outputs: Mapping[str, Output] | None, depth: int) -> str:
         return self._results.answer(outputs, depth)
 

@@ -31,6 +31,11 @@ def _thresholds(model: BareModel) -> dict[str, set[float]]:
     for node in model.tree.nodes:
         if node.split and isinstance(node.split.threshold, float):
             result[node.split.column].add(node.split.threshold)
+    for override in model.overrides:
+        for clause in override.when:
+            result[clause.column] |= {
+                each for each in (clause.above, clause.at_most) if isinstance(each, float)
+            }
     return result
 
 
