@@ -11,7 +11,7 @@ from id3gen.errors import InputError, quoted, unknown
 from id3gen.interface import option
 
 ALGORITHMS = ("compact", "id3", "ranked")
-OUTPUTS = ("label", "probability", "rule", "risk", "probabilities")
+OUTPUTS = ("label", "probability", "rule", "risk", "probabilities", "reason")
 LABEL_MOVERS = frozenset({"balance", "cost"})
 """The options that choose labels otherwise than by the highest probability."""
 CLASS_OPTIONS = LABEL_MOVERS | {"positive"}

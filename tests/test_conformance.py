@@ -111,7 +111,9 @@ def test_risks_and_probabilities_of_random_trees(agrees):
         agrees(random_tree(seed + 100, splits=8), form=form, outputs=lists[seed % 4])
 
 
-@pytest.mark.parametrize("outputs", ["risk", "probabilities", "rule,probability", ",".join(OUTPUTS)])
+@pytest.mark.parametrize(
+    "outputs", ["risk", "probabilities", "reason", "rule,probability", ",".join(OUTPUTS)]
+)
 def test_a_probability_of_0_is_not_abstaining(agrees, outputs):
     leaves = [{"a": 3, "b": 0}, ({"a": 2, "b": 0}, "b"), {"a": 0, "b": 4}]
     agrees(one_rule_each(leaves, positive="b", abstain=True), outputs=[outputs])

@@ -44,7 +44,8 @@ def test_python_gives_a_risk_whatever_the_label():
 
 def test_python_gives_the_outputs_in_one_order_and_classes_in_their_type():
     answer = predictor(GRADES, ",".join(reversed(OUTPUTS)))({"x": "c0"})
-    assert answer._fields == ("label", "probability", "rule", "risk", "probabilities")
+    assert answer._fields == ("label", "probability", "rule", "risk", "probabilities", "reason")
+    assert answer.reason == id3gen.rules(GRADES)[0].when
     assert (answer.risk, answer.probabilities) == (0.25, {0: 0.25, 5: 0.75, 7: 0})
     flags = predictor(one_rule_each([{False: 1, True: 3}] * 2), "probabilities")({})
     assert repr(flags) == "{False: 0.25, True: 0.75}"

@@ -252,7 +252,9 @@ def test_a_diff_counts_the_rows_of_its_regions():
 def test_generated_code_is_the_model(lang, seed):
     toolchain(lang)
     model = random_model(seed)
-    outputs = ["label", "rule"] if model.schema.predicts_numbers or lang == "spreadsheet" else OUTPUTS
+    outputs = (
+        ["label", "rule", "reason"] if model.schema.predicts_numbers or lang == "spreadsheet" else OUTPUTS
+    )
     forms = {"c": [{}, {"form": "table"}], "spreadsheet": [{"inputs": "typed"}]}
     for options in forms.get(lang, [{}]):
         result = id3gen.verify(model, lang, outputs=outputs, **options)

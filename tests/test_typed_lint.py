@@ -2,6 +2,7 @@
 
 import os
 import subprocess
+from pathlib import Path
 
 import pytest
 from conftest import program, sample
@@ -89,5 +90,6 @@ def test_rust(cases, tmp_path):
     assert not complaints(
         "rustc", "-D", "warnings", "--edition", "2021", "--emit", "metadata", main, cwd=tmp_path
     )
-    skipped = [path for path in files if "rustfmt::skip" in path.read_text()]
-    assert len(skipped) < len(files) / 6
+    # A reason is often longer than a line.
+    codes = [code for code in map(Path.read_text, files) if "reason:" not in code]
+    assert sum("rustfmt::skip" in code for code in codes) < len(codes) / 6

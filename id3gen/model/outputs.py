@@ -20,7 +20,7 @@ class Probabilities(dict[Label, float]):
 
 
 Scalar = Label | float | None
-"""A label, a number, a probability or a rule's id; None where the model abstains."""
+"""A label, a number, a probability, or a rule's id or words; None where the model abstains."""
 Output = Scalar | Probabilities
 
 
@@ -39,6 +39,8 @@ class OutputColumn(NamedTuple):
 def _at_each_leaf(model: BareModel, output: str) -> list[Output]:
     if output == "rule":
         return [rule.id for rule in rules(model).values()]
+    if output == "reason":
+        return [rule.reason for rule in rules(model).values()]
     if output == "label":
         return [model.label(leaf) for leaf in model.leaves]
     if model.schema.predicts_numbers:

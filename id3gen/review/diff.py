@@ -31,6 +31,7 @@ _OUTPUT_WORDS = {
     "rule": "rule ids",
     "risk": "risks",
     "probabilities": "probabilities of the classes",
+    "reason": "reasons",
 }
 
 

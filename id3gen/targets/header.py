@@ -29,6 +29,7 @@ _OUTPUT_WORDS = {
     "rule": "the rule's id",
     "risk": "the risk",
     "probabilities": "the estimated probability of each class",
+    "reason": "the rule in words",
 }
 
 

@@ -59,6 +59,8 @@ class Results:
         self.class_places = max(numbers_in_use, default=-1) + 1
         self.unused_places = [Code(each) for each in range(self.class_places) if each not in numbers_in_use]
         """Those of `probabilities` whose numbers an earlier model had other uses for."""
+        self.reason_type = symbols.lower("reason") if "reason" in program.outputs else None
+        """It is named only if it is needed, since a column may well be called so."""
         self.fields = [self._field(output) for output in program.outputs]
         # C cannot return a bare array.
         self.is_struct = len(self.fields) > 1 or self.fields[0].is_array
@@ -71,6 +73,8 @@ class Results:
             return ResultField(_NUMBER, self.number.type, Code(output), Code(note))
         if output in _ENUMS:
             return ResultField(output, self._own[output], Code(output), Code(""))
+        if self.reason_type and output == "reason":
+            return ResultField(output, self.reason_type, Code(output), Code(""))
         is_array = output == "probabilities"
         notes = [f"indexed by {self._own['label']}"] if is_array else []
         type_name, name = self._numbers, output
@@ -104,11 +108,12 @@ class Results:
     def initializer(self, outputs: Mapping[str, Output] | None) -> Code:
         """The answer as constant data."""
         literals = self._literals(outputs)
-        if self.fields[-1].is_array:
-            start, array = len(self.fields) - 1, ["0"] * self.class_places
-            for label, literal in zip(self.labels.members.values(), literals[start:], strict=True):
-                array[label.number] = literal
-            literals[start:] = ["{" + ", ".join(array) + "}"]
+        for start, field in enumerate(self.fields):
+            if field.is_array:
+                places, array = slice(start, start + len(self.labels.members)), ["0"] * self.class_places
+                for label, literal in zip(self.labels.members.values(), literals[places], strict=True):
+                    array[label.number] = literal
+                literals[places] = ["{" + ", ".join(array) + "}"]
         return Code("{" + ", ".join(literals) + "}" if self.is_struct else literals[0])
 
     def is_answered(self) -> Code | None:
@@ -120,6 +125,8 @@ class Results:
         if self.number and not self.number.scale:
             # Only NaN fails both, and this needs no <math.h>.
             return Code(f"{witness.place} <= 0 || {witness.place} > 0")
+        if witness.output == "reason":
+            return Code(f"{witness.place}[0]")
         if witness.output in (*_ENUMS, _NUMBER):
             return Code(f"{witness.place} != {self._abstention(witness.output)}")
         return Code(f"{witness.place} {'>' if witness.output == 'probability' else '>='} 0")
@@ -127,12 +134,16 @@ class Results:
     def _abstention(self, output: str) -> str:
         if output in _ENUMS:
             return self._enumerations[output].others.symbol
+        if output == "reason":
+            return '""'
         return self._probability(0.0) if output == "probability" else self._own["UNKNOWN"]
 
     def _literal(self, output: str, value: Scalar) -> str:
         assert value is not None
         if self.number and output == _NUMBER:
             return self.number.literal(float(value))
+        if output == "reason":
+            return c_text.string(str(value))
         if output not in _ENUMS:
             return self._probability(float(value))
         assert not isinstance(value, float)

@@ -122,6 +122,7 @@ def _result_values(program: Program, results: Results, own: Mapping[str, Code]) 
         "number": results.number,
         "labels": results.labels,
         "rules": results.rules,
+        "reason_type": results.reason_type,
         "class_places": Code(results.class_places),
         "unused_places": results.unused_places if "probabilities" in program.outputs else [],
         "results": results.fields,

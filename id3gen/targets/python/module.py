@@ -54,6 +54,7 @@ _TYPES = {
     "rule": "str",
     "risk": "float",
     "probabilities": "dict[Label, float]",
+    "reason": "str",
 }
 
 

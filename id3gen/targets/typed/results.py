@@ -67,7 +67,7 @@ class Results:
             return self.label_type
         if output == "probabilities":
             return types.probabilities(self.label_type, len(self.labels))
-        return types.text if output == "rule" else types.number
+        return types.text if output in ("rule", "reason") else types.number
 
     def _label(self, label: Label) -> str:
         answers = self._language.answers

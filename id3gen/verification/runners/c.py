@@ -57,7 +57,9 @@ def run(job: Job) -> Iterator[Outcome]:
         run_program([*compiler, "-std=c99", "-O1", *headers, str(source), "-o", str(program)])
         printed = run_program([str(program)], table)
     outputs = job.options.outputs
-    if outputs == ("rule",) or (outputs == ("label",) and not job.model.schema.predicts_numbers):
+    if outputs in (("rule",), ("reason",)) or (
+        outputs == ("label",) and not job.model.schema.predicts_numbers
+    ):
         answers = [[text] for text in printed.split("\0\n")[:-1]]
     else:
         answers = [cells or [""] for cells in csv.reader(io.StringIO(printed, newline=""))]
