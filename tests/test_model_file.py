@@ -37,8 +37,8 @@ def test_version_1_gives_the_same_answers(name):
     kept = new["provenance"] | new["schema"]
     for key in ("name", "target", "labels", "table_columns", "algorithm", "options", "gains", "held_out"):
         assert (kept.get(key) or None) == (old[key] or None)
-    assert [node["evidence"] for node in new["tree"]["nodes"]] == [
-        {"rows": node["rows"], "correct": node["correct"]} for node in old["nodes"]
+    assert [(node["evidence"]["rows"], node["evidence"]["correct"]) for node in new["tree"]["nodes"]] == [
+        (node["rows"], node["correct"]) for node in old["nodes"]
     ]
     assert id3gen.verify(migrated, dialect="sqlite", lang="python,c").passed
 

@@ -15,13 +15,14 @@ from id3gen.api.inheriting import (
 from id3gen.api.keywords import Data, Progress, TableKeywords, Texts, TrainKeywords, with_keywords
 from id3gen.api.model import AnyModel, Model, as_model
 from id3gen.engines.urls import database_files
-from id3gen.errors import InputError, counted
+from id3gen.errors import InputError
 from id3gen.files import STANDARD_STREAM
 from id3gen.interface import warn
 from id3gen.model.columns import Kind
 from id3gen.model.enumerators import inherited_enumerators
 from id3gen.model.provenance import Provenance
 from id3gen.review.overrides import idle_override_notes
+from id3gen.review.retraining import retraining_notes
 from id3gen.review.warnings import direction_notes, warnings
 
 if TYPE_CHECKING:
@@ -91,7 +92,7 @@ def train(
         notes.append(note)
         warn(note)
     if old:
-        notes += _retraining_notes(old, model)
+        notes += retraining_notes(old, model)
     if inherited:
         notes.append(inheritance_note(inherited))
     return replace(model, notes=tuple(notes), sources=_files_read(data, db, table))
@@ -113,15 +114,6 @@ def learn(
         enumerators=inherited_enumerators(old, learned.model, learned.gains) if old else None,
     )
     return Model(learned.model.schema, learned.model.tree, provenance, learned.model.overrides), learned
-
-
-def _retraining_notes(old: Model, new: Model) -> list[str]:
-    old_ids = {rule.id for rule in old.rules() if rule.name is None}
-    kept = sum(rule.id in old_ids for rule in new.rules())
-    notes = [f"Kept {kept:,} of the old model's {counted(len(old_ids), 'rule')}."]
-    if new.held_out:
-        notes.append("The held-out figure is for a fresh tree, since the old one may have seen these rows.")
-    return notes
 
 
 def _files_read(data: object, db: str | None, table: str | None) -> tuple[Path, ...]:

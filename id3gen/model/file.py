@@ -16,6 +16,7 @@ from id3gen.model.migration import from_version_1
 from id3gen.model.overrides import Override
 from id3gen.model.provenance import Provenance
 from id3gen.model.schema import Schema
+from id3gen.model.seals import sealed, unsealed
 from id3gen.model.stored import Stored
 from id3gen.model.tree import Tree
 from id3gen.model.validation import Damaged, validate
@@ -58,6 +59,7 @@ def _section(record: Stored, **lists: Iterable[object]) -> str:
 
 def dumps(model: BareModel) -> str:
     """One column, override or node a line, so that a changed model gives a readable diff."""
+    model = sealed(model)
     lines = [
         f'"format": "{FORMAT}"',
         f'"version": {VERSION}',
@@ -122,4 +124,4 @@ def _model(fields: object, version: object) -> BareModel:
     else:
         raise Damaged("its version is unknown")
     validate(model)
-    return model
+    return model if version == 1 else unsealed(model)

@@ -1,5 +1,6 @@
 """The columns in which a reader has to be told where missing or unseen values go."""
 
+import math
 from typing import NamedTuple
 
 from id3gen.model.bare import BareModel
@@ -27,7 +28,7 @@ def mentions(model: BareModel) -> Mentions:
         if not (split := node.split):
             continue
         sizes = [_size(tree.nodes[child]) for child in children]
-        largest = max(size or 0 for size in sizes)
+        largest = math.nan if None in sizes else max(size or 0 for size in sizes)
         if sizes[split.missing] != largest:
             missing.add(split.column)
         if sizes[split.fallback] != largest:

@@ -79,6 +79,8 @@ class Evidence(Stored, frozen=True):
     weights: dict[str, Count | Finite] | None = None
     """Each class that occurred, by its text, with its weight in average rows."""
     moments: Moments | None = None
+    seal: str | None = None
+    """Only in a file: see `seals.py`."""
 
     @property
     def weight(self) -> float:

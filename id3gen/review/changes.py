@@ -12,7 +12,7 @@ from id3gen.model.columns import Column
 from id3gen.model.conditions import Region, is_everything
 from id3gen.model.regions import intersection, without
 from id3gen.model.simplify import Arm, Decision, overlaps, simplify
-from id3gen.review.comparing import Answer, answer_of_leaves, is_same_answer
+from id3gen.review.comparing import Answer, answer_of_leaves, first_output, is_same_answer
 from id3gen.review.shared_columns import restated
 
 
@@ -49,6 +49,20 @@ def _differences(
             sizes = [size for size in (_rows(old, before), _rows(new, after)) if size is not None]
             for piece in without(region, earlier):
                 yield Change(piece, was, now, min(sizes, default=None), {*before.leaves} or {None})
+
+
+def leaves_answered_otherwise(
+    old: BareModel, new: BareModel, columns: Mapping[str, Column]
+) -> set[int | None]:
+    """The old model's leaves in which some input gets another label from the new one."""
+    # With the rule among the outputs, no two leaves are merged.
+    changes = _differences(old, new, columns, ["label", "rule"])
+    return {
+        leaf
+        for change in changes
+        if not is_same_answer(first_output(change.old), first_output(change.new))
+        for leaf in change.old_leaves
+    }
 
 
 def ever_differ(old: BareModel, new: BareModel, columns: Mapping[str, Column], output: str) -> bool:

@@ -21,6 +21,10 @@ def answer_of_leaves(model: BareModel, outputs: Sequence[str]) -> dict[int | Non
     return result
 
 
+def first_output(answer: Answer) -> Output:
+    return answer[0] if isinstance(answer, tuple) else answer
+
+
 def is_same_answer(old: Answer, new: Answer) -> bool:
     """Labels go by text, so that a model from a file can be compared with one from a typed table."""
     if old is None or new is None:

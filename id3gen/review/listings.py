@@ -5,10 +5,15 @@ from collections.abc import Iterable, Sequence
 from id3gen.model.bare import BareModel
 from id3gen.model.mentions import general_rule
 from id3gen.model.rules import Rule
+from id3gen.model.seals import edited_leaves
 from id3gen.model.tree import ERROR_DIGITS
 from id3gen.review.blocks import Block, Grid, figure
 from id3gen.review.overrides import idle_override_notes
 from id3gen.text import approximate, percent
+
+EDITED_NOTE = (
+    "The model file was edited by hand, so the counts and figures that the edit affects are not shown."
+)
 
 
 def fit_text(rule: Rule) -> str:
@@ -36,6 +41,8 @@ def rules_blocks(model: BareModel, rules: Sequence[Rule]) -> list[Block]:
     if model.overrides:
         blocks += ["The overrides are tried first, in order. Each rule counts only the rows that reach it."]
         blocks += idle_override_notes(model)
+    if edited_leaves(model):
+        blocks.append(EDITED_NOTE)
     if len(model.tree.leaves) > 1:
         blocks.append(general_rule(model))
     return blocks

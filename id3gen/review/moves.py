@@ -4,13 +4,13 @@ from collections.abc import Mapping
 from decimal import Decimal
 from typing import NamedTuple
 
-from id3gen.review.comparing import Answer
+from id3gen.review.comparing import Answer, first_output
 from id3gen.text import approximate, plain_number
 
 
 def move(old: Answer, new: Answer) -> float | None:
     """The new number less the old. None unless both answers have one."""
-    was, now = (answer[0] if isinstance(answer, tuple) else answer for answer in (old, new))
+    was, now = first_output(old), first_output(new)
     if not (isinstance(was, float) and isinstance(now, float)):
         return None
     # In doubles, 0.3 - 0.1 is 0.19999999999999998.

@@ -12,6 +12,7 @@ from id3gen.model.columns import MARKERS, Column, Kind, Part, one_for_each_cell
 from id3gen.model.formats import NumberFormat
 from id3gen.model.provenance import IMPORTED
 from id3gen.model.schema import Schema
+from id3gen.model.seals import edited_leaves
 from id3gen.model.sentences import spoken
 from id3gen.model.times import DurationFormat
 from id3gen.model.values import Label
@@ -175,6 +176,8 @@ def _what_comments_count(programs: Sequence[Program]) -> str:
 def _origin(model: BareModel, programs: Sequence[Program]) -> list[str]:
     """It leads up to the command that regenerates the code."""
     lines = ["The overrides were written by hand, and are tried first."] if model.overrides else []
+    if edited_leaves(model):
+        lines.append("The model was edited by hand. An answer that this affects shows no counts.")
     learner = IMPORTED if model.provenance.algorithm == IMPORTED else "id3gen"
     if model.rows is None:
         return [*lines, f"Learned by {learner} from a table. Do not edit; regenerate with:"]
