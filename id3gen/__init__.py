@@ -7,13 +7,14 @@ if TYPE_CHECKING:
     from id3gen.api.compiling import compile, compile_files, report
     from id3gen.api.importing import from_sklearn
     from id3gen.api.model import Model, load, rules
-    from id3gen.api.scoring import diff, evaluate, predict
+    from id3gen.api.scoring import diff, evaluate, explain, predict
     from id3gen.api.training import gains, train
     from id3gen.api.verifying import verify
     from id3gen.errors import DataWarning, InputError
     from id3gen.model.rules import Rule
     from id3gen.review.diff import Diff
     from id3gen.review.evaluation import Evaluation
+    from id3gen.review.explanations import Explanations
     from id3gen.review.number_evaluation import NumberEvaluation
     from id3gen.score.predictions import Predictions
     from id3gen.verification.results import Verification
@@ -23,13 +24,14 @@ else:
         "id3gen.api.compiling": ("compile", "compile_files", "report"),
         "id3gen.api.importing": ("from_sklearn",),
         "id3gen.api.model": ("Model", "load", "rules"),
-        "id3gen.api.scoring": ("diff", "evaluate", "predict"),
+        "id3gen.api.scoring": ("diff", "evaluate", "explain", "predict"),
         "id3gen.api.training": ("gains", "train"),
         "id3gen.api.verifying": ("verify",),
         "id3gen.errors": ("DataWarning", "InputError"),
         "id3gen.model.rules": ("Rule",),
         "id3gen.review.diff": ("Diff",),
         "id3gen.review.evaluation": ("Evaluation",),
+        "id3gen.review.explanations": ("Explanations",),
         "id3gen.review.number_evaluation": ("NumberEvaluation",),
         "id3gen.score.predictions": ("Predictions",),
         "id3gen.verification.results": ("Verification",),
@@ -49,6 +51,7 @@ __all__ = [
     "DataWarning",
     "Diff",
     "Evaluation",
+    "Explanations",
     "InputError",
     "Model",
     "NumberEvaluation",
@@ -59,6 +62,7 @@ __all__ = [
     "compile_files",
     "diff",
     "evaluate",
+    "explain",
     "from_sklearn",
     "gains",
     "load",

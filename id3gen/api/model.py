@@ -14,10 +14,11 @@ from id3gen.files import write_files
 from id3gen.interface import warn
 from id3gen.model import file
 from id3gen.model.bare import BareModel
+from id3gen.model.explanation import Explanation
 from id3gen.model.provenance import HeldOut
 from id3gen.model.rules import Rule
 from id3gen.model.rules import rules as rules_by_leaf
-from id3gen.model.values import Label, Prediction, label_text
+from id3gen.model.values import Label, Prediction, Value, label_text
 from id3gen.options import FileOptions, options_from
 from id3gen.overwriting import check_output
 
@@ -59,7 +60,11 @@ class Model(BareModel):
         return Router(self)
 
     def rules(self) -> list[Rule]:
-        return list(rules_by_leaf(self).values())
+        return list(self._rule_of.values())
+
+    @cached_property
+    def _rule_of(self) -> dict[int, Rule]:
+        return rules_by_leaf(self)
 
     def to_json(self) -> str:
         """The text of the model file."""
@@ -72,14 +77,23 @@ class Model(BareModel):
 
     def predict(self, row: Mapping[str, object]) -> Prediction | None:
         """The label or number for one row of typed values or raw text. None where the model abstains."""
+        return self.label(self.leaf_of_values(self._read(row, "predict", "predict_table")))
+
+    def explain(self, row: Mapping[str, object]) -> str:
+        """In words: the answer for one row, and the tests that it met, with its own values."""
+        values = self._read(row, "explain", "id3gen.explain")
+        leaf = self.leaf_of_values(values)
+        return str(Explanation(self, None if leaf is None else self._rule_of[leaf], values))
+
+    def _read(self, row: Mapping[str, object], method: str, for_frames: str) -> dict[str, Value]:
         if hasattr(type(row), "columns"):
-            raise InputError("predict() takes one row. For a frame, use predict_table().")
+            raise InputError(f"{method}() takes one row. For a frame, use {for_frames}().")
         values = self.schema.read(row)
         for name, categories in self._categories.items():
             if values[name] is not None and values[name] not in categories:
                 # Without the value, Python shows this once and not for every row.
                 warn(f"In {quoted(name)}, a row had a value that training never saw.")
-        return self.label(self.leaf_of_values(values))
+        return values
 
     @cached_property
     def _categories(self) -> dict[str, frozenset[str]]:

@@ -10,6 +10,7 @@ from id3gen.model.values import Label
 from id3gen.options import CodeOptions, options_from
 from id3gen.review.diff import Diff
 from id3gen.review.evaluation import Evaluation, evaluation_of
+from id3gen.review.explanations import Explanations
 from id3gen.review.number_evaluation import NumberEvaluation, number_evaluation_of
 from id3gen.review.risks import stakes_for
 
@@ -31,6 +32,16 @@ def predict(
     model, wanted = as_model(model), _in_order(outputs)
     table = open_for([model], data, options)
     return Predictions(model, table, table.leaves(model.router), wanted)
+
+
+@with_keywords
+def explain(
+    model: AnyModel, data: Data, *, row: int | None = None, **options: Unpack[FileKeywords]
+) -> Explanations:
+    """Say why each row of a file or frame gets its answer, or only the one whose number from 1 is `row`."""
+    model = as_model(model)
+    table = open_for([model], data, options)
+    return Explanations(model, table, table.leaves(model.router), row)
 
 
 @with_keywords

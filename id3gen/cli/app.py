@@ -2,7 +2,7 @@
 
 import typer
 
-from id3gen.cli import compiling, learning, reviewing
+from id3gen.cli import compiling, learning, reviewing, watching
 from id3gen.cli.console import tell
 from id3gen.cli.parameters import Command
 from id3gen.errors import InputError
@@ -13,6 +13,7 @@ COMMANDS = {
     "compile": Command(compiling.compile, (CodeOptions, *TRAINING_OPTIONS)),
     "train": Command(learning.train, TRAINING_OPTIONS),
     "predict": Command(reviewing.predict, (FileOptions,)),
+    "explain": Command(watching.explain, (FileOptions,)),
     "evaluate": Command(reviewing.evaluate, (FileOptions,)),
     "gains": Command(learning.gains, (FileOptions, ColumnOptions, EngineOptions)),
     "rules": Command(reviewing.rules, TRAINING_OPTIONS),

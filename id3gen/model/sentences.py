@@ -68,6 +68,27 @@ def _bound(column: Column, threshold: Threshold) -> str:
     )
 
 
+def value_text(column: Column, value: str | Threshold) -> str:
+    if isinstance(value, str):
+        return spoken(value)
+    if isinstance(value, date) and column.date_format.has_year_months and value.day == 1:
+        return value.isoformat()[:7]
+    return str(value) if isinstance(value, date) else _bound(column, value)
+
+
+def bounds_in_words(condition: Range, column: Column) -> str:
+    """Such as `over 5 and at most 10`."""
+    words = {">": "over", ">=": "at least", "<=": "at most", "<": "under"}
+    if column.kind in (Kind.DATE, Kind.TIME):
+        words = {">": "after", ">=": "no earlier than", "<=": "no later than", "<": "before"}
+    parts = []
+    for operator, threshold in ((">", condition.above), ("<=", condition.at_most)):
+        if threshold is not None:
+            operator, bound = _comparison(column, operator, threshold)
+            parts.append(f"{words[operator]} {bound}")
+    return " and ".join(parts) or "not missing"
+
+
 def _comparison(column: Column, operator: str, threshold: Threshold) -> tuple[str, str]:
     operator, bound = column.as_written(operator, threshold)
     return operator, _bound(column, bound)

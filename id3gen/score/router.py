@@ -3,7 +3,9 @@
 Rows move down a level at a time, in blocks that stay in the cache.
 """
 
+import math
 from collections.abc import Mapping, Sequence
+from datetime import date
 from typing import NamedTuple
 
 import numpy as np
@@ -12,8 +14,10 @@ from id3gen.arrays import Array
 from id3gen.cores import on_two_cores
 from id3gen.data.meeting import meeting
 from id3gen.model.bare import BareModel
+from id3gen.model.columns import Kind
 from id3gen.model.conditions import Region
 from id3gen.model.tree import ABOVE, AT_MOST
+from id3gen.model.values import Value
 
 NO_LEAF = -1
 """Where the model abstains. As an index it finds the last item of a list."""
@@ -36,6 +40,16 @@ class TypedColumn(NamedTuple):
     @property
     def is_all_missing(self) -> bool:
         return bool(np.isnan(self.numbers).all())
+
+    def as_values(self, kind: Kind, rows: slice) -> list[Value]:
+        def value(number: float) -> Value:
+            if math.isnan(number):
+                return None
+            if kind is Kind.DATE:
+                return date.fromordinal(int(number))
+            return number if kind.ordered else self.categories[int(number)]
+
+        return list(map(value, self.numbers[rows].astype(float).tolist()))
 
 
 def rows_in(region: Region, values: Mapping[str, TypedColumn], rows: Array) -> Array:

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from datetime import date
 
 import numpy as np
 
@@ -70,8 +69,7 @@ class ScoringTable:
             typed = [_typed_number(text) for text in raw.texts]
             return [typed[code] for code in raw.codes.tolist()]
         if column.kind is Kind.DATE and raw.type.is_date:
-            days = values.numbers.tolist()
-            return [None if np.isnan(day) else date.fromordinal(int(day)) for day in days]
+            return values.as_values(Kind.DATE, slice(None))
         return raw.texts.gather(raw.codes).to_list()
 
     def labels(self, schema: Schema) -> TypedColumn:
