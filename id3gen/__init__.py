@@ -7,12 +7,13 @@ if TYPE_CHECKING:
     from id3gen.api.compiling import compile, compile_files, report
     from id3gen.api.importing import from_sklearn
     from id3gen.api.model import Model, load, rules
-    from id3gen.api.scoring import diff, evaluate, explain, predict
+    from id3gen.api.scoring import diff, drift, evaluate, explain, predict
     from id3gen.api.training import gains, train
     from id3gen.api.verifying import verify
     from id3gen.errors import DataWarning, InputError
     from id3gen.model.rules import Rule
     from id3gen.review.diff import Diff
+    from id3gen.review.drift import Drift
     from id3gen.review.evaluation import Evaluation
     from id3gen.review.explanations import Explanations
     from id3gen.review.number_evaluation import NumberEvaluation
@@ -24,12 +25,13 @@ else:
         "id3gen.api.compiling": ("compile", "compile_files", "report"),
         "id3gen.api.importing": ("from_sklearn",),
         "id3gen.api.model": ("Model", "load", "rules"),
-        "id3gen.api.scoring": ("diff", "evaluate", "explain", "predict"),
+        "id3gen.api.scoring": ("diff", "drift", "evaluate", "explain", "predict"),
         "id3gen.api.training": ("gains", "train"),
         "id3gen.api.verifying": ("verify",),
         "id3gen.errors": ("DataWarning", "InputError"),
         "id3gen.model.rules": ("Rule",),
         "id3gen.review.diff": ("Diff",),
+        "id3gen.review.drift": ("Drift",),
         "id3gen.review.evaluation": ("Evaluation",),
         "id3gen.review.explanations": ("Explanations",),
         "id3gen.review.number_evaluation": ("NumberEvaluation",),
@@ -50,6 +52,7 @@ else:
 __all__ = [
     "DataWarning",
     "Diff",
+    "Drift",
     "Evaluation",
     "Explanations",
     "InputError",
@@ -61,6 +64,7 @@ __all__ = [
     "compile",
     "compile_files",
     "diff",
+    "drift",
     "evaluate",
     "explain",
     "from_sklearn",

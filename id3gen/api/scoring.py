@@ -6,9 +6,11 @@ from typing import TYPE_CHECKING, Unpack
 from id3gen.api.keywords import Data, FileKeywords, Texts, with_keywords
 from id3gen.api.model import AnyModel, as_model, open_for
 from id3gen.errors import InputError, quoted
+from id3gen.interface import option
 from id3gen.model.values import Label
-from id3gen.options import CodeOptions, options_from
+from id3gen.options import CodeOptions, above_zero, options_from
 from id3gen.review.diff import Diff
+from id3gen.review.drift import USUAL_LIMIT, Drift
 from id3gen.review.evaluation import Evaluation, evaluation_of
 from id3gen.review.explanations import Explanations
 from id3gen.review.number_evaluation import NumberEvaluation, number_evaluation_of
@@ -83,3 +85,13 @@ def diff(
     if data is not None:
         result.count(open_for([old, new], data, options))
     return result
+
+
+@with_keywords
+def drift(
+    model: AnyModel, data: Data, *, fail_above: float = USUAL_LIMIT, **options: Unpack[FileKeywords]
+) -> Drift:
+    """How the rows of a file or frame differ from the training rows. Look at `result.passed`."""
+    model, limit = as_model(model), above_zero(fail_above, option("fail_above"))
+    table = open_for([model], data, options)
+    return Drift(model, table, table.leaves(model.router), limit)

@@ -112,6 +112,7 @@ def learn(
         gains={name: round(gain, _GAIN_PLACES) for name, gain in learned.gains.items()},
         held_out=learned.held_out,
         enumerators=inherited_enumerators(old, learned.model, learned.gains) if old else None,
+        distributions=learner.schema.distributions(learned.model.schema.columns),
     )
     return Model(learned.model.schema, learned.model.tree, provenance, learned.model.overrides), learned
 

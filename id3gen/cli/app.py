@@ -15,6 +15,7 @@ COMMANDS = {
     "predict": Command(reviewing.predict, (FileOptions,)),
     "explain": Command(watching.explain, (FileOptions,)),
     "evaluate": Command(reviewing.evaluate, (FileOptions,)),
+    "drift": Command(watching.drift, (FileOptions,)),
     "gains": Command(learning.gains, (FileOptions, ColumnOptions, EngineOptions)),
     "rules": Command(reviewing.rules, TRAINING_OPTIONS),
     "diff": Command(reviewing.diff, (FileOptions,)),

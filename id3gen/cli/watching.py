@@ -10,6 +10,7 @@ from id3gen.cli.parameters import STYLES, DataArgument, ModelArgument, OutputOpt
 from id3gen.extensions import format_for
 from id3gen.files import STANDARD_STREAM
 from id3gen.overwriting import check_output
+from id3gen.review.drift import USUAL_LIMIT
 
 
 def explain(
@@ -27,3 +28,23 @@ def explain(
         result = id3gen.explain(model, data, row=row, **options)
     show(style, result.blocks, result.fields, output)
     tell("\n".join(result.notes))
+
+
+def drift(
+    model: ModelArgument,
+    data: DataArgument,
+    fail_above: Annotated[
+        float, typer.Option(help="Exit 1 if a population stability index is over this.", metavar="X")
+    ] = USUAL_LIMIT,
+    style: StyleOption = None,
+    output: OutputOption = STANDARD_STREAM,
+    **options: Any,
+) -> int:
+    """Show how new rows differ from the training rows. It needs no labels."""
+    check_output(output, [model, data])
+    style = format_for(output, STYLES, style)
+    with progress("Scoring"):
+        result = id3gen.drift(model, data, fail_above=fail_above, **options)
+    show(style, result.blocks, result.fields, output)
+    tell("\n".join(result.notes))
+    return 0 if result.passed else 1

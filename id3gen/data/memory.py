@@ -139,5 +139,5 @@ class MemoryTable:
         offsets, squares = on_grid(self._value_of_label.take(self.labels), weights, grid)
         return float(offsets.sum()), float(squares.sum())
 
-    def counts_by_code(self, categories: Profiled) -> Array:
-        return np.bincount(self._codes(categories), self.counts, len(categories.profile.counts))
+    def counts_by_code(self, column: Profiled) -> Array:
+        return np.bincount(self._codes(column), self.counts, len(column.profile.counts))

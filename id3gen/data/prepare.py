@@ -1,10 +1,11 @@
 """The one way from a table to what is learned from it, for files, frames and databases alike."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from id3gen.cores import on_two_cores
+from id3gen.data.distributions import distribution_of
 from id3gen.data.infer.groups_and_times import (
     GroupColumn,
     likeliest_grouping,
@@ -26,6 +27,7 @@ from id3gen.data.weighing import WeightUnits, weigh
 from id3gen.errors import InputError, counted, quoted
 from id3gen.interface import option, warn
 from id3gen.model.columns import Column, Kind
+from id3gen.model.distributions import Distribution
 from id3gen.model.values import Label
 from id3gen.options import ColumnOptions, FileOptions
 
@@ -59,6 +61,11 @@ class TrainingSchema:
     @property
     def predicts_numbers(self) -> bool:
         return self.target_column is not None
+
+    def distributions(self, columns: Sequence[Column]) -> dict[str, Distribution]:
+        """Of a model's columns."""
+        profiles = {each.column.name: each for each in (*self.inputs, *self.tested_by_overrides)}
+        return {column.name: distribution_of(profiles[column.name], column) for column in columns}
 
 
 class Prepared(NamedTuple):
@@ -102,10 +109,10 @@ def prepare(table: Table, file: FileOptions, columns: ColumnOptions, requirement
     inputs, ids = _take_inputs(rules, tallies, notes)
     _check_ignored_parts(inputs, roles, table.names)
     inputs = list(map(before_dropping.added_to, _with_parts(inputs, roles, table.names)))
-    if roles.count is not None:
-        inputs = [_with_counts(table, each) for each in inputs]
     labels = typed_labels(target.tally, target.profile)
     overrides, tested = take_overrides(table, rules, inputs, target, labels, notes)
+    if roles.count is not None:
+        inputs, tested = ([_with_counts(table, each) for each in group] for group in (inputs, tested))
     target_column, scaling = None, None
     if target.profile.column.kind.ordered:
         target_column = target.profile.column
@@ -228,10 +235,10 @@ def _directions(names: list[str], roles: Roles, inputs: list[Profiled]) -> dict[
 
 
 def _with_counts(table: Table, column: Profiled) -> Profiled:
-    """A category that has one line can still have many rows."""
-    if column.profile.column.kind.ordered:
-        return column
-    return column._replace(profile=replace(column.profile, counts=table.counts_by_code(column)))
+    """A category that has one line can still have many rows. Numbers are put in bins by their lines."""
+    profile, rows = column.profile, table.counts_by_code(column)
+    counts = profile.counts if profile.column.kind.ordered else rows
+    return column._replace(profile=replace(profile, counts=counts, rows=rows))
 
 
 def _take_grouping(

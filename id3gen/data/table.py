@@ -70,5 +70,5 @@ class Table(Protocol):
     def target_sums(self, grid: Grid) -> tuple[float, float]:
         """Of the weighted offsets, and of their squares."""
 
-    def counts_by_code(self, categories: Profiled) -> Array:
+    def counts_by_code(self, column: Profiled) -> Array:
         """The sum of the counts for each code."""

@@ -12,6 +12,17 @@ from id3gen.arrays import Array
 from id3gen.errors import quoted
 from id3gen.model.columns import Column, SourceType
 
+BINS = 64
+"""A large table's numbers are counted in this many bins of equal size. That is enough to choose the column,
+and the chosen cut is then placed exactly."""
+
+
+def quantile_ends(counts: Array) -> Array:
+    """For the rows of sorted values: whether each value is the last of its bin. An engine finds the same."""
+    ranks = np.cumsum(counts.astype(np.int64)) - 1
+    bins = ranks * BINS // (ranks[-1] + 1)
+    return np.append(bins[1:] != bins[:-1], True)
+
 
 class Quantiles(NamedTuple):
     """An ordered column, in bins of equal size."""

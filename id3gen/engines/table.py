@@ -12,10 +12,9 @@ from id3gen.data.names import column_names
 from id3gen.data.prepare import Prepared
 from id3gen.data.raw import Origin
 from id3gen.data.table import Profiled, Sums
-from id3gen.data.tally import Quantiles, Tally, texts_and_counts
+from id3gen.data.tally import BINS, Quantiles, Tally, texts_and_counts
 from id3gen.engines.grid import on_grid
 from id3gen.engines.relation import Aggregates, Grouping, Relation
-from id3gen.learn.tuning import BINS
 from id3gen.limits import LARGEST_TARGET
 from id3gen.model.columns import Column, Kind, Part, SourceType
 from id3gen.model.conditions import Among, Condition, Region
@@ -222,12 +221,16 @@ class EngineTable:
         (sums,) = self._database.rows(f"SELECT SUM({offsets}), SUM({squares}) FROM {self._targets}")
         return float(sums[0]), float(sums[1])
 
-    def counts_by_code(self, categories: Profiled) -> Array:
-        counts, code_of = np.zeros(len(categories.profile.counts)), codes_of(categories)
-        sql = f"SELECT {self._read(categories)}, SUM({self._count}) FROM {self._source} GROUP BY 1"
-        for text, count in self._database.rows(sql):
-            counts[code_of[text]] += count
-        return counts
+    def counts_by_code(self, column: Profiled) -> Array:
+        profile = column.profile
+        sql = f"SELECT {self._read(column)}, SUM({self._count}) FROM {self._source} GROUP BY 1"
+        values, counts = zip(*self._database.rows(sql), strict=True)
+        if profile.column.kind.ordered:
+            numbers = finite(values)
+            codes = np.where(np.isnan(numbers), 0, profile.values[:-1].searchsorted(numbers) + 1)
+        else:
+            codes = np.array(list(map(codes_of(column).__getitem__, values)))
+        return np.bincount(codes, np.array(counts, float), len(profile.counts))
 
     def _group(self, position: int, options: FileOptions) -> str:
         """The group's text, which is empty for a row that has none."""

@@ -7,6 +7,7 @@ import numpy as np
 
 from id3gen.arrays import Array
 from id3gen.data.infer.kinds import Profile
+from id3gen.data.tally import BINS, quantile_ends
 from id3gen.learn import tuning
 
 MISSING_BIN = 0
@@ -56,11 +57,8 @@ def _category_feature(index: int, profile: Profile, may_pool: bool) -> Feature:
 
 def _ordered_feature(index: int, profile: Profile, may_bin: bool) -> Feature:
     edges, is_binned = profile.values, profile.quantiles is not None
-    if not is_binned and may_bin and len(edges) > tuning.BINS:
-        ranks = np.cumsum(profile.counts[1:].astype(np.int64)) - 1
-        quantiles = ranks * tuning.BINS // (ranks[-1] + 1)
-        ends_a_bin = np.append(quantiles[1:] != quantiles[:-1], True)
-        edges, is_binned = edges[ends_a_bin], True
+    if not is_binned and may_bin and len(edges) > BINS:
+        edges, is_binned = edges[quantile_ends(profile.counts[1:])], True
     return Feature(index, profile, ordered=True, bins=len(edges) + 1, edges=edges, is_binned=is_binned)
 
 

@@ -7,9 +7,6 @@ benchmarks/settings.py shows what each one for classes buys.
 
 # Bins
 
-BINS = 64
-"""Numbers are counted in this many bins of equal size. That is enough to choose the column, and the
-chosen cut is then placed exactly."""
 MOST_UNBINNED_ROWS = 20_000
 MOST_UNBINNED_CELLS = 1_000_000
 """In a table within both limits, counting every distinct number costs too little to bother with bins."""

@@ -1,6 +1,7 @@
 """How a model was trained, and what was measured. None of it affects a prediction."""
 
 from id3gen.errors import counted, quoted
+from id3gen.model.distributions import Distribution
 from id3gen.model.error_measures import ErrorMeasures
 from id3gen.model.measures import RiskMeasures
 from id3gen.model.stored import Count, Finite, Share, Stored
@@ -71,3 +72,5 @@ class Provenance(Stored, frozen=True):
     """Each input's information gain or, for a number, the share of the variance explained, best first."""
     held_out: HeldOut | None = None
     enumerators: Enumerators | None = None
+    distributions: dict[str, Distribution] = {}
+    """Of the columns in use."""

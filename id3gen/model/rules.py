@@ -49,6 +49,11 @@ class Rule:
         return text if self.name is None else f"{visible(self.name)}: {text}"
 
     @property
+    def short_id(self) -> str:
+        """For a table that also has the rule's text, and so an override's name."""
+        return self.id if self.name is None else "override"
+
+    @property
     def reason(self) -> str:
         return shortened(self._with_name(self.when), _LONGEST_REASON)
 

@@ -48,6 +48,11 @@ def validate(model: BareModel) -> None:
         _validate_column(column)
         is_same = _is_same_cell(column, schema.cells[column.name_in_table])
         _require(is_same, f"column {quoted(column.name_in_table)} is read in two ways")
+        if distribution := model.provenance.distributions.get(column.name):
+            bins = 1 + len(distribution.edges if column.kind.ordered else distribution.categories)
+            _require(
+                len(distribution.counts) == bins, f"the distribution of {quoted(column.name)} does not fit it"
+            )
 
     _require(len(nodes) <= MAX_NODES, f"it is over the limit of {MAX_NODES:,} nodes")
     keys = {

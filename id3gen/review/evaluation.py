@@ -177,7 +177,7 @@ class Evaluation(Findings):
     def _worse_blocks(self) -> list[Block]:
         shown = [
             (
-                rule.id,
+                rule.short_id,
                 f"{rows:,}",
                 percent(correct / rows),
                 percent(training),
@@ -200,15 +200,22 @@ def worse_blocks(shown: Grid, all_rules: int, worse: str, order: str) -> list[Bl
 
 def row_counts(model: BareModel, table: "ScoringTable") -> tuple["Array | None", int, list[str]]:
     """The model's column of counts, if the table has it; how many rows there are in all; and notes."""
-    counts, notes = None, []
-    count, weight = (model.provenance.options.get(name) for name in ("count", "weight"))
-    if isinstance(count, str) and table.has(count):
-        counts = table.counts(count)
-        notes.append(f"Each line counts for as many rows as {quoted(count)} says, as in training.")
-    if isinstance(weight, str) and table.has(weight):
-        notes.append(f"Unlike the held-out figures, these are not weighted by {quoted(weight)}.")
-    all_rows = table.rows if counts is None else int(counts.sum())
-    return counts, all_rows, notes
+    count = model.provenance.options.get("count")
+    if not (isinstance(count, str) and table.has(count)):
+        return None, table.rows, []
+    counts = table.counts(count)
+    return (
+        counts,
+        int(counts.sum()),
+        [f"Each line counts for as many rows as {quoted(count)} says, as in training."],
+    )
+
+
+def weight_notes(model: BareModel, table: "ScoringTable") -> list[str]:
+    weight = model.provenance.options.get("weight")
+    if not (isinstance(weight, str) and table.has(weight)):
+        return []
+    return [f"Unlike the held-out figures, these are not weighted by {quoted(weight)}."]
 
 
 def evaluation_of(
@@ -222,7 +229,9 @@ def evaluation_of(
 
     counts, all_rows, notes = row_counts(model, table)
     leaf_label_counts = count_by_leaf_and_label(leaves, labels, counts)
-    return Evaluation(model, leaf_label_counts, all_rows, [*table.notes, *notes], stakes)
+    return Evaluation(
+        model, leaf_label_counts, all_rows, [*table.notes, *notes, *weight_notes(model, table)], stakes
+    )
 
 
 def _worse_rules(model: BareModel, leaf_label_counts: Counter[tuple[int | None, str]]) -> list[WorseRule]:

@@ -29,7 +29,7 @@ def _rules_grid(model: BareModel, rules: Sequence[Rule]) -> Grid:
     headers = ["id", "rows", fit, "risk", "rule"] if has_risk else ["id", "rows", fit, "rule"]
     rows = []
     for rule in rules:
-        cells = [rule.id if rule.name is None else "override", figure(rule.rows), fit_text(rule)]
+        cells = [rule.short_id, figure(rule.rows), fit_text(rule)]
         if has_risk:
             cells.append(percent(rule.risk))
         rows.append([*cells, str(rule)])

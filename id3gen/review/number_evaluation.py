@@ -11,7 +11,7 @@ from id3gen.errors import counted
 from id3gen.model.bare import BareModel
 from id3gen.model.rules import Rule, rules
 from id3gen.review.blocks import LONGEST_SHOWN, MOST_SHOWN, Block, Findings, Grid
-from id3gen.review.evaluation import row_counts, worse_blocks
+from id3gen.review.evaluation import row_counts, weight_notes, worse_blocks
 from id3gen.text import approximate, shortened
 
 if TYPE_CHECKING:
@@ -90,7 +90,7 @@ class NumberEvaluation(Findings):
     def _worse_blocks(self) -> list[Block]:
         shown = [
             (
-                rule.id,
+                rule.short_id,
                 f"{rows:,}",
                 approximate(rmse),
                 approximate(training),
@@ -112,4 +112,4 @@ def number_evaluation_of(model: BareModel, leaves: "Array", table: "ScoringTable
     errors = errors_on(model, leaves, truths, counts)
     if errors is None:
         return None
-    return NumberEvaluation(model, errors, all_rows, [*table.notes, *notes])
+    return NumberEvaluation(model, errors, all_rows, [*table.notes, *notes, *weight_notes(model, table)])

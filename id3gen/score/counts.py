@@ -5,6 +5,8 @@ from collections import Counter
 import numpy as np
 
 from id3gen.arrays import Array, group_by_code
+from id3gen.model.columns import Column
+from id3gen.model.distributions import Distribution
 from id3gen.score.router import NO_LEAF, TypedColumn
 
 Leaf = int | None
@@ -41,3 +43,37 @@ def rows_by_leaves(first: Array, second: Array) -> dict[tuple[Leaf, Leaf], Array
     pairs, pair_of_row = _pairs(first, second)
     groups = group_by_code(np.arange(len(pair_of_row)), pair_of_row, len(pairs))
     return {(_leaf(one), _leaf(other)): rows for (one, other), rows in zip(pairs, groups, strict=True)}
+
+
+def _rows_by_code(codes: Array, row_counts: Array | None, size: int = 0) -> list[int]:
+    result: list[int] = np.bincount(codes, row_counts, size).astype(int).tolist()
+    return result
+
+
+def count_by_leaf(leaves: Array, row_counts: Array | None) -> dict[Leaf, int]:
+    return {
+        _leaf(leaf): rows for leaf, rows in enumerate(_rows_by_code(leaves - NO_LEAF, row_counts), NO_LEAF)
+    }
+
+
+def count_in_bins(
+    values: TypedColumn, bins: Distribution, is_ordered: bool, row_counts: Array | None
+) -> list[int]:
+    """The rows that are missing, and then those in each of the bins."""
+    if is_ordered:
+        codes = np.where(np.isnan(values.numbers), 0, np.searchsorted(bins.edges, values.numbers) + 1)
+    else:
+        code_of = {category: code for code, category in enumerate(bins.categories, 1)}
+        codes = values.coded([code_of.get(each, len(bins.counts)) for each in values.categories], missing=0)
+    return _rows_by_code(codes, row_counts, 1 + len(bins.counts))
+
+
+def count_missing(values: TypedColumn, row_counts: Array | None) -> int:
+    return _rows_by_code(np.isnan(values.numbers), row_counts, 2)[1]
+
+
+def count_unseen(values: TypedColumn, column: Column, row_counts: Array | None) -> int:
+    known = set(column.categories)
+    return _rows_by_code(
+        values.coded([each not in known for each in values.categories], missing=0), row_counts, 2
+    )[1]

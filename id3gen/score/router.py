@@ -41,6 +41,10 @@ class TypedColumn(NamedTuple):
     def is_all_missing(self) -> bool:
         return bool(np.isnan(self.numbers).all())
 
+    def coded(self, codes: Sequence[float], missing: float) -> Array:
+        """Each row's code, from one for each of the categories."""
+        return np.array([*codes, missing]).take(np.nan_to_num(self.numbers, nan=-1).astype(np.intp))
+
     def as_values(self, kind: Kind, rows: slice) -> list[Value]:
         def value(number: float) -> Value:
             if math.isnan(number):
@@ -131,8 +135,7 @@ class Router:
         if self.columns[place].kind.ordered:
             return values.numbers
         known = self._category_numbers[place]
-        numbers = np.array([*(known.get(category, 0) for category in values.categories), np.nan])
-        return numbers.take(np.nan_to_num(values.numbers, nan=-1).astype(np.intp))
+        return values.coded([known.get(category, 0) for category in values.categories], missing=np.nan)
 
     def _route(self, block: Array) -> Array:
         """`block` is by column and row."""

@@ -51,6 +51,8 @@ class Profile:
     parts: Sequence["Profile"] = ()
     """For dates: their hour and their weekday, as further inputs."""
     notes: Sequence[str] = ()
+    rows: Array | None = None
+    """Where each line stands for several rows: those with each code."""
 
     def codes_meeting(self, condition: Condition) -> Array:
         """Whether each code stands for a value that meets the condition."""
