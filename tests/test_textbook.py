@@ -3,10 +3,12 @@
 import json
 import math
 import random
+import re
 from collections import Counter
 
 import pytest
 from conftest import EXAMPLES
+from samples import random_table
 
 import id3gen
 
@@ -129,3 +131,56 @@ def test_id3_agrees_with_the_naive_reference(seed):
 def test_id3_goes_through_zero_gain(write):
     path = write("p,q,y / 0,0,a / 0,1,b / 1,0,b / 1,1,a")
     assert id3gen.train(path, algorithm="id3").predict_table(path) == list("abba")
+
+
+def second_level(steps):
+    return [column["gain"] for column in steps[1]["columns"]]
+
+
+def test_the_steps_of_the_loan_table(run):
+    steps = json.loads(run("gains", EXAMPLES / "loan.csv", "--steps", "--format", "json").out)["steps"]
+    assert (steps[1]["path"], steps[1]["classes"]) == (["owns_house is no"], {"no": 6, "yes": 3})
+    assert second_level(steps) == pytest.approx([0.251, 0.918, 0.474], abs=0.001)
+    assert [step["choice"] for step in steps] == ["owns_house", "has_job", None, None, None]
+    text = run("gains", EXAMPLES / "loan.csv", "--steps").out
+    assert re.search(r"has_job +is no +6 +no: 6 +0.000 +0.000 +0.918 +1.000", text) and "A blank" in text
+
+
+def test_the_watermelon_gains_under_a_clear_texture_from_their_class_counts():
+    """Each column lists the values of the 7 good melons, and then those of the 2 bad ones."""
+    values = ["aaabbbc" + "ab", "aaaaabb" + "bc", "aabbbbb" + "bc", "aaaaabb" + "bc", "aaaaaab" + "bb"]
+    table = {f"x{place}": [*each, *each[:8]] for place, each in enumerate(values)}
+    table |= {"texture": ["clear"] * 9 + ["other"] * 8, "good": ["y"] * 7 + ["n"] * 10}
+    steps = id3gen.gains(table, steps=True)["steps"]
+    assert steps[1]["path"] == ["texture is clear"]
+    assert second_level(steps) == pytest.approx([0.043, 0.458, 0.331, 0.458, 0.458], abs=0.001)
+
+
+def bits(counts):
+    return -sum(count / sum(counts) * math.log2(count / sum(counts)) for count in counts if count)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_the_steps_add_up_and_lead_to_the_id3_tree(seed):
+    table = random_table(seed, 80, blanks=0.15)
+    steps = id3gen.gains(table, steps=True)["steps"]
+    nodes = id3gen.train(table, algorithm="id3", folds=0).tree.nodes
+    for step, node in zip(steps, nodes, strict=True):
+        rows = sum(step["classes"].values())
+        assert (step["choice"], rows) == (node.split and node.split.column, node.evidence.rows)
+        assert step["choice"] or step["label"] == node.label
+        gains = {}
+        for column in step["columns"]:
+            counts = [list(branch["classes"].values()) for branch in column["branches"]]
+            assert list(map(sum, zip(*counts, strict=True))) == list(step["classes"].values())
+            gains[column["name"]] = step["entropy"] - sum(sum(each) / rows * bits(each) for each in counts)
+            assert column["gain"] == pytest.approx(gains[column["name"]], abs=1e-9)
+            assert column["gain_ratio"] == pytest.approx(column["gain"] / bits(list(map(sum, counts))))
+        assert not gains or gains[step["choice"]] == pytest.approx(max(gains.values()), abs=1e-9)
+
+
+def test_the_steps_say_where_blanks_went_and_can_stop_early(run, write):
+    path = write("x,c,y / 1.5,a,p / 2.5,a,p / ,,q / 7.5,b,q / 8.5,a,q / 9.5,a,p")
+    text = run("gains", path, "--steps", "--max-depth", 1).out
+    assert "> 5 (or missing)" in text and "is missing" in text and "as deep as was asked" in text
+    assert "about classes" in run("gains", EXAMPLES / "houses.csv", "--steps", status=2).err

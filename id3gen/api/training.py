@@ -17,10 +17,12 @@ from id3gen.api.model import AnyModel, Model, as_model
 from id3gen.engines.urls import database_files
 from id3gen.errors import InputError
 from id3gen.files import STANDARD_STREAM
-from id3gen.interface import warn
+from id3gen.interface import option, warn
 from id3gen.model.columns import Kind
 from id3gen.model.enumerators import inherited_enumerators
 from id3gen.model.provenance import Provenance
+from id3gen.model.steps import Step
+from id3gen.review.derivation import BLANKS
 from id3gen.review.overrides import idle_override_notes
 from id3gen.review.retraining import retraining_notes
 from id3gen.review.warnings import direction_notes, warnings
@@ -45,6 +47,9 @@ class Gains(TypedDict):
     variance: NotRequired[float]
     columns: list[ColumnGain]
     notes: list[str]
+    steps: NotRequired[list[Step]]
+    blanks: NotRequired[str]
+    """How the steps count missing values."""
 
 
 @with_keywords
@@ -130,18 +135,29 @@ def gains(
     *,
     db: str | None = None,
     table: str | None = None,
+    steps: bool = False,
+    max_depth: int | None = None,
     progress: Progress | None = None,
     **options: Unpack[TableKeywords],
 ) -> Gains:
-    """The target's entropy or variance, each column's gain from best to worst, and notes on reading."""
+    """The target's entropy or variance, each column's gain from best to worst, and notes on reading.
+
+    With `steps`, it also has the whole derivation of the ID3 tree, down to any `max_depth`.
+    """
     from id3gen.api.learner import open_learner
 
-    with open_learner(
-        data, {**options, "algorithm": "id3"}, db=db, table=table, progress=progress
-    ) as learner:
+    if max_depth is not None and not steps:
+        raise InputError(f"{option('max_depth')} needs {option('steps')}.")
+    as_id3 = {**options, "algorithm": "id3", "max_depth": max_depth}
+    with open_learner(data, as_id3, db=db, table=table, progress=progress) as learner:
         ranking, schema = learner.ranking(), learner.schema
-        variance = learner.variance() if schema.predicts_numbers else None
-    columns = [ColumnGain(name=name, gain=gain) for name, gain in ranking.by_name().items()]
-    if variance is None:
-        return Gains(target=schema.target, entropy=ranking.entropy, columns=columns, notes=schema.notes)
-    return Gains(target=schema.target, variance=variance, columns=columns, notes=schema.notes)
+        columns = [ColumnGain(name=name, gain=gain) for name, gain in ranking.by_name().items()]
+        if schema.predicts_numbers:
+            result = Gains(
+                target=schema.target, variance=learner.variance(), columns=columns, notes=schema.notes
+            )
+        else:
+            result = Gains(target=schema.target, entropy=ranking.entropy, columns=columns, notes=schema.notes)
+        if steps:
+            result["steps"], result["blanks"] = learner.steps(), BLANKS
+    return result

@@ -20,6 +20,7 @@ from id3gen.engines.urls import database_files
 from id3gen.extensions import format_for
 from id3gen.files import STANDARD_STREAM, is_stream
 from id3gen.overwriting import check_output
+from id3gen.review.derivation import derivation_blocks
 from id3gen.review.listings import gains_grid
 from id3gen.text import approximate
 
@@ -55,6 +56,12 @@ def train(
 
 def gains(
     data: OptionalDataArgument = None,
+    steps: Annotated[
+        bool, typer.Option("--steps", help="Work through ID3 at every node, as a textbook does.")
+    ] = False,
+    max_depth: Annotated[
+        int | None, typer.Option(help="With --steps: stop after this many levels.", metavar="N")
+    ] = None,
     style: StyleOption = None,
     output: OutputOption = STANDARD_STREAM,
     db: UrlOption = None,
@@ -65,7 +72,9 @@ def gains(
     check_output(output, [data, *database_files(db, table)])
     style = format_for(output, STYLES, style)
     with progress() as report:
-        result = id3gen.gains(data, db=db, table=table, progress=report, **options)
+        result = id3gen.gains(
+            data, db=db, table=table, steps=steps, max_depth=max_depth, progress=report, **options
+        )
     of_number = "variance" in result
     if of_number:
         title = f"Variance of {result['target']}: {approximate(result['variance'])}"
@@ -73,5 +82,6 @@ def gains(
         title = f"Entropy of {result['target']}: {result['entropy']:.3f} bits"
     grid = gains_grid(((each["name"], each["gain"]) for each in result["columns"]), of_number=of_number)
     fields = {key: value for key, value in result.items() if key != "notes"}
-    show(style, lambda: [title, grid], lambda: fields, output)
+    derivation = derivation_blocks(result["steps"], max_depth) if steps and style != "json" else []
+    show(style, lambda: [title, grid, *derivation], lambda: fields, output)
     tell("\n".join(result["notes"]))

@@ -15,6 +15,7 @@ from id3gen.learn.classes.finish import ClassFinisher
 from id3gen.learn.classes.objective import Entropy
 from id3gen.learn.classes.priorities import priorities_for
 from id3gen.learn.classes.scorecard import ClassScorecard
+from id3gen.learn.derivation import derive
 from id3gen.learn.gains import Ranking, rank_columns
 from id3gen.learn.graph import TrainingNode
 from id3gen.learn.grow import Grower
@@ -30,6 +31,7 @@ from id3gen.learn.specification import refuse_inexact
 from id3gen.model.bare import BareModel
 from id3gen.model.probabilities import needs_classes
 from id3gen.model.provenance import HeldOut
+from id3gen.model.steps import Step
 from id3gen.options import CLASS_OPTIONS, LearnOptions
 
 
@@ -64,6 +66,15 @@ class Learner:
     def ranking(self) -> Ranking:
         root = self.counter.root()
         return rank_columns(self._grower(self.counter, root, self.objective, "Counting"), root)
+
+    def steps(self) -> list[Step]:
+        """How the tree is derived. It is for ID3, which keeps every cut that it makes."""
+        if self.schema.predicts_numbers:
+            raise needs_classes(option("steps"), self.schema.target)
+        root = self.counter.root()
+        grower = self._grower(self.counter, root, self.objective, "Learning")
+        self.algorithm.build(grower, root, None)
+        return derive(grower, self.schema, root)
 
     def variance(self) -> float:
         """Of a number to predict."""
