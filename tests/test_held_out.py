@@ -4,7 +4,7 @@ from datetime import date, timedelta
 
 import numpy as np
 import pytest
-from samples import accuracy, ids, noise_table, risky_table, rows_of
+from samples import accuracy, ids, noise_table, priced_table, random_table, risky_table, rows_of
 
 import id3gen
 from id3gen.model import file as model_file
@@ -145,3 +145,26 @@ def test_the_risk_measures_are_those_of_new_rows():
 def test_bad_columns(options, message):
     with pytest.raises(id3gen.InputError, match=message):
         id3gen.train({"same": [1, 1], "x": ["u", "v"], "y": ["a", "b"]}, **options)
+
+
+def test_the_confusion_matrix_and_the_bands_agree_with_the_other_figures():
+    table = risky_table(0)
+    held_out = id3gen.train(table, cost=5).held_out
+    confusion, actual = held_out.confusion, [band.actual for band in held_out.bands]
+    assert sum(confusion["bad"].values()) == (table["outcome"] == "bad").sum()
+    assert (confusion["bad"]["bad"] + confusion["good"]["good"]) / 4000 == held_out.accuracy
+    assert np.mean(actual) == pytest.approx(np.mean(table["outcome"] == "bad"), abs=1e-5)
+    assert np.mean(actual[:2]) / np.mean(actual) == pytest.approx(held_out.risk.top_decile_lift, rel=1e-4)
+    assert [band.predicted for band in held_out.bands] == pytest.approx(actual, abs=0.05)
+
+
+@pytest.mark.parametrize(
+    "table", [random_table(0, 1500), priced_table(0), risky_table(0)], ids=["classes", "number", "risk"]
+)
+def test_the_score_of_each_size_is_near_that_of_training_with_so_many_rules(table):
+    by_size = id3gen.train(table).held_out.by_size
+    assert [each.rules for each in by_size[:2]] == [1, 2]
+    for each in by_size[:4]:
+        real = id3gen.train(table, max_rules=each.rules).held_out
+        assert each.score == pytest.approx(real.errors.r2 if real.errors else real.accuracy, abs=0.03)
+        assert each.auc == pytest.approx(real.risk and real.risk.auc, abs=0.03)

@@ -9,10 +9,11 @@ from msgspec.structs import replace
 from id3gen.data.infer.kinds import Profile
 from id3gen.data.prepare import TrainingSchema
 from id3gen.learn import tuning
-from id3gen.learn.graph import TrainingNode
 from id3gen.learn.histogram import Fold, RowCounter, Together
+from id3gen.learn.objective import Objective
 from id3gen.learn.overrides import DividedRows
 from id3gen.learn.repeats import are_copies
+from id3gen.learn.sizes import SmallerTrees, smaller_trees
 from id3gen.model.bare import BareModel
 from id3gen.model.provenance import HeldOut
 from id3gen.options import LearnOptions
@@ -33,9 +34,12 @@ def _last_training_time(times: Profile, folds: int) -> float:
 class Scorecard(Protocol):
     """Sums over the folds that have been run."""
 
+    objective: Objective
     rows: float
 
-    def add(self, model: BareModel, training: TrainingNode, held: RowCounter) -> None: ...
+    def add(
+        self, model: BareModel, training: DividedRows, held: RowCounter, smaller: SmallerTrees
+    ) -> None: ...
 
     def measured(self, folds: int, folds_run: int) -> HeldOut: ...
 
@@ -59,8 +63,14 @@ def _what_goes_together(schema: TrainingSchema, counter: RowCounter) -> tuple[To
 
 
 def estimate(
-    schema: TrainingSchema, counter: RowCounter, scorecard: Scorecard, options: LearnOptions, fit: Fit
+    schema: TrainingSchema,
+    counter: RowCounter,
+    scorecard: Scorecard,
+    options: LearnOptions,
+    fit: Fit,
+    leaves: int,
 ) -> HeldOut | None:
+    """Trees of fewer rules than `leaves` are scored too."""
     folds = min(tuning.FOLDS if options.folds is None else options.folds, schema.rows)
     if folds < 2:
         return None
@@ -80,7 +90,10 @@ def estimate(
         rows = DividedRows.of(training, schema)
         if rows.root.has_rows:
             model = fit(rows, f"Held-out estimate, fold {number + 1} of {folds_run}")
-            scorecard.add(model, rows.whole, held)
+            left = held.taken_by(0) if schema.overrides else held
+            scorecard.add(
+                model, rows, held, smaller_trees(rows.root, scorecard.objective, left, below=leaves)
+            )
     if not scorecard.rows:
         return None
     return replace(

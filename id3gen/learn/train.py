@@ -101,7 +101,11 @@ class Learner:
             # Even when retraining, a fold starts from nothing: the old tree may have seen its rows.
             return self._fit(self._grower(rows.left, rows.root, task.objective, stage), rows, task, None)
 
-        held_out = estimate(self.schema, self.counter, task.scorecard, self.options, fit_fold)
+        # The ranks of numbers say too little of them to score a smaller tree by.
+        leaves = (
+            0 if self.schema.predicts_numbers and self.algorithm.is_specification else len(model.tree.leaves)
+        )
+        held_out = estimate(self.schema, self.counter, task.scorecard, self.options, fit_fold, leaves)
         return Learned(model, ranking.entropy, ranking.by_name(), held_out, task.class_factors)
 
     @property
@@ -122,7 +126,7 @@ class Learner:
             priorities = replace(priorities, weights=priorities.weights * class_weights)
         objective = replace(self.objective, positive=priorities.positive)
         finisher = ClassFinisher(self.schema, objective, self.algorithm, self._abstains, priorities)
-        scorecard = ClassScorecard(self.schema, objective, self.options.cost)
+        scorecard = ClassScorecard(self.schema, objective, self.options.cost, priorities)
         return _Task(objective, finisher, scorecard, priorities.factors(totals))
 
     def _grower(self, counter: RowCounter, root: TrainingNode, objective: Objective, stage: str) -> Grower:

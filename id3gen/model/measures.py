@@ -2,7 +2,8 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from id3gen.model.stored import Finite, Share, Stored
@@ -11,6 +12,8 @@ from id3gen.text import decimals, percent, plain_number
 _LEAST_PROBABILITY = 1e-6
 """A certain answer that is wrong would otherwise make the log loss infinite."""
 _TOP_SHARE = 0.1
+_BANDS = 20
+_BAND_PLACES = 6
 
 
 class Segment(NamedTuple):
@@ -21,6 +24,15 @@ class Segment(NamedTuple):
     """Whether their label is the positive class."""
     positives: float
     negatives: float
+
+
+class Band(Stored, frozen=True, array_like=True):
+    """A twentieth of the rows, in the order of falling risk."""
+
+    predicted: Share
+    """Their mean risk."""
+    actual: Share
+    """The share of them that was positive."""
 
 
 class RiskMeasures(Stored, frozen=True, kw_only=True):
@@ -56,21 +68,21 @@ def _ratio(part: float, whole: float) -> float | None:
     return part / whole if whole else None
 
 
-def _by_falling_risk(segments: Iterable[Segment]) -> list[list[float]]:
-    """The positives and negatives at each risk."""
+def _by_falling_risk(segments: Iterable[Segment]) -> list[tuple[float, list[float]]]:
+    """Each risk, with its positives and negatives."""
     tiers: dict[float, list[float]] = defaultdict(lambda: [0.0, 0.0])
     for segment in segments:
         tiers[segment.risk][0] += segment.positives
         tiers[segment.risk][1] += segment.negatives
-    return [tiers[risk] for risk in sorted(tiers, reverse=True)]
+    return sorted(tiers.items(), reverse=True)
 
 
-def _auc(folds: Sequence[Sequence[Segment]]) -> float | None:
+def auc(folds: Sequence[Sequence[Segment]]) -> float | None:
     """The share of pairs of a positive and a negative row that the risk puts in order. Ties count half."""
     ordered_pairs = pairs = 0.0
     for fold in folds:
         positives_above = all_negatives = 0.0
-        for positives, negatives in _by_falling_risk(fold):
+        for _, (positives, negatives) in _by_falling_risk(fold):
             ordered_pairs += negatives * (positives_above + positives / 2)
             positives_above += positives
             all_negatives += negatives
@@ -78,15 +90,43 @@ def _auc(folds: Sequence[Sequence[Segment]]) -> float | None:
     return min(ordered_pairs / pairs, 1.0) if pairs else None
 
 
-def _positives_at_the_top(segments: Sequence[Segment]) -> float:
-    """Rows of one risk cannot be told apart, so the last tier counts in proportion."""
-    room = _TOP_SHARE * sum(segment.positives + segment.negatives for segment in segments)
-    found = 0.0
-    for positives, negatives in _by_falling_risk(segments):
-        if taken := min(room, positives + negatives):
-            found += positives * taken / (positives + negatives)
-            room -= taken
-    return found
+class _Top(NamedTuple):
+    """Sums over the riskiest rows."""
+
+    weight: float
+    risk: float
+    positives: float
+
+
+def _tops(segments: Sequence[Segment], shares: Iterable[float]) -> Iterator[_Top]:
+    """For each of these rising shares of the rows. Rows of one risk cannot be told apart, so a tier that is
+    divided counts in proportion.
+    """
+    tiers = [(risk, *counts) for risk, counts in _by_falling_risk(segments) if sum(counts)][::-1]
+    whole, above = sum(positives + negatives for _, positives, negatives in tiers), _Top(0.0, 0.0, 0.0)
+
+    def with_part_of_tier(weight: float) -> _Top:
+        risk, positives, negatives = tiers[-1]
+        found = weight * positives / (positives + negatives)
+        return _Top(above.weight + weight, above.risk + weight * risk, above.positives + found)
+
+    for share in shares:
+        while len(tiers) > 1 and above.weight + sum(tiers[-1][1:]) <= share * whole:
+            above = with_part_of_tier(sum(tiers[-1][1:]))
+            tiers.pop()
+        yield with_part_of_tier(share * whole - above.weight) if tiers else above
+
+
+def bands(folds: Sequence[Sequence[Segment]]) -> tuple[Band, ...]:
+    shares = [place / _BANDS for place in range(_BANDS + 1)]
+    by_fold = [list(_tops(fold, shares)) for fold in folds]
+    tops = [_Top(*map(sum, zip(*at_share, strict=True))) for at_share in zip(*by_fold, strict=True)]
+    result = []
+    for above, below in pairwise(tops):
+        if weight := below.weight - above.weight:
+            means = (below.risk - above.risk) / weight, (below.positives - above.positives) / weight
+            result.append(Band(*(min(max(round(mean, _BAND_PLACES), 0.0), 1.0) for mean in means)))
+    return tuple(result)
 
 
 def _log_loss(segment: Segment) -> float:
@@ -103,14 +143,15 @@ def measure_risks(folds: Sequence[Sequence[Segment]], miss_cost: float) -> RiskM
     caught = sum(segment.positives for segment in segments if segment.is_flagged)
     false_alarms = sum(segment.negatives for segment in segments if segment.is_flagged)
     weight = positives + negatives
+    positives_at_the_top = sum(top.positives for fold in folds for top in _tops(fold, [_TOP_SHARE]))
     precision = _ratio(caught, caught + false_alarms)
     return RiskMeasures(
-        auc=_auc(folds),
+        auc=auc(folds),
         log_loss=sum(map(_log_loss, segments)) / weight,
         precision=precision,
         recall=_ratio(caught, positives),
         lift=None if precision is None else _ratio(precision * weight, positives),
-        top_decile_lift=_ratio(sum(map(_positives_at_the_top, folds)), _TOP_SHARE * positives),
+        top_decile_lift=_ratio(positives_at_the_top, _TOP_SHARE * positives),
         miss_cost=miss_cost,
         cost=(miss_cost * (positives - caught) + false_alarms) / weight,
         baseline_cost=min(miss_cost * positives, negatives) / weight,

@@ -6,7 +6,6 @@ from id3gen.errors import InputError, listed, quoted
 from id3gen.interface import option
 from id3gen.model.bare import BareModel
 from id3gen.model.columns import FALSE_WORDS, TRUE_WORDS
-from id3gen.model.measures import Segment
 from id3gen.model.schema import Schema
 from id3gen.model.tree import Classification
 from id3gen.model.values import Label, label_text
@@ -56,13 +55,9 @@ def known_risk(schema: Schema, value: Classification) -> float | None:
     return risk(schema, value)
 
 
-def segment_at(
-    model: BareModel, leaf: int | None, positive: Label, positives: float, negatives: float
-) -> Segment:
-    """Rows without an answer are not flagged, and have the root's risk, which is that of any row."""
-    value = model.nodes[0 if leaf is None else leaf].classification
-    is_flagged = model.label(leaf) == positive
-    return Segment(class_probability(model.schema, value, positive), is_flagged, positives, negatives)
+def risk_at(model: BareModel, leaf: int | None, positive: Label) -> float:
+    """Rows without an answer have the root's risk, which is that of any row."""
+    return class_probability(model.schema, model.nodes[0 if leaf is None else leaf].classification, positive)
 
 
 def find_label(text: str, labels: tuple[Label, ...], target: str) -> Label:

@@ -3,13 +3,24 @@
 from id3gen.errors import counted, quoted
 from id3gen.model.distributions import Distribution
 from id3gen.model.error_measures import ErrorMeasures
-from id3gen.model.measures import RiskMeasures
-from id3gen.model.stored import Count, Finite, Share, Stored
+from id3gen.model.measures import Band, RiskMeasures
+from id3gen.model.stored import Count, Finite, Share, Size, Stored
 from id3gen.text import percent
 
 OptionValue = str | int | float | bool | tuple[str, ...]
 IMPORTED = "scikit-learn"
 """The algorithm of a tree that id3gen did not learn."""
+NO_ANSWER = ""
+"""It stands for abstaining among the texts of labels, none of which is empty."""
+
+
+class SizeScore(Stored, frozen=True, array_like=True):
+    """Of the folds' trees, cut back to at most so many rules."""
+
+    rules: Count
+    score: Finite
+    """The accuracy or, for a number, R²."""
+    auc: Share | None = None
 
 
 class HeldOut(Stored, frozen=True, kw_only=True):
@@ -30,6 +41,11 @@ class HeldOut(Stored, frozen=True, kw_only=True):
     """The column whose latest rows were held out."""
     has_copies: bool = False
     """Whether rows that repeat each other were held out together."""
+    confusion: dict[str, dict[str, Count | Size]] = {}
+    """Rows by their true class and then by the answer, as texts. With weights, the mean row counts as 1."""
+    bands: tuple[Band, ...] = ()
+    """Without a positive class, they are about the probability of the label, and how often it was right."""
+    by_size: tuple[SizeScore, ...] = ()
 
     @property
     def method(self) -> str:

@@ -6,8 +6,8 @@ from typing import NamedTuple
 from id3gen.errors import InputError
 from id3gen.interface import option
 from id3gen.model.bare import BareModel
-from id3gen.model.measures import RiskMeasures, measure_risks
-from id3gen.model.probabilities import find_label, model_knows_every_class, needs_classes, segment_at
+from id3gen.model.measures import RiskMeasures, Segment, measure_risks
+from id3gen.model.probabilities import find_label, model_knows_every_class, needs_classes, risk_at
 from id3gen.model.values import Label, label_text
 from id3gen.options import above_zero
 
@@ -42,5 +42,8 @@ def measure(
     segments = []
     for (leaf, truth), rows in leaf_label_counts.items():
         positives = rows if truth == label_text(stakes.positive) else 0
-        segments.append(segment_at(model, leaf, stakes.positive, positives, rows - positives))
+        is_flagged = model.label(leaf) == stakes.positive
+        segments.append(
+            Segment(risk_at(model, leaf, stakes.positive), is_flagged, positives, rows - positives)
+        )
     return measure_risks([segments], stakes.miss_cost)

@@ -46,6 +46,10 @@ class SquaredError(Objective):
         result: Array = stats[_SUM] / (np.maximum(stats[_WEIGHT], 1) * self.scaling.grid.sum_scale)
         return result
 
+    def seen_means(self, stats: Array) -> Array:
+        """Of the numbers as the learner sees them."""
+        return self.scaling.grid.centre + self.scaling.grid.reach * self._mean_offsets(stats)
+
     def _in_variances(self, squared_offsets: Array) -> Array:
         return squared_offsets / (self.scaling.variance * self.unit)
 

@@ -33,7 +33,7 @@ class ErrorSums(NamedTuple):
     squared: float
 
 
-class _Deviations(NamedTuple):
+class Deviations(NamedTuple):
     """From the nodes' centres. The last three are weighted means."""
 
     rows: Array
@@ -43,14 +43,15 @@ class _Deviations(NamedTuple):
     squared: Array
 
 
-def _deviations(
+def deviations_of(
     counter: RowCounter, nodes: Sequence[TrainingNode], objective: Objective, centres: Array, extremes: Array
-) -> _Deviations:
+) -> Deviations:
+    """`extremes` are the nodes' lowest numbers, and their highest."""
     weight = objective.weight(stats_of(nodes))
     grids = [Grid.around(*each) for each in np.array([centres, *extremes, weight]).T.tolist()]
     rows, offsets, sizes, squares = counter.deviations(nodes, grids)
     _, reach, sum_scale, square_scale = np.array(grids).T
-    return _Deviations(
+    return Deviations(
         rows=rows,
         weight=weight,
         signed=offsets / sum_scale / weight * reach,
@@ -63,16 +64,13 @@ def summarise(counter: RowCounter, nodes: Sequence[TrainingNode], objective: Obj
     """Every node must have rows."""
     lowest, highest = extremes = counter.extremes(nodes)
     middles = (lowest + highest) / 2
-    found = _deviations(counter, nodes, objective, middles, extremes)
+    found = deviations_of(counter, nodes, objective, middles, extremes)
     variance = np.maximum(found.squared - found.signed**2, 0)
     return Summary(found.rows, found.weight, lowest, highest, middles + found.signed, variance)
 
 
-def errors_of(
-    counter: RowCounter, nodes: Sequence[TrainingNode], objective: Objective, answers: Array, extremes: Array
-) -> ErrorSums:
-    """If each node gives its answer. `extremes` are their lowest numbers, and their highest."""
-    found = _deviations(counter, nodes, objective, answers, extremes)
+def error_sums(found: Deviations) -> ErrorSums:
+    """If each node answers with its centre."""
     absolute, squared = (math.fsum(found.weight * each) for each in (found.absolute, found.squared))
     return ErrorSums(float(found.rows.sum()), float(found.weight.sum()), absolute, squared)
 
