@@ -47,7 +47,7 @@ def format_for(output: Path, offered: Sequence[str], asked: str | None = None) -
     if named is None:
         return asked or offered[0]
     if named not in offered:
-        raise _refusal(output, [_EXTENSIONS.get(each, [".txt"])[0] for each in offered])
+        raise _refusal(output, list(dict.fromkeys(_EXTENSIONS.get(each, [".txt"])[0] for each in offered)))
     # Markdown can hold a Mermaid diagram.
     if asked not in (None, named) and (asked, named) != ("mermaid", "markdown"):
         raise InputError(f"--format {asked} does not fit the extension of {output.name}.")

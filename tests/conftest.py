@@ -11,6 +11,7 @@ from pathlib import Path
 import pytest
 from bigquery import Evaluator
 
+import id3gen
 from id3gen.cli import app
 from id3gen.engines.connections import connect, local_spark
 from id3gen.targets import TARGETS
@@ -138,3 +139,25 @@ def write(tmp_path):
         return tmp_path / name
 
     return file
+
+
+AWKWARD = [
+    "<script>alert(1)</script>",
+    "a|b",
+    "\"q'",
+    "`x`",
+    "**b**",
+    "[l](u)",
+    "&lt;",
+    "\\N",
+    "@team",
+    "#1;",
+    "_i_",
+]
+
+
+@pytest.fixture
+def awkward(run):
+    table = {'<b>|"': AWKWARD, "<i>": [f"{text}!" for text in AWKWARD]}
+    id3gen.train(table, algorithm="id3", folds=0, categorical=list(table)).save("m.json")
+    return "m.json"

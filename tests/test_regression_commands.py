@@ -73,10 +73,10 @@ def test_diff_says_how_far_answers_move(run, write, model):
 
 
 def test_drawings_are_coloured_by_value(run, model):
-    lightest, darkest = "#fadc78", "#cd4632"
+    lightest, darkest = "#faebb4", "#cd4632"
     for text in (model.to_svg(), model.to_dot(), model.to_mermaid(), run("report", "m.json").out):
         assert lightest in text and darkest in text and "typically within" in text
-    assert re.search(rf"{darkest}.*\n.*\n.*\n.*>2[34]\d", model.to_svg())
+    assert re.search(rf"{darkest}.*\n.*>2[34]\d", model.to_svg())
 
 
 @pytest.mark.parametrize(

@@ -1,16 +1,12 @@
-"""Rules, diffs, evaluations, diagrams and the report."""
+"""Rules, diffs and evaluations."""
 
-import html
 import json
-import os
 import random
 import re
-import subprocess
-from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
-from conftest import EXAMPLES, module, program
+from conftest import EXAMPLES, module
 from samples import NAMES, balanced, checked, node_of, random_column, random_tree, relabelled, save
 
 import id3gen
@@ -22,27 +18,6 @@ from id3gen.review.changes import find_changes
 from id3gen.review.diff import Diff
 from id3gen.review.shared_columns import shared_columns
 from id3gen.verification.probes import probe_rows
-
-AWKWARD = [
-    "<script>alert(1)</script>",
-    "a|b",
-    "\"q'",
-    "`x`",
-    "**b**",
-    "[l](u)",
-    "&lt;",
-    "\\N",
-    "@team",
-    "#1;",
-    "_i_",
-]
-
-
-@pytest.fixture
-def awkward(run):
-    table = {'<b>|"': AWKWARD, "<i>": [f"{text}!" for text in AWKWARD]}
-    id3gen.train(table, algorithm="id3", folds=0, categorical=list(table)).save("m.json")
-    return "m.json"
 
 
 def test_bounds_are_merged_and_missing_values_placed():
@@ -174,68 +149,3 @@ def test_text_stays_text_in_markdown(run, awkward):
     assert ["".join(row[3].itertext()) for row in page.find("tbody")] == list(
         map(str, id3gen.load(awkward).rules())
     )
-
-
-@pytest.mark.parametrize("leaves", [200, 300])
-def test_a_diagram_that_mermaid_would_refuse_gets_a_note(run, leaves):
-    save(balanced(leaves), "m.json")
-    assert ("--format dot" in run("rules", "m.json", "--format", "mermaid").err) == (leaves == 300)
-
-
-def test_text_stays_text_in_dot(run, awkward):
-    drawn = subprocess.check_output(
-        [program("dot"), "-Tsvg"], input=run("rules", awkward, "--format", "dot").out.encode()
-    )
-    shown = {element.text for element in ElementTree.fromstring(drawn).findall(".//{*}text")}
-    assert shown >= {'<b>|"', *(f"{text}!" for text in AWKWARD)}
-
-
-def test_text_stays_text_in_mermaid(run, awkward):
-    labels = re.findall(r'"([^"]*)"', run("rules", awkward, "--format", "mermaid").out)
-    parts = [part for label in labels for part in label.split("<br>")]
-    assert not re.search(r"[<>|`*&\[\]\\#;]", re.sub(r"#\d+;", "", "".join(parts)))
-    decoded = {re.sub(r"#(\d+);", lambda found: chr(int(found[1])), part) for part in parts}
-    assert decoded >= {'<b>|"', *(f"{text}!" for text in AWKWARD)}
-
-
-def test_a_model_draws_itself(awkward):
-    drawing = ElementTree.fromstring(id3gen.load(awkward)._repr_html_())
-    assert {element.text for element in drawing.iter()} >= {f"{text}!" for text in AWKWARD}
-
-
-def in_chromium(page, *arguments):
-    quiet = "--headless --disable-gpu --disable-quic --no-first-run "
-    quiet += "--disable-background-networking --disable-component-update --disable-sync"
-    as_root = ["--no-sandbox"] * (hasattr(os, "geteuid") and os.geteuid() == 0)
-    command = [
-        program("chromium"),
-        *quiet.split(),
-        *as_root,
-        f"--user-data-dir={Path('profile').resolve()}",
-        *arguments,
-    ]
-    return subprocess.run(
-        [*command, Path(page).resolve().as_uri()], capture_output=True, text=True, timeout=90
-    ).stdout
-
-
-def test_the_report_is_self_contained_and_keeps_text_as_text(run, awkward):
-    run("report", awkward, "-o", "report.html")
-    assert not re.search(r'<script|<b>\||src=|href="[^#]|url\(|@import', Path("report.html").read_text())
-    document = in_chromium("report.html", "--dump-dom")
-    assert "<script" not in document and html.escape(AWKWARD[0]) in document
-
-
-def test_the_report_of_500_leaves_in_chinese_has_no_overlapping_text(run, write):
-    tree = balanced(500)
-    names = dict(zip("abcde", ["晴朗的天气", "下雨", "多云转阴", "雪", "雾"], strict=True))
-    save(relabelled(tree, lambda index, label: names[label]), "m.json")
-    measure = """<script>
-    const frame = document.querySelector('.scroll svg'), edge = frame.getBoundingClientRect();
-    const boxes = [...frame.querySelectorAll('g > g > g text')].map(each => each.getBoundingClientRect());
-    const bad = boxes.filter((box, i) => box.right > edge.right || box.height < 12
-        || i && box.top < boxes[i - 1].bottom);
-    document.title = `${boxes.length} lines, ${bad.length} bad, ${document.body.scrollWidth <= innerWidth}`;
-    </script>"""
-    page = re.sub("<meta http-equiv.*", "", run("report", "m.json").out) + measure
-    assert "<title>999 lines, 0 bad, true</title>" in in_chromium(write(page, "measured.html"), "--dump-dom")

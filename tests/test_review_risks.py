@@ -37,8 +37,7 @@ def test_without_a_positive_class_there_is_no_risk(run):
 
 
 def test_the_drawing_is_true_of_an_unlikely_label():
-    box = re.search(r'<title>x is c1: 4 rows, (.*?)</title><rect [^>]*opacity="(.*?)"', id3gen.report(LOANS))
-    assert box[1] == "bad with probability 25.0%" and float(box[2]) >= 0.2
+    assert "<title>x is c1; bad; 1 of 4 rows; risk 25.0%</title>" in id3gen.report(LOANS)
 
 
 @pytest.mark.parametrize(

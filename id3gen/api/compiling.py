@@ -118,7 +118,7 @@ def report(
 
     `command_for` gives the `command` of each language's code.
     """
-    from id3gen.review.report import page
+    from id3gen.review.report.page import page
 
     model, code = as_model(model), {}
     for lang in USUAL_LANGUAGES:

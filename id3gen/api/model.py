@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Protocol, Unpack, cast
+from typing import TYPE_CHECKING, Literal, Protocol, Unpack, cast
 
 from id3gen.api.keywords import Data, FileKeywords, FilePath, with_keywords
 from id3gen.errors import InputError, counted, quoted
@@ -21,6 +21,7 @@ from id3gen.model.rules import rules as rules_by_leaf
 from id3gen.model.values import Label, Prediction, Value, label_text
 from id3gen.options import FileOptions, options_from
 from id3gen.overwriting import check_output
+from id3gen.review.listings import sorted_rules
 
 if TYPE_CHECKING:
     from id3gen.score.router import Router
@@ -129,7 +130,7 @@ class Model(BareModel):
     def to_mermaid(self) -> str:
         from id3gen.review.diagrams import mermaid
 
-        return mermaid(self)
+        return mermaid(self).text
 
     def to_dot(self) -> str:
         from id3gen.review.diagrams import dot
@@ -145,7 +146,9 @@ class Model(BareModel):
         return f"<id3gen.Model {self.summary()}>"
 
     def _repr_html_(self) -> str:
-        return f'<div style="max-height: 600px; overflow: auto">{self.to_svg()}</div>'
+        from id3gen.review.drawing import top_of_tree, tree_svg
+
+        return f'<div style="overflow: auto">{tree_svg(self, top_of_tree(self))}</div>'
 
 
 class Estimator(Protocol):
@@ -178,8 +181,10 @@ def as_model(given: AnyModel) -> Model:
     )
 
 
-def rules(model: AnyModel) -> list[Rule]:
-    return as_model(model).rules()
+def rules(model: AnyModel, *, sort: Literal["rows", "risk"] | None = None) -> list[Rule]:
+    """With `sort`, the learned rules come by falling rows or risk. The overrides always stay first."""
+    model = as_model(model)
+    return model.rules() if sort is None else sorted_rules(model, model.rules(), sort)
 
 
 def open_for(models: list[Model], data: Data, options: Mapping[str, object]) -> "ScoringTable":

@@ -19,14 +19,16 @@ from id3gen.cli.parameters import (
     style_option,
 )
 from id3gen.cli.sources import is_model_file, model_from, regenerating_command, summarise
+from id3gen.errors import InputError
 from id3gen.extensions import format_for, is_markdown
 from id3gen.files import STANDARD_STREAM, write_files
 from id3gen.options import OUTPUTS, FileOptions, keywords_for
 from id3gen.overwriting import check_output
-from id3gen.review.diagrams import mermaid_note
-from id3gen.review.listings import rules_blocks
+from id3gen.review.diagrams import indented, mermaid
+from id3gen.review.listings import ORDERS, rules_blocks, rules_csv
 
-_RULE_STYLES = (*STYLES, "mermaid", "dot", "svg")
+_DRAWINGS = ("tree", "mermaid", "dot", "svg")
+_RULE_STYLES = (*STYLES, "csv", *_DRAWINGS)
 _OutputsOption = Annotated[
     str, typer.Option(help=f"Any of {', '.join(OUTPUTS)}, comma-separated.", metavar="LIST")
 ]
@@ -98,25 +100,40 @@ def diff(
 def rules(
     source: SourceArgument,
     style: Annotated[str | None, style_option(*_RULE_STYLES)] = None,
+    sort: Annotated[
+        str | None, typer.Option(help="Put the rules with the most first.", metavar="|".join(ORDERS))
+    ] = None,
     output: OutputOption = STANDARD_STREAM,
     **options: Any,
 ) -> None:
-    """List the rules, or draw the tree as Mermaid, Graphviz DOT or SVG."""
+    """List the rules, or draw the tree as text, Mermaid, Graphviz DOT or SVG."""
     check_output(output, [source])
     style = format_for(output, _RULE_STYLES, style)
+    if sort is not None and style in _DRAWINGS:
+        raise InputError(f"--sort is for a list of rules, and --format {style} draws the tree.")
     model = model_from(source, options)
-    if style == "mermaid":
-        diagram = model.to_mermaid()
-        put(f"```mermaid\n{diagram}```\n" if is_markdown(output) else diagram, output)
-        tell(mermaid_note(diagram))
-    elif style == "dot":
-        put(model.to_dot(), output)
-    elif style == "svg":
-        put(model.to_svg(), output)
+    if style in _DRAWINGS:
+        _draw(model, style, output)
     else:
-        listed = model.rules()
-        show(style, lambda: rules_blocks(model, listed), lambda: [rule.fields() for rule in listed], output)
+        listed = id3gen.rules(model, sort=sort)  # type: ignore[arg-type]
+        if style == "csv":
+            put(rules_csv(model, listed), output)
+        else:
+            show(
+                style, lambda: rules_blocks(model, listed), lambda: [rule.fields() for rule in listed], output
+            )
     summarise(model, source)
+
+
+def _draw(model: id3gen.Model, style: str, output: Path) -> None:
+    if style == "mermaid":
+        diagram, note = mermaid(model)
+        put(f"```mermaid\n{diagram}```\n" if is_markdown(output) else diagram, output)
+        tell(note)
+    elif style == "tree":
+        put(indented(model), output)
+    else:
+        put(model.to_dot() if style == "dot" else model.to_svg(), output)
 
 
 def report(

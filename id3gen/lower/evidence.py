@@ -7,7 +7,7 @@ from id3gen.model.bare import BareModel
 from id3gen.model.values import Label, label_text
 
 
-def _rows_of_class(model: BareModel, leaf: int, label: Label) -> int | None:
+def rows_of_class(model: BareModel, leaf: int, label: Label) -> int | None:
     """Real rows, where the leaf's evidence tells them."""
     node = model.nodes[leaf]
     evidence = node.evidence
@@ -59,7 +59,7 @@ class Comments:
         all_rows = counted(evidence.rows, "row")
         counts = []
         for label in self._classes:
-            by_leaf = [_rows_of_class(self._model, leaf, label) for leaf in leaves]
+            by_leaf = [rows_of_class(self._model, leaf, label) for leaf in leaves]
             if None in by_leaf:
                 self._lacks_a_count = True
                 return all_rows

@@ -57,6 +57,14 @@ def _way_to_no_answer(model: BareModel, values: Mapping[str, Value]) -> list[Con
     return [condition for condition in region.values() if not is_everything(condition)]
 
 
+def chances(model: BareModel, rule: Rule) -> list[str]:
+    """A sentence on the rule's risk or probability. A number has none."""
+    positive = model.schema.positive
+    if positive is not None and rule.risk is not None:
+        return [f"The risk of {spoken(positive)} is {percent(rule.risk)}."]
+    return [] if rule.probability is None else [f"Its probability is {percent(rule.probability)}."]
+
+
 @dataclass(frozen=True)
 class Explanation:
     model: BareModel
@@ -77,13 +85,7 @@ class Explanation:
             return f"There is no answer for {target}, because no training row was like this one: {tests}."
         answer = f"{target} is {spoken(self.rule.label)}"
         verdict = f"{answer} because {tests}." if tests else f"{answer} for every row that reaches the tree."
-        return " ".join([verdict, *self._chances(self.rule), self._support(self.rule)])
-
-    def _chances(self, rule: Rule) -> list[str]:
-        positive = self.model.schema.positive
-        if positive is not None and rule.risk is not None:
-            return [f"The risk of {spoken(positive)} is {percent(rule.risk)}."]
-        return [] if rule.probability is None else [f"Its probability is {percent(rule.probability)}."]
+        return " ".join([verdict, *chances(self.model, self.rule), self._support(self.rule)])
 
     @staticmethod
     def _support(rule: Rule) -> str:

@@ -1,118 +1,105 @@
-"""The tree as Mermaid and as Graphviz DOT."""
+"""The tree as indented text, as Mermaid and as Graphviz DOT."""
 
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Sequence
+from typing import NamedTuple
 
-from id3gen.interface import option
+from id3gen.errors import counted
 from id3gen.model.bare import BareModel
-from id3gen.model.branches import branches
-from id3gen.model.mentions import mentions
-from id3gen.model.sentences import describe, spoken
-from id3gen.model.values import label_text
 from id3gen.review.colours import colours
+from id3gen.review.outline import Box, Outliner, folded_rules, largest_that_fits
 from id3gen.text import shortened, visible
 
 _MERMAID_CHARACTERS, _MERMAID_ARROWS = 50_000, 500
+"""Its settings `maxTextSize` and `maxEdges`, which a diagram cannot change."""
 _LONGEST_TEXT = 200
 _MERMAID_MARKUP = re.compile(r"[^\w ,.()=+-]|(?<!\w)_|_(?!\w)|^[-+]|(?<=\d)[.)](?= )")
 
 
-@dataclass(frozen=True)
-class Branch:
-    """A node, with the way to it."""
-
-    index: int
-    parent: int | None
-    depth: int
-    condition: str
-
-
-def outline(model: BareModel) -> Iterator[Branch]:
-    stack, mentioned = [Branch(0, None, 0, "")], mentions(model)
-    while stack:
-        here = stack.pop()
-        yield here
-        if model.tree.nodes[here.index].split:
-            for condition, child in reversed(branches(model, here.index)):
-                if child is not None:
-                    text = describe(condition, model.schema.column[condition.column], mentioned)
-                    stack.append(Branch(child, here.index, here.depth + 1, text))
+def indented(model: BareModel) -> str:
+    boxes = Outliner(model).boxes()
+    last_child = {box.parent: place for place, box in enumerate(boxes)}
+    lines: list[str] = []
+    margins: list[str] = []
+    for place, box in enumerate(boxes):
+        is_last = last_child[box.parent] == place
+        text = (box.condition or "all rows") + (f" → {box.title}" if box.leaves else "")
+        if box.details:
+            text += f" ({'; '.join(box.details)})"
+        if box.parent is None:
+            lines.append(visible(text))
+            margins.append("")
+        else:
+            lines.append(margins[box.parent] + ("└── " if is_last else "├── ") + visible(text))
+            margins.append(margins[box.parent] + ("    " if is_last else "│   "))
+    return "\n".join(lines) + "\n"
 
 
-def _box_lines(model: BareModel, branch: Branch) -> list[str]:
-    node = model.tree.nodes[branch.index]
-    if node.split:
-        lines = [node.split.column]
-    elif node.evidence:
-        lines = [label_text(node.label), str(node.evidence)]
-    else:
-        lines = [label_text(node.label)]
+def _short(*lines: str) -> list[str]:
     return [shortened(visible(line), _LONGEST_TEXT) for line in lines]
 
 
-def _arrow_text(model: BareModel, branch: Branch) -> str:
-    """The condition without its column, which the box above shows."""
-    split = model.tree.nodes[branch.parent or 0].split
-    assert split
-    return shortened(branch.condition.removeprefix(spoken(split.column) + " "), _LONGEST_TEXT)
-
-
-def _leaf_colours(model: BareModel) -> dict[int, str]:
-    """Only numbers get one, since they are harder to compare at a glance than labels are."""
+def _fills(model: BareModel, boxes: Sequence[Box]) -> dict[int, str]:
+    """By place. Only numbers get one, since they are harder to compare at a glance than labels are."""
     if not model.schema.predicts_numbers:
         return {}
     colour_of = colours(model)
-    return {leaf: colour_of[model.tree.nodes[leaf].label] for leaf in model.tree.leaves}
+    return {place: colour_of[box.leaves[0]] for place, box in enumerate(boxes) if len(box.leaves) == 1}
 
 
-def _mermaid_text(lines: list[str]) -> str:
-    coded = (_MERMAID_MARKUP.sub(lambda found: f"#{ord(found[0])};", line) for line in lines)
+def _mermaid_text(*lines: str) -> str:
+    coded = (_MERMAID_MARKUP.sub(lambda found: f"#{ord(found[0])};", line) for line in _short(*lines))
     return '"' + "<br>".join(coded) + '"'
 
 
-def mermaid(model: BareModel) -> str:
-    result = ["flowchart TD"]
-    for branch in outline(model):
-        text = _mermaid_text(_box_lines(model, branch))
-        box = (
-            f"n{branch.index}[{text}]"
-            if model.tree.nodes[branch.index].split
-            else f"n{branch.index}([{text}])"
+class Mermaid(NamedTuple):
+    text: str
+    note: str
+    """What was folded, if anything was. The text has it as a comment."""
+
+
+def _mermaid(model: BareModel, boxes: Sequence[Box]) -> Mermaid:
+    lines, note = ["flowchart TD"], ""
+    if folded := folded_rules(boxes):
+        note = (
+            f"Mermaid draws at most {_MERMAID_ARROWS} arrows and {_MERMAID_CHARACTERS:,} characters, so "
+            f"{folded:,} of the {counted(len(model.leaves), 'rule')}, in the smallest branches, are folded "
+            "into boxes that count them. The formats dot, svg and tree show every rule."
         )
-        if branch.parent is not None:
-            box = f"n{branch.parent} -->|{_mermaid_text([_arrow_text(model, branch)])}| {box}"
-        result.append(f"    {box}")
-    result += [f"    style n{leaf} fill:{colour},color:#000" for leaf, colour in _leaf_colours(model).items()]
-    return "\n".join(result) + "\n"
+        lines.append(f"    %% {note}")
+    for place, box in enumerate(boxes):
+        text = _mermaid_text(box.title, *box.details)
+        line = f"n{place}([{text}])" if len(box.leaves) == 1 else f"n{place}[{text}]"
+        if box.parent is not None:
+            line = f"n{box.parent} -->|{_mermaid_text(box.arrow)}| {line}"
+        lines.append(f"    {line}")
+    lines += [f"    style n{place} fill:{fill},color:#000" for place, fill in _fills(model, boxes).items()]
+    return Mermaid("\n".join(lines) + "\n", note)
 
 
-def mermaid_note(diagram: str) -> str:
-    """Says so if Mermaid, with its usual settings, would refuse to draw it."""
-    if len(diagram) <= _MERMAID_CHARACTERS and diagram.count(" -->|") <= _MERMAID_ARROWS:
-        return ""
-    return (
-        f"Mermaid draws at most {_MERMAID_CHARACTERS:,} characters and {_MERMAID_ARROWS} arrows, and this "
-        f"tree has more. Use {option('format', 'dot')}, or train with {option('max_rules')}."
-    )
+def mermaid(model: BareModel) -> Mermaid:
+    def fits(boxes: list[Box]) -> bool:
+        # JavaScript counts a text in units of 16 bits.
+        characters = len(_mermaid(model, boxes).text.encode("utf-16-le")) // 2
+        return len(boxes) - 1 <= _MERMAID_ARROWS and characters <= _MERMAID_CHARACTERS
+
+    return _mermaid(model, largest_that_fits(Outliner(model), _MERMAID_ARROWS + 1, fits))
 
 
-def _dot_text(lines: list[str]) -> str:
+def _dot_text(*lines: str) -> str:
     # Graphviz decodes HTML entities even in plain labels.
-    escaped = (re.sub(r'["\\]', r"\\\g<0>", line).replace("&", "&amp;") for line in lines)
+    escaped = (re.sub(r'["\\]', r"\\\g<0>", line).replace("&", "&amp;") for line in _short(*lines))
     return '"' + "\\n".join(escaped) + '"'
 
 
 def dot(model: BareModel) -> str:
-    result = ["digraph tree {", "    node [shape=box];"]
-    fills = _leaf_colours(model)
-    for branch in outline(model):
-        style = "" if model.tree.nodes[branch.index].split else ", style=rounded"
-        if branch.index in fills:
-            style = f', style="rounded,filled", fillcolor="{fills[branch.index]}"'
-        result.append(f"    n{branch.index} [label={_dot_text(_box_lines(model, branch))}{style}];")
-        if branch.parent is not None:
-            result.append(
-                f"    n{branch.parent} -> n{branch.index} [label={_dot_text([_arrow_text(model, branch)])}];"
-            )
-    return "\n".join([*result, "}"]) + "\n"
+    lines, boxes = ["digraph tree {", "    node [shape=box];"], Outliner(model).boxes()
+    fills = _fills(model, boxes)
+    for place, box in enumerate(boxes):
+        style = ", style=rounded" if box.leaves else ""
+        if place in fills:
+            style = f', style="rounded,filled", fillcolor="{fills[place]}"'
+        lines.append(f"    n{place} [label={_dot_text(box.title, *box.details)}{style}];")
+        if box.parent is not None:
+            lines.append(f"    n{box.parent} -> n{place} [label={_dot_text(box.arrow)}];")
+    return "\n".join([*lines, "}"]) + "\n"

@@ -1,142 +1,126 @@
-"""The tree as SVG: an overview in which width is rows, and an outline with a line for every node."""
+"""The tree as SVG, with its root at the top. Sizes are in pixels."""
 
-import html
-import math
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from id3gen.errors import counted
+from markupsafe import Markup
+
 from id3gen.model.bare import BareModel
-from id3gen.model.rules import Rule, rules
-from id3gen.model.tree import Classification, Tree
-from id3gen.model.values import label_text
-from id3gen.review.blocks import figure
 from id3gen.review.colours import colours
-from id3gen.review.diagrams import Branch, outline
-from id3gen.review.listings import fit_text
-from id3gen.targets.code import Code, render
-from id3gen.text import percent, shortened, visible, width
+from id3gen.review.markup import render_markup
+from id3gen.review.outline import Box, Outliner, largest_that_fits
+from id3gen.text import visible, width
 
-_OPACITY_OF_NUMBERS = 0.65
-# Sizes are in pixels.
-_LINE, _INDENT, _LETTER, _MARGIN, _LONGEST_BAR = 24, 20, 8, 150, 70
-_OVERVIEW_WIDTH, _OVERVIEW_LETTER, _OVERVIEW_DEPTH = 1000, 7.3, 8
-
-
-class _Line(NamedTuple):
-    node: Code
-    x: Code
-    y: Code
-    elbow: Code | None
-    bar: Code
-    rows: Code
-    colour: Code
-    condition: Code
-    title: Code
-    answer: Code
-    evidence: Code
-    rule: Code | None
-    right_edge: int
+_SLOT, _BOX_WIDTH, _LINE, _PADDING = 136, 128, 14, 6
+_COLUMNS = 19
+"""Of text, in a box or on an arrow."""
+_TITLE_LINES, _DETAIL_LINES, _ARROW_LINES = 2, 2, 3
+_TOP_ENDS = 8
+"""The top of a tree has so many boxes side by side, which fill a page."""
 
 
-class _Box(NamedTuple):
-    node: Code
-    x: Code
-    y: Code
-    width: Code
-    colour: Code
-    opacity: Code
-    caption: Code
-    title: Code
+class _Texts(NamedTuple):
+    """Each as lines."""
+
+    title: list[str]
+    details: list[str]
+    arrow: list[str]
+
+    @property
+    def height(self) -> int:
+        """Of the box."""
+        return (len(self.title) + len(self.details)) * _LINE + 2 * _PADDING
 
 
-class Overview(NamedTuple):
-    boxes: list[_Box]
-    height: Code
+class _Placed(NamedTuple):
+    box: Box
+    texts: _Texts
+    x: float
+    """Of its middle."""
+    y: int
+    colour: str | None
+    way: str
+    """The SVG path from its parent."""
 
 
-def text(value: object) -> Code:
-    return Code(html.escape(visible(str(value))))
+def _wrapped(text: str, most_lines: int) -> list[str]:
+    """By the columns that characters take, which `textwrap` does not know."""
+    lines = [""]
+    for word in visible(text).split(" "):
+        if lines[-1] and width(f"{lines[-1]} {word}") > _COLUMNS >= width(word):
+            lines.append("")
+        for character in f" {word}" if lines[-1] else word:
+            if width(lines[-1] + character) > _COLUMNS:
+                lines.append("")
+            lines[-1] += character
+        if len(lines) > most_lines:
+            return [*lines[: most_lines - 1], lines[most_lines - 1][: _COLUMNS - 1] + "…"]
+    return lines
 
 
-def _share_of_rows(tree: Tree, index: int) -> float:
-    """0 where it is not known."""
-    own, whole = tree.nodes[index].evidence, tree.nodes[0].evidence
-    return own.rows / whole.rows if own and whole and whole.rows else 0
-
-
-def _fit_in_words(rule: Rule) -> str:
-    if rule.typical_error is None:
-        return f"{fit_text(rule)} correct"
-    return f"typically within {fit_text(rule)}" if rule.typical_error else "exact"
-
-
-def _line(tree: Tree, branch: Branch, rule: Rule | None, colour: Code) -> _Line:
-    evidence = tree.nodes[branch.index].evidence
-    x, y = _MARGIN + branch.depth * _INDENT, branch.index * _LINE + 16
-    condition, answer, remark = shortened(branch.condition or "all rows", 90), "", ""
-    if rule:
-        answer = shortened(visible(label_text(rule.label)), 60)
-        remark = f"{_fit_in_words(rule)} · {rule.id}" if evidence else rule.id
-    elbow = None
-    if branch.parent is not None:
-        elbow = Code(f"M{x - _INDENT} {branch.parent * _LINE + 21}V{y}h{_INDENT - 5}")
-    return _Line(
-        node=Code(branch.index),
-        x=Code(x),
-        y=Code(y),
-        elbow=elbow,
-        bar=Code(f"{max(1, _LONGEST_BAR * math.sqrt(_share_of_rows(tree, branch.index))):.1f}"),
-        rows=Code(figure(evidence.rows if evidence else None)),
-        colour=colour,
-        condition=text(condition),
-        title=text(branch.condition),
-        answer=text(answer),
-        evidence=text(remark),
-        rule=Code(rule.id) if rule else None,
-        right_edge=x + _LETTER * width(f"{condition} → {answer}  {remark}") + 40,
+def _texts(box: Box) -> _Texts:
+    details = [line for text in box.details for line in _wrapped(text, _DETAIL_LINES)]
+    return _Texts(
+        _wrapped(box.title, _TITLE_LINES), details, _wrapped(box.arrow, _ARROW_LINES) if box.arrow else []
     )
 
 
-def tree_svg(model: BareModel, *, linked: bool = False) -> Code:
-    """With `linked`, leaves point to the rules of the report around the drawing."""
-    tree, colour_of, rule_of = model.tree, colours(model), rules(model)
-    lines = [
-        _line(tree, branch, rule_of.get(branch.index), colour_of[tree.nodes[branch.index].label])
-        for branch in outline(model)
-    ]
-    size = {"width": Code(max(line.right_edge for line in lines)), "height": Code(len(lines) * _LINE + 8)}
-    return Code(render("tree.jinja", lines=lines, linked=linked, **size))
+def _middles(boxes: Sequence[Box]) -> list[float]:
+    """The last box of each path has a slot of its own, and any other is centred over its children."""
+    middles, ends = [0.0] * len(boxes), [place for place, box in enumerate(boxes) if box.leaves]
+    for slot, place in enumerate(ends):
+        middles[place] = (slot + 0.5) * _SLOT
+    below: list[list[float]] = [[] for _ in boxes]
+    for place, box in reversed(list(enumerate(boxes))):
+        if below[place]:
+            middles[place] = (min(below[place]) + max(below[place])) / 2
+        if box.parent is not None:
+            below[box.parent].append(middles[place])
+    return middles
 
 
-def overview(model: BareModel) -> Overview:
-    """Nodes without evidence have no width, and so no box."""
-    colour_of, boxes, deepest = colours(model), [], 0
-    next_x: dict[int | None, float] = {None: 0.0}
-    for branch in outline(model):
-        node = model.tree.nodes[branch.index]
-        x, size = next_x[branch.parent], _OVERVIEW_WIDTH * _share_of_rows(model.tree, branch.index)
-        next_x[branch.index], next_x[branch.parent] = x, x + size
-        if branch.depth > _OVERVIEW_DEPTH or size < 1 or not node.evidence:
-            continue
-        deepest = max(deepest, branch.depth)
-        caption, label = branch.condition or "all rows", node.label
-        letters = int((size - 8) / _OVERVIEW_LETTER * len(caption) / width(caption))
-        answer, opacity = label_text(label), _OPACITY_OF_NUMBERS
-        if isinstance(node.value, Classification):
-            # A cost can give a node the label of a few of its rows, so the title does not say "mostly".
-            answer += f" with probability {percent(node.value.probability)}"
-            opacity = 0.2 + 0.4 * node.value.probability**2
-        title = f"{shortened(caption, 300)}: {counted(node.evidence.rows, 'row')}, {answer}"
-        boxes.append(
-            _Box(
-                node=Code(branch.index),
-                x=Code(f"{x:.1f}"),
-                y=Code(branch.depth * _LINE),
-                width=Code(f"{size:.1f}"),
-                colour=colour_of[label],
-                opacity=Code(f"{opacity:.2f}"),
-                caption=text(shortened(caption, letters) if letters > 4 else ""),
-                title=text(title),
-            )
-        )
-    return Overview(boxes, Code((deepest + 1) * _LINE))
+def _tallest(boxes: Sequence[Box], heights: Iterable[int]) -> list[int]:
+    """At each depth."""
+    tallest = [0] * (1 + max(box.depth for box in boxes))
+    for box, height in zip(boxes, heights, strict=True):
+        tallest[box.depth] = max(tallest[box.depth], height)
+    return tallest
+
+
+def _placed(model: BareModel, boxes: Sequence[Box]) -> list[_Placed]:
+    texts, colour_of = list(map(_texts, boxes)), colours(model)
+    tallest_box = _tallest(boxes, (each.height for each in texts))
+    tallest_arrow = _tallest(boxes, (len(each.arrow) * _LINE for each in texts))
+    tops = [_PADDING]
+    for depth in range(1, len(tallest_box)):
+        tops.append(tops[-1] + tallest_box[depth - 1] + tallest_arrow[depth] + 3 * _LINE)
+    placed: list[_Placed] = []
+    for box, text, x in zip(boxes, texts, _middles(boxes), strict=True):
+        way, top = "", tops[box.depth]
+        if box.parent is not None:
+            above, fork = placed[box.parent], tops[box.depth - 1] + tallest_box[box.depth - 1] + _LINE
+            way = f"M{above.x} {above.y + above.texts.height}V{fork}H{x}V{top}"
+        colour = colour_of[box.node] if box.leaves and box.node is not None else None
+        placed.append(_Placed(box, text, x, top, colour, way))
+    return placed
+
+
+def top_of_tree(model: BareModel) -> list[Box]:
+    def fits(boxes: list[Box]) -> bool:
+        return sum(bool(box.leaves) for box in boxes) <= _TOP_ENDS
+
+    return largest_that_fits(Outliner(model, level_by_level=True), 2 * _TOP_ENDS, fits)
+
+
+def tree_svg(model: BareModel, boxes: Sequence[Box] | None = None) -> Markup:
+    """Without `boxes`, it is the whole tree."""
+    placed = _placed(model, boxes or Outliner(model).boxes())
+    return render_markup(
+        "tree.jinja",
+        placed=placed,
+        width=_SLOT * sum(bool(each.box.leaves) for each in placed),
+        height=max(each.y + each.texts.height for each in placed) + _PADDING,
+        box_width=_BOX_WIDTH,
+        line=_LINE,
+        padding=_PADDING,
+    )

@@ -12,6 +12,7 @@ from id3gen.model.bare import BareModel
 from id3gen.model.rules import Rule, rules
 from id3gen.model.values import label_text
 from id3gen.review.blocks import LONGEST_SHOWN, MOST_SHOWN, Block, Findings, Grid, answer_text
+from id3gen.review.confusion import confusion_grid
 from id3gen.review.risks import Stakes, measure
 from id3gen.text import percent, shortened
 
@@ -137,7 +138,7 @@ class Evaluation(Findings):
             self._headline(),
             *self._risk_blocks(),
             class_grid,
-            self._confusion_grid(),
+            confusion_grid(self.confusion, self.labels),
             *self._worse_blocks(),
         ]
 
@@ -159,20 +160,6 @@ class Evaluation(Findings):
         if self.abstained:
             line += " A row with no answer counts as not flagged, and has the risk of an average row."
         return [line]
-
-    def _confusion_grid(self) -> Grid:
-        answers: list[str | None] = [*self.labels, None] if self.abstained else [*self.labels]
-        if len(answers) <= MOST_SHOWN:
-            rows = [
-                (truth, *(f"{self.confusion[truth, each]:,}" for each in answers)) for truth in self.labels
-            ]
-            return Grid(("actual, then predicted", *map(answer_text, answers)), rows)
-        mistakes = [
-            (f"{count:,}", answer_text(truth), answer_text(answer))
-            for (truth, answer), count in self.confusion.most_common()
-            if truth != answer
-        ]
-        return Grid(("rows", "actual", "most often mistaken for"), mistakes[:MOST_SHOWN])
 
     def _worse_blocks(self) -> list[Block]:
         shown = [

@@ -2,8 +2,12 @@
 
 from collections.abc import Iterable, Sequence
 
+from id3gen import csv_text
+from id3gen.errors import unknown
+from id3gen.interface import option
 from id3gen.model.bare import BareModel
 from id3gen.model.mentions import general_rule
+from id3gen.model.probabilities import needs_classes, risk
 from id3gen.model.rules import Rule
 from id3gen.model.seals import edited_leaves
 from id3gen.model.tree import ERROR_DIGITS
@@ -11,6 +15,7 @@ from id3gen.review.blocks import Block, Grid, figure
 from id3gen.review.overrides import idle_override_notes
 from id3gen.text import approximate, percent
 
+ORDERS = ("rows", "risk")
 EDITED_NOTE = (
     "The model file was edited by hand, so the counts and figures that the edit affects are not shown."
 )
@@ -46,6 +51,24 @@ def rules_blocks(model: BareModel, rules: Sequence[Rule]) -> list[Block]:
     if len(model.tree.leaves) > 1:
         blocks.append(general_rule(model))
     return blocks
+
+
+def sorted_rules(model: BareModel, rules: Sequence[Rule], order: str) -> list[Rule]:
+    if order not in ORDERS:
+        raise unknown("order", order, ORDERS)
+    if order == "risk":
+        if model.schema.predicts_numbers:
+            raise needs_classes(option("sort", order), model.schema.target)
+        risk(model.schema, model.nodes[0].classification)  # It says why, if there is none.
+    overrides, learned = rules[: len(model.overrides)], rules[len(model.overrides) :]
+    return [*overrides, *sorted(learned, key=lambda rule: -(getattr(rule, order) or 0))]
+
+
+def rules_csv(model: BareModel, rules: Sequence[Rule]) -> str:
+    measures = ["typical_error"] if model.schema.predicts_numbers else ["correct", "probability", "risk"]
+    names = ["id", "label", "rows", *measures, "when"]
+    lines = (csv_text.answer_cells(getattr(rule, name) for name in names) for rule in rules)
+    return "".join(map(csv_text.line, [names, *lines]))
 
 
 def gains_grid(gains: Iterable[tuple[str, float]], *, of_number: bool) -> Grid:
