@@ -4,6 +4,7 @@ import importlib
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from id3gen.api.building import Build, build
     from id3gen.api.compiling import compile, compile_files, report
     from id3gen.api.importing import from_sklearn
     from id3gen.api.model import Model, load, rules
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
 else:
     # Each name loads when it is asked for, so that the command line can catch Ctrl-C from its start.
     _NAMES_OF_MODULE = {
+        "id3gen.api.building": ("Build", "build"),
         "id3gen.api.compiling": ("compile", "compile_files", "report"),
         "id3gen.api.importing": ("from_sklearn",),
         "id3gen.api.model": ("Model", "load", "rules"),
@@ -50,6 +52,7 @@ else:
 
 
 __all__ = [
+    "Build",
     "DataWarning",
     "Diff",
     "Drift",
@@ -61,6 +64,7 @@ __all__ = [
     "Predictions",
     "Rule",
     "Verification",
+    "build",
     "compile",
     "compile_files",
     "diff",

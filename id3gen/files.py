@@ -25,6 +25,19 @@ def check_readable(path: Path) -> None:
         raise InputError(f"Cannot read {path}: {error.strerror}.") from error
 
 
+def read_text(path: Path, what: str, most_characters: int) -> str:
+    try:
+        with path.open(encoding="utf-8-sig") as file:
+            text = file.read(most_characters + 1)
+    except OSError as error:
+        raise InputError(f"Cannot read the {what} {path}: {error.strerror}.") from error
+    except UnicodeError:
+        raise InputError(f"The {what} {path} is not UTF-8 text.") from None
+    if len(text) > most_characters:
+        raise InputError(f"The {what} {path} is over the limit of {most_characters:,} characters.")
+    return text
+
+
 def _descriptor(path: Path) -> int | None:
     """The open file descriptor that the path stands for, as /dev/stdout stands for 1."""
     descriptors, seen = os.path.realpath("/dev/fd"), set()

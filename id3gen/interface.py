@@ -4,23 +4,33 @@ import inspect
 import shlex
 import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
 
 from id3gen.errors import DataWarning
-from id3gen.text import plain_number
+from id3gen.text import json_text, plain_number
 
 _is_command_line = ContextVar("is_command_line", default=False)
+_names_keys = ContextVar("names_keys", default=False)
 
 
 @contextmanager
-def command_line() -> Iterator[None]:
-    """Messages that are worded inside this name flags."""
-    token = _is_command_line.set(True)
+def _switched_on(switch: ContextVar[bool]) -> Iterator[None]:
+    token = switch.set(True)
     try:
         yield
     finally:
-        _is_command_line.reset(token)
+        switch.reset(token)
+
+
+def command_line() -> AbstractContextManager[None]:
+    """Messages that are worded inside this name flags."""
+    return _switched_on(_is_command_line)
+
+
+def naming_keys() -> AbstractContextManager[None]:
+    """Messages that are worded inside this name the keys of `id3gen.toml`."""
+    return _switched_on(_names_keys)
 
 
 def warn(note: str) -> None:
@@ -40,12 +50,13 @@ def flag(name: str) -> str:
 
 def option(name: str, *values: str | int | float) -> str:
     """`--decimal comma` or `decimal='comma'`. Several values repeat the flag, and True is a bare flag."""
-    if _is_command_line.get():
+    if _is_command_line.get() and not _names_keys.get():
         texts = [str(value) for value in values if value is not True]
         return " ".join(f"{flag(name)} {shlex.quote(text)}" for text in texts) or flag(name)
     if not values:
         return f"`{name}`"
-    return f"{name}={values[0] if len(values) == 1 else list(values)!r}"
+    value = values[0] if len(values) == 1 else list(values)
+    return f"`{name} = {json_text(value)}`" if _names_keys.get() else f"{name}={value!r}"
 
 
 def option_with(name: str, value: str | int | float | tuple[str, ...]) -> str:

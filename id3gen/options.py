@@ -68,7 +68,7 @@ def _checked(declared: Field[Any], value: object) -> object:
             raise InputError(f"{option(declared.name)} is True or False, not {value!r}.")
         return bool(value)
     if kind is int:
-        if not isinstance(value, Integral) or int(value) < least:
+        if not isinstance(value, Integral) or isinstance(value, bool) or int(value) < least:
             raise InputError(f"{option(declared.name)} needs a whole number, {least} or more.")
         return int(value)
     if kind is float:

@@ -118,9 +118,9 @@ def test_an_absent_extra_gives_the_install_command(run, monkeypatch):
 
 
 def test_templates_refuse_text_that_was_not_spelled():
-    assert "<svg" in render("tree.jinja", lines=[], width=Code(1), height=Code(1))
+    assert "// ok" in render("typed_opening.jinja", source={"banner": [], "header": [Code("// ok")]})
     with pytest.raises(TypeError, match="not spelled"):
-        render("tree.jinja", lines=[], width="1", height=Code(1))
+        render("typed_opening.jinja", source={"banner": [], "header": ["// ok"]})
 
 
 def on_a_terminal(*arguments, interrupt_at=None):

@@ -70,7 +70,7 @@ def test_the_readme_shows_the_real_output(run):
         assert shown[lang] in run("compile", EXAMPLES / "loan.csv", "--lang", lang).out
 
 
-NOT_CHECKED_ALONE = (".csv", ".md", ".jinja", ".c", "")
+NOT_CHECKED_ALONE = (".csv", ".md", ".jinja", ".c", ".toml", "")
 
 
 @pytest.mark.parametrize(

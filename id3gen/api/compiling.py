@@ -15,6 +15,7 @@ from id3gen.api.keywords import (
 from id3gen.api.model import AnyModel, as_model
 from id3gen.api.scoring import evaluate
 from id3gen.errors import InputError
+from id3gen.files import read_text
 from id3gen.interface import option
 from id3gen.limits import MAX_TEXT_FILE_CHARACTERS
 from id3gen.options import CodeOptions, options_from
@@ -30,18 +31,7 @@ from id3gen.targets import (
 
 
 def _read_text(path: str | None, what: str) -> str:
-    if not path:
-        return ""
-    try:
-        with open(path, encoding="utf-8-sig") as file:
-            text = file.read(MAX_TEXT_FILE_CHARACTERS + 1)
-    except OSError as error:
-        raise InputError(f"Cannot read the {what} {path}: {error.strerror}.") from error
-    except UnicodeError:
-        raise InputError(f"The {what} {path} is not UTF-8 text.") from None
-    if len(text) > MAX_TEXT_FILE_CHARACTERS:
-        raise InputError(f"The {what} {path} is over the limit of {MAX_TEXT_FILE_CHARACTERS:,} characters.")
-    return text
+    return read_text(Path(path), what, MAX_TEXT_FILE_CHARACTERS) if path else ""
 
 
 def _for_database(options: CodeOptions, lang: str, db: str) -> tuple[CodeOptions, list[StoredColumn]]:

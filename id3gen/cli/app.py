@@ -2,7 +2,7 @@
 
 import typer
 
-from id3gen.cli import compiling, learning, reviewing, watching
+from id3gen.cli import building, compiling, learning, reviewing, watching
 from id3gen.cli.console import tell
 from id3gen.cli.parameters import Command
 from id3gen.errors import InputError
@@ -12,6 +12,7 @@ from id3gen.options import TRAINING_OPTIONS, CodeOptions, ColumnOptions, EngineO
 COMMANDS = {
     "compile": Command(compiling.compile, (CodeOptions, *TRAINING_OPTIONS)),
     "train": Command(learning.train, TRAINING_OPTIONS),
+    "build": Command(building.build, ()),
     "predict": Command(reviewing.predict, (FileOptions,)),
     "explain": Command(watching.explain, (FileOptions,)),
     "evaluate": Command(reviewing.evaluate, (FileOptions,)),

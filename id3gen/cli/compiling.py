@@ -1,8 +1,6 @@
 """The commands for generated code: compile and verify."""
 
-import difflib
 from collections.abc import Mapping
-from itertools import islice
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -27,10 +25,9 @@ from id3gen.extensions import check_code_extension, format_for
 from id3gen.files import STANDARD_STREAM, is_stream, write_files
 from id3gen.options import CodeOptions, FileOptions, keywords_for, options_from
 from id3gen.overwriting import check_output
+from id3gen.staleness import staleness
 from id3gen.targets import TARGETS, TEMPLATE, check_options, companions, language_of, target_of
-from id3gen.text import visible
 
-_LONGEST_DIFF = 400
 _LANGUAGES = ", ".join(TARGETS)
 
 
@@ -98,23 +95,10 @@ def _is_written_for_its_training_table(language: str, db: str, options: Mapping[
 
 def _is_stale(path: Path, fresh: str) -> bool:
     """Also shows how."""
-    try:
-        committed = path.read_bytes().decode(errors="replace")
-    except FileNotFoundError:
-        committed = ""
-    except OSError as error:
-        raise InputError(f"Cannot read {path}: {error.strerror}.") from error
-    # Git may have changed the line ends on checkout.
-    old, new = (text.replace("\r\n", "\n").split("\n") for text in (committed, fresh))
-    if old == new:
-        return False
-    lines = difflib.unified_diff(old, new, str(path), f"{path} (regenerated)", lineterm="")
-    shown = [visible(line) for line in islice(lines, _LONGEST_DIFF)]
-    if next(lines, None) is not None:
-        shown.append("...")
-    put("\n".join(shown) + "\n")
-    tell(f"{path} is {'stale' if committed else 'missing'}. Run the command again without --check.")
-    return True
+    if stale := staleness(path, fresh):
+        put(stale.difference)
+        tell(f"{stale} Run the command again without --check.")
+    return stale is not None
 
 
 def verify(

@@ -137,6 +137,12 @@ def existing_file(address: Address) -> Path:
     raise InputError(f"There is no database file {address.path}.")
 
 
+def relative_to(folder: Path, url: str) -> str:
+    """The URL, with the path of any file taken from the folder."""
+    address = parse_url(url)
+    return f"{address.engine}:///{folder / address.path}" if address.path else url
+
+
 def database_files(url: str | None, table: str | None) -> list[Path]:
     """The files that reading the table at the URL would read."""
     if not url:

@@ -1,14 +1,14 @@
 """What changed between two models, for a reviewer."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from id3gen.errors import InputError, counted, quoted
 from id3gen.interface import option
 from id3gen.model.bare import BareModel
 from id3gen.model.probabilities import model_knows_every_class
-from id3gen.model.rules import Rule, rules
+from id3gen.model.rules import rules
 from id3gen.model.sentences import describe_all
 from id3gen.review.blocks import LONGEST_SHOWN, MOST_SHOWN, Block, Findings, Grid, answer_text, figure
 from id3gen.review.changes import Change, ever_differ, find_changes
@@ -107,8 +107,10 @@ class Diff(Findings):
         return describe_all(change.region.values(), self.columns)
 
     def _rule_counts(self) -> dict[str, int]:
-        before = {_identity(rule): self._old_answers[leaf] for leaf, rule in rules(self._old).items()}
-        after = {_identity(rule): self._new_answers[leaf] for leaf, rule in rules(self._new).items()}
+        before, after = (
+            _learned_answers(self._old, self._old_answers),
+            _learned_answers(self._new, self._new_answers),
+        )
         kept = sum(is_same_answer(before[each], after[each]) for each in before.keys() & after.keys())
         return {"before": len(before), "after": len(after), "kept": kept}
 
@@ -243,9 +245,9 @@ class Diff(Findings):
         return blocks
 
 
-def _identity(rule: Rule) -> object:
-    """An override keeps its id when its conditions change."""
-    return rule.id, frozenset(rule.conditions)
+def _learned_answers(model: BareModel, answers: Mapping[int | None, Answer]) -> dict[str, Answer]:
+    """By the rules' ids."""
+    return {rule.id: answers[leaf] for leaf, rule in rules(model).items() if rule.name is None}
 
 
 def _answers_of(model: BareModel, which: str, outputs: Sequence[str]) -> dict[int | None, Answer]:
