@@ -1,7 +1,7 @@
 """The one error and the one warning that users see, and helpers that word them."""
 
 import importlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from types import ModuleType
 
 
@@ -42,6 +42,12 @@ def unknown(what: str, name: str, choices: Iterable[str]) -> InputError:
     choices = list(choices)
     hint = did_you_mean(name, choices) or f" There are: {listed(choices, 12)}."
     return InputError(f"No {what} named {quoted(name)}.{hint}")
+
+
+def refuse_unknown_keys(given: Iterable[object], keys: Sequence[str]) -> None:
+    for key in given:
+        if key not in keys:
+            raise unknown("key", str(key), keys)
 
 
 def import_extra(module: str, extra: str) -> ModuleType:

@@ -3,7 +3,7 @@
 import json
 import random
 import warnings
-from datetime import date
+from datetime import date, datetime
 from pathlib import Path
 
 import numpy as np
@@ -198,6 +198,7 @@ def test_one_that_can_never_fire_is_reported(run):
         (override(body_mass_g={"above": float("inf")}), "needs a number"),
         (override(body_mass_g={"above": 5, "at_most": 4}), "can never fire"),
         (override(body_mass_g={"at_mots": 5}), "No key named 'at_mots'. Did you mean 'at_most'"),
+        (override(body_mass_g={"at_least": 5}), "18 or more is above = 17"),
         (override(body_mass_g={}), "needs one of the keys"),
         (override(sex={"in": ["NA"]}), "Write missing = true"),
         (override(sex={"in": ["male"], "not_in": []}), "cannot have both"),
@@ -211,6 +212,21 @@ def test_one_that_can_never_fire_is_reported(run):
 def test_mistakes(written, message):
     with pytest.raises(id3gen.InputError, match=message):
         id3gen.train(PENGUINS, overrides=[written])
+
+
+def test_a_bound_that_cannot_be_met_as_written_is_refused():
+    table = random_table(0)
+    for bound in (datetime(2021, 3, 10, 12), "2021-03-10 12:00"):
+        with pytest.raises(id3gen.InputError, match="cannot have a time"):
+            id3gen.train(table, overrides=[override(since={"above": bound})])
+    with pytest.raises(id3gen.InputError, match="blank in every row"):
+        id3gen.train(table | {"order": [None] * 300}, overrides=[override(order={"above": 1})])
+
+
+def test_values_may_come_from_numpy():
+    written = override(order={"in": np.array([1, 2])}, **{"Body Mass (g)": {"above": np.float32(50.5)}})
+    model = id3gen.train(random_table(0), categorical="order", overrides=[written], folds=0)
+    assert model.rules()[0].when == 'order is 1 or 2 and "Body Mass (g)" > 50.5'
 
 
 def random_model(seed):

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from id3gen.engines.urls import relative_to
-from id3gen.errors import InputError, quoted, unknown
+from id3gen.errors import InputError, quoted, refuse_unknown_keys
 from id3gen.extensions import check_code_extension, format_for
 from id3gen.files import is_stream, read_text
 from id3gen.interface import naming_keys
@@ -68,10 +68,7 @@ def within(place: str) -> Iterator[None]:
 def _table(given: object, own_keys: Sequence[str], groups: Sequence[type[Options]]) -> Mapping[str, object]:
     if not isinstance(given, dict):
         raise InputError(f"This needs to be a table of keys, not {quoted(given)}.")
-    keys = [*own_keys, *(each.name for group in groups for each in fields(group))]
-    for key in given:
-        if key not in keys:
-            raise unknown("key", key, keys)
+    refuse_unknown_keys(given, [*own_keys, *(each.name for group in groups for each in fields(group))])
     return given
 
 

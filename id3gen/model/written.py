@@ -1,12 +1,12 @@
 """Overrides as people write them, and what their conditions mean in a table's columns."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from datetime import date, time
 from typing import NamedTuple
 
-from id3gen.errors import InputError, listed, quoted, unknown
+from id3gen.errors import InputError, listed, quoted, refuse_unknown_keys, unknown
 from id3gen.interface import option
 from id3gen.limits import LARGEST_TARGET, MAX_OVERRIDES
 from id3gen.model.columns import Column, Kind, Part
@@ -14,11 +14,13 @@ from id3gen.model.conditions import Among, Condition, Range, Region, is_empty, i
 from id3gen.model.overrides import Override
 from id3gen.model.probabilities import find_label
 from id3gen.model.validation import is_threshold_of, why_no_name
-from id3gen.model.values import Label, Prediction, Threshold, label_text
+from id3gen.model.values import Label, Prediction, Threshold, as_number, label_text
 from id3gen.text import tidy
 
 _KEYS = ("name", "when", "then")
 _LISTS, _BOUNDS, _FLAGS = ("in", "not_in"), ("above", "at_most"), ("missing", "present")
+_MIRRORED_BOUNDS = {"at_least", "below"}
+"""The nearest key to each of these means the opposite."""
 
 
 class WrittenCondition(NamedTuple):
@@ -52,21 +54,40 @@ def as_written(override: Override) -> dict[str, object]:
 def _table(given: object, keys: Sequence[str], needed: Sequence[str], what: str) -> Mapping[str, object]:
     if not isinstance(given, Mapping):
         raise InputError(f"{what} needs the keys {listed(needed)}, but is {quoted(given)}.")
-    for key in given:
-        if key not in keys:
-            raise unknown("key", str(key), keys)
+    refuse_unknown_keys(given, keys)
     for key in needed:
         if key not in given:
             raise InputError(f"{what} lacks the key {quoted(key)}.")
     return given
 
 
-def _items(given: object) -> Sequence[object]:
+def _plain(value: object) -> object:
+    """A NumPy number as Python's own."""
+    return value.item() if hasattr(value, "dtype") and hasattr(value, "item") else value
+
+
+def _items(given: object) -> list[object]:
     """A single item needs no brackets."""
-    return list(given) if isinstance(given, list | tuple | set | frozenset) else [given]
+    if isinstance(given, Iterable) and not isinstance(given, str | Mapping):
+        return list(map(_plain, given))
+    return [_plain(given)]
+
+
+def _refuse_rival_tests(tests: Mapping[str, object], subject: str) -> None:
+    """Of all the keys, only the two bounds go together, and `missing` goes with any."""
+    keys = [key for key in (*_LISTS, *_BOUNDS) if key in tests]
+    if tests.get("present") is False:
+        keys.append("present")
+    if len(keys) > 1 and keys != list(_BOUNDS):
+        raise InputError(f"{subject} cannot have both {quoted(keys[0])} and {quoted(keys[-1])}.")
 
 
 def _parsed_condition(given: object) -> WrittenCondition:
+    if isinstance(given, Mapping) and (mirrored := given.keys() & _MIRRORED_BOUNDS):
+        raise InputError(
+            f"No key named {quoted(min(mirrored))}. The bounds are 'above' and 'at_most', so for whole numbers "
+            "18 or more is above = 17, and under 18 is at_most = 17."
+        )
     fields = dict(_table(given, ("column", *_LISTS, *_BOUNDS, *_FLAGS), ["column"], "A condition"))
     condition = WrittenCondition(tidy(str(fields.pop("column"))), fields)
     subject = f"The condition on {quoted(condition.column)}"
@@ -75,17 +96,13 @@ def _parsed_condition(given: object) -> WrittenCondition:
     for key in _FLAGS:
         if not isinstance(fields.get(key, True), bool):
             raise InputError(f"{subject} needs true or false in {quoted(key)}, not {quoted(fields[key])}.")
-    kinds = [key for key in _LISTS if key in fields] + [key for key in _BOUNDS if key in fields][:1]
-    if fields.get("present") is False:
-        kinds.append("present")
-    if len(kinds) > 1:
-        raise InputError(f"{subject} cannot have both {quoted(kinds[0])} and {quoted(kinds[1])}.")
+    _refuse_rival_tests(fields, subject)
     return condition
 
 
 def _parsed(given: object) -> WrittenOverride:
     fields = _table(given, _KEYS, _KEYS, "It")
-    name, then = fields["name"], fields["then"]
+    name, then = fields["name"], _plain(fields["then"])
     if problem := why_no_name(name):
         raise InputError(f"Its 'name' {problem}.")
     if not isinstance(then, str | int | float):
@@ -126,6 +143,11 @@ def _category(column: Column, given: object) -> str:
 
 def _bound(column: Column, key: str, given: object) -> Threshold:
     """A number is in the model's own unit, which for a time or a duration is seconds."""
+    if column.kind is Kind.DATE and ":" in str(given):
+        raise InputError(
+            f"Rules test {quoted(column.name)} by its day, so {quoted(key)} cannot have a time. "
+            f"For the hour, test {quoted(f'hour of {column.name}')}."
+        )
     bound: object = None
     with suppress(InputError, ValueError, OverflowError):
         if column.part or (isinstance(given, int | float) and not isinstance(given, bool)):
@@ -146,6 +168,8 @@ def _refuse_other_kind(written: WrittenCondition, column: Column) -> None:
             f"To list its values, name it in {option('categorical')}."
         )
     if written.has_bounds and not column.kind.ordered:
+        if not column.categories and not column.is_partial:
+            raise InputError(f"Column {quoted(column.name)} is blank in every row.")
         raise InputError(
             f"Column {quoted(column.name)} holds categories, so it takes 'in' or 'not_in'. "
             f"If they are numbers, name it in {option('numeric')}."
@@ -159,11 +183,12 @@ def _condition(written: WrittenCondition, column: Column) -> Condition:
         values = frozenset(_category(column, each) for each in _items(tests.get("in", tests.get("not_in"))))
         return Among(name, values, "not_in" in tests, bool(tests.get("missing")))
     if written.has_bounds:
-        above, at_most = (_bound(column, key, tests[key]) if key in tests else None for key in _BOUNDS)
-        # The intersection sees whether the bounds cross.
-        return Range(name, above, missing=bool(tests.get("missing"))) & Range(
-            name, None, at_most, missing=True
+        above, at_most = (
+            _bound(column, key, _plain(tests[key])) if key in tests else None for key in _BOUNDS
         )
+        if above is not None and at_most is not None and as_number(above) >= as_number(at_most):
+            return Range(name, present=False, missing=bool(tests.get("missing")))
+        return Range(name, above, at_most, missing=bool(tests.get("missing")))
     # Either flag alone says all that there is to say.
     present = bool(tests.get("present", not tests.get("missing")))
     missing = bool(tests.get("missing", not present))
