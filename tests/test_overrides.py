@@ -2,6 +2,7 @@
 
 import json
 import random
+import re
 import warnings
 from datetime import date, datetime
 from pathlib import Path
@@ -151,12 +152,20 @@ def test_a_column_that_is_left_out_can_be_tested_and_only_the_listed_ids_are_sto
     model = id3gen.train(table, overrides=[override("VIP", customer_id={"in": ["C00007", "C99999"]})])
     assert model.rules()[0].rows == 1
     assert "lists 'C99999', which no row has in 'customer_id'" in model.summary()
+    assert re.findall(r"C\d{5}", model.summary()) == ["C99999"]
     assert "C00008" not in model.to_json() + id3gen.compile(model, "c")
+    assert model.rules()[0].reason == "VIP: customer_id is listed"
     with warnings.catch_warnings():
         warnings.simplefilter("error")
         assert id3gen.predict(model, table, outputs="rule")["rule"].count("VIP") == 1
         assert model.predict(as_rows(table)[0] | {"customer_id": "C99999"}) == "low"
     assert id3gen.verify(model, data=table).passed
+
+
+def test_no_value_of_an_ignored_number_is_stored():
+    table = {"salary": [50_123.25 + 7 * number for number in range(300)], **random_table(1)}
+    model = id3gen.train(table, ignore="salary", overrides=[override(salary={"above": 52_000})], folds=0)
+    assert ".25" not in json.dumps(json.loads(model.to_json())["provenance"]["distributions"]["salary"])
 
 
 def test_times_and_their_parts_are_written_as_people_do():

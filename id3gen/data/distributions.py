@@ -39,12 +39,12 @@ def _outer_edges(profile: Profile) -> list[float]:
     return [round(2 * low - high, places), round(2 * high - low, places)]
 
 
-def distribution_of(profile: Profile, column: Column) -> Distribution:
-    """`column` is the model's, which may list fewer categories."""
+def distribution_of(profile: Profile, column: Column, is_input: bool) -> Distribution:
+    """`column` is the model's. If it is no input it may be personal, so none of its own values is stored."""
     by_code = (profile.counts if profile.rows is None else profile.rows).astype(np.int64)
     missing, rows = int(by_code[0]), by_code[1:]
     if column.kind.ordered:
-        edges = _edges(profile)
+        edges = _edges(profile) if is_input else np.empty(0)
         counts = np.bincount(edges.searchsorted(profile.values), rows, len(edges) + 1).astype(np.int64)
         return Distribution(missing, tuple(counts.tolist()), edges=tuple(edges.tolist()))
     listed = set(column.categories)

@@ -73,15 +73,20 @@ def _columns_of(override: WrittenOverride, columns: _Columns) -> dict[str, Profi
         raise override.error(error) from None
 
 
-def _unseen_notes(override: TrainingOverride, profiled: dict[str, Profiled]) -> list[str]:
+def _unseen_notes(
+    override: TrainingOverride, profiled: dict[str, Profiled], inputs: Sequence[Profiled]
+) -> list[str]:
     """This month's rows may just lack a value, so it is no error."""
     notes = []
     for name, condition in override.region.items():
         categories = profiled[name].profile.column.categories
         if isinstance(condition, Among) and (unseen := sorted(condition.values.difference(categories))):
+            # The nearest value of a column that was left out may be another person's id.
+            is_input = any(each.profile.column.name == name for each in inputs)
+            hint = did_you_mean(unseen[0], categories) if is_input else ""
             notes.append(
                 f"The override {quoted(override.name)} lists {listed(unseen)}, which no row has in "
-                f"{quoted(name)}.{did_you_mean(unseen[0], categories)}"
+                f"{quoted(name)}.{hint}"
             )
     return notes
 
@@ -111,7 +116,7 @@ def take_overrides(
             for column in found.values()
             if column.profile.column.name in region
         }
-        notes += _unseen_notes(overrides[-1], tested)
+        notes += _unseen_notes(overrides[-1], tested, inputs)
     if not table.set_overrides([override.region for override in overrides], tested):
         raise InputError("The overrides leave no row for the tree to learn from.")
     return overrides, list(tested.values())

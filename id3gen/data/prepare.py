@@ -64,8 +64,11 @@ class TrainingSchema:
 
     def distributions(self, columns: Sequence[Column]) -> dict[str, Distribution]:
         """Of a model's columns."""
-        profiles = {each.column.name: each for each in (*self.inputs, *self.tested_by_overrides)}
-        return {column.name: distribution_of(profiles[column.name], column) for column in columns}
+        inputs = {each.column.name: each for each in self.inputs}
+        profiles = inputs | {each.column.name: each for each in self.tested_by_overrides}
+        return {
+            each.name: distribution_of(profiles[each.name], each, each.name in inputs) for each in columns
+        }
 
 
 class Prepared(NamedTuple):

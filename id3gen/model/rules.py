@@ -4,14 +4,14 @@ import hashlib
 import json
 from collections import Counter
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from id3gen.model.bare import BareModel
 from id3gen.model.branches import branches
-from id3gen.model.conditions import Condition, Region, is_everything, narrowed
+from id3gen.model.conditions import Among, Condition, Region, is_everything, narrowed
 from id3gen.model.mentions import mentions
 from id3gen.model.probabilities import known_risk
-from id3gen.model.sentences import describe_all, spoken
+from id3gen.model.sentences import describe, describe_all, spoken
 from id3gen.model.tree import Classification
 from id3gen.model.values import Prediction
 from id3gen.text import shortened, visible
@@ -33,6 +33,8 @@ class Rule:
     correct: int | None
     when: str
     """The conditions in words."""
+    reason: str
+    """The same, as the output of that name gives it."""
     risk: float | None = None
     """The probability of the positive class, if the model has one."""
     typical_error: float | None = None
@@ -43,19 +45,13 @@ class Rule:
     def __str__(self) -> str:
         if not self.conditions:
             return f"always {spoken(self.label)}"
-        return self._with_name(f"if {self.when} then {spoken(self.label)}")
-
-    def _with_name(self, text: str) -> str:
-        return text if self.name is None else f"{visible(self.name)}: {text}"
+        sentence = f"if {self.when} then {spoken(self.label)}"
+        return sentence if self.name is None else f"{visible(self.name)}: {sentence}"
 
     @property
     def short_id(self) -> str:
         """For a table that also has the rule's text, and so an override's name."""
         return self.id if self.name is None else "override"
-
-    @property
-    def reason(self) -> str:
-        return shortened(self._with_name(self.when), _LONGEST_REASON)
 
     @property
     def training_accuracy(self) -> float | None:
@@ -100,6 +96,19 @@ def _ids(paths: Mapping[int, tuple[Condition, ...]]) -> Iterator[str]:
         yield "r" + digest[:digits]
 
 
+def _reason(model: BareModel, leaf: int, when: str) -> str:
+    if not (override := model.override_at.get(leaf)):
+        return when
+    parts = []
+    for name, condition in override.region.items():
+        column = model.schema.column[name]
+        if isinstance(condition, Among) and condition.values and column.is_partial:
+            # A reason may be shown to one of the people whose ids the override lists.
+            condition = replace(condition, values=frozenset(["listed"]))
+        parts.append(describe(condition, column))
+    return f"{visible(override.name)}: {' and '.join(parts)}"
+
+
 def _rule(model: BareModel, leaf: int, id: str, conditions: tuple[Condition, ...], when: str) -> Rule:
     node = model.nodes[leaf]
     evidence, value = node.evidence, node.value if isinstance(node.value, Classification) else None
@@ -111,6 +120,7 @@ def _rule(model: BareModel, leaf: int, id: str, conditions: tuple[Condition, ...
         rows=evidence.rows if evidence else None,
         correct=evidence.correct if evidence else None,
         when=when,
+        reason=shortened(_reason(model, leaf, when), _LONGEST_REASON),
         risk=known_risk(model.schema, value) if value else None,
         typical_error=evidence.moments.error if evidence and evidence.moments else None,
         name=id if leaf in model.override_at else None,
