@@ -162,6 +162,13 @@ def test_a_column_that_is_left_out_can_be_tested_and_only_the_listed_ids_are_sto
     assert id3gen.verify(model, data=table).passed
 
 
+def test_a_category_that_only_an_override_lists_is_still_unseen():
+    model = id3gen.train(PENGUINS, overrides=[override(then="Adelie", island={"in": "Anvers"})], folds=0)
+    rows = {name: [None] * 4 for name in model.schema.cells} | {"island": ["Anvers", "Dream"] * 2}
+    result = id3gen.drift(model, rows)
+    assert result.columns[0].unseen_now == 0.5 and "never saw" in " ".join(result.notes)
+
+
 def test_no_value_of_an_ignored_number_is_stored():
     table = {"salary": [50_123.25 + 7 * number for number in range(300)], **random_table(1)}
     model = id3gen.train(table, ignore="salary", overrides=[override(salary={"above": 52_000})], folds=0)

@@ -90,19 +90,12 @@ class Model(BareModel):
         if hasattr(type(row), "columns"):
             raise InputError(f"{method}() takes one row. For a frame, use {for_frames}().")
         values = self.schema.read(row)
-        for name, categories in self._categories.items():
-            if values[name] is not None and values[name] not in categories:
+        for column in self.schema.columns:
+            name = column.name
+            if isinstance(values[name], str) and column.is_unseen(values[name]):
                 # Without the value, Python shows this once and not for every row.
                 warn(f"In {quoted(name)}, a row had a value that training never saw.")
         return values
-
-    @cached_property
-    def _categories(self) -> dict[str, frozenset[str]]:
-        return {
-            each.name: frozenset(each.categories)
-            for each in self.schema.columns
-            if not each.kind.ordered and not each.is_partial
-        }
 
     @with_keywords
     def predict_table(self, data: Data, **options: Unpack[FileKeywords]) -> list[Prediction | None]:

@@ -47,7 +47,8 @@ def _fit_for(conditions: Sequence[Condition], column: Column, profile: Profile, 
     if column.kind is not Kind.CATEGORY or column.part:
         return column
     if is_input:
-        return replace(column, categories=tuple(sorted(named.union(column.categories))))
+        unseen = sorted(named.difference(column.categories))
+        return replace(column, categories=tuple(sorted([*column.categories, *unseen])), unseen=tuple(unseen))
     # It may have been left out because it holds people's names or ids, and those must not reach the model.
     spellings = {text: category for text, category in column.spellings.items() if category in named}
     return replace(column, categories=tuple(sorted(named)), spellings=spellings, is_partial=True)

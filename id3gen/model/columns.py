@@ -116,6 +116,8 @@ class Column(Stored, frozen=True):
     missing: tuple[str, ...] = field(default_factory=lambda: MARKERS)
     categories: tuple[str, ...] = ()
     """For a boolean, its word for false and then its word for true."""
+    unseen: tuple[str, ...] = ()
+    """Those of the categories that an override lists, and that no training row had."""
     is_partial: bool = False
     """Whether training had more categories. A column that only overrides read lists just those they name."""
     spellings: dict[str, str] = {}
@@ -216,6 +218,14 @@ class Column(Stored, frozen=True):
         if self.kind is Kind.TIME or self.part is Part.HOUR:
             return "<" if operator == "<=" else ">=", as_number(bound) + 1
         return operator, bound
+
+    @cached_property
+    def _seen(self) -> frozenset[str]:
+        return frozenset(self.categories).difference(self.unseen)
+
+    def is_unseen(self, category: object) -> bool:
+        """Whether it is known that training never had it."""
+        return not self.is_partial and category not in self._seen
 
     def is_true(self, category: object) -> bool:
         """For a boolean."""

@@ -30,7 +30,7 @@ class Test(NamedTuple):
             return f"{fact} (which goes with {describe(replace(condition, missing=False), column)})"
         if isinstance(condition, Range):
             return f"{fact} ({bounds_in_words(condition, column)})"
-        if value not in column.categories and not column.is_partial:
+        if column.is_unseen(value):
             return f"{fact} (which training never saw)"
         return fact
 

@@ -48,6 +48,7 @@ def _shared(old: Column, new: Column) -> Column:
             Kind.CATEGORY,
             missing=missing_to_both,
             categories=tuple(sorted(known)),
+            unseen=tuple(sorted({*old.unseen, *new.unseen})),
             is_partial=old.is_partial or new.is_partial,
             spellings=spellings,
         )

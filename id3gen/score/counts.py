@@ -73,7 +73,5 @@ def count_missing(values: TypedColumn, row_counts: Array | None) -> int:
 
 
 def count_unseen(values: TypedColumn, column: Column, row_counts: Array | None) -> int:
-    known = set(column.categories)
-    return _rows_by_code(
-        values.coded([each not in known for each in values.categories], missing=0), row_counts, 2
-    )[1]
+    is_unseen = values.coded(list(map(column.is_unseen, values.categories)), missing=False)
+    return _rows_by_code(is_unseen, row_counts, 2)[1]

@@ -140,10 +140,8 @@ class ScoringTable:
                 self._add_note(note)
         else:
             values, is_misread, _ = read_categories(column, tally, self._options)
-            known = set(column.categories)
-            unseen = [place for place, category in enumerate(values.categories) if category not in known]
-            if not column.is_partial:
-                self._note(tally, np.isin(values.numbers, unseen), "had a value that training never saw.")
+            unseen = [place for place, category in enumerate(values.categories) if column.is_unseen(category)]
+            self._note(tally, np.isin(values.numbers, unseen), "had a value that training never saw.")
         if is_input:
             problem = (
                 "had a spelling that generated code cannot take. Write them as training did, or plainly."
