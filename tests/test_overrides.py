@@ -277,6 +277,16 @@ def test_a_diff_counts_the_rows_of_its_regions():
     old, new = (id3gen.train(table, overrides=each, folds=0) for each in (POLICY, POLICY[::-1][:2]))
     flips = sum(a != b for a, b in zip(old.predict_table(table), new.predict_table(table), strict=True))
     assert sum(change.rows for change in id3gen.diff(old, new, table).changes) == flips > 0
+    assert "Overrides reordered: 'No owner', 'Old or unknown'." in repr(id3gen.diff(old, new))
+
+
+def test_the_notes_on_the_tree_are_about_the_tree():
+    table = {"x": range(200), "zone": ["a", "b", "c", "d"] * 50, "y": [3.5 * each for each in range(200)]}
+    model = id3gen.train(table, numeric="y", overrides=[override(then=0, zone={"in": "a"})], folds=0)
+    assert "Column 'x' alone gives the number away" in model.summary()
+    xor = {"a": list("ppqq"), "b": list("pqpq"), "y": list("nyyn")}
+    model = id3gen.train(xor, exact=True, overrides=[override(then="y", a={"in": "p"}, b={"in": "p"})])
+    assert "every training row that the overrides leave exactly" in model.summary()
 
 
 @pytest.mark.parametrize("seed", sample(range(9), 2))
@@ -323,9 +333,12 @@ def test_a_name_stays_a_comment(lang):
     ids=str,
 )
 def test_they_stand_first_and_by_name(options):
-    code = id3gen.compile(id3gen.train(random_table(1), overrides=POLICY, folds=0, max_rules=3), **options)
+    model = id3gen.train(random_table(1), overrides=POLICY, folds=0, max_rules=2)
+    code = id3gen.compile(model, **options)
     places = [code.index(f"Override: {each['name']}") for each in POLICY]
     assert places == sorted(places)
+    (threshold,) = re.findall(r"60\.\d+", model.rules()[-1].when)
+    assert code.index(threshold) > code.index("Override: No owner")
 
 
 @pytest.mark.parametrize(

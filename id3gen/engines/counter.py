@@ -110,7 +110,7 @@ class EngineCounter:
         return replace(self, rows=training), replace(self, rows=held)
 
     def taken_by(self, override: int) -> RowCounter:
-        return replace(self, rows=self.rows.taken_by(override))
+        return replace(self, rows=self.rows.taken_by(override)) if self.schema.overrides else self
 
     def repeats(self, *, may_sample: bool) -> Repeats:
         return self.rows.repeats(one_in=math.ceil(self.schema.rows / _SAMPLED_ROWS) if may_sample else 1)

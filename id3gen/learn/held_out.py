@@ -1,6 +1,6 @@
 """Measuring the learner on rows that it has not seen."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Protocol
 
 import numpy as np
@@ -68,9 +68,9 @@ def estimate(
     scorecard: Scorecard,
     options: LearnOptions,
     fit: Fit,
-    leaves: int,
+    sizes: Sequence[int],
 ) -> HeldOut | None:
-    """Trees of fewer rules than `leaves` are scored too."""
+    """`sizes` are limits on rules that are scored too."""
     folds = min(tuning.FOLDS if options.folds is None else options.folds, schema.rows)
     if folds < 2:
         return None
@@ -87,13 +87,10 @@ def estimate(
     folds_run = 1 if is_one_enough else folds
     for number in range(folds_run):
         training, held = counter.fold(Fold(number, folds, together, after))
-        rows = DividedRows.of(training, schema)
+        rows = DividedRows.of(training)
         if rows.root.has_rows:
             model = fit(rows, f"Held-out estimate, fold {number + 1} of {folds_run}")
-            left = held.taken_by(0) if schema.overrides else held
-            scorecard.add(
-                model, rows, held, smaller_trees(rows.root, scorecard.objective, left, below=leaves)
-            )
+            scorecard.add(model, rows, held, smaller_trees(rows.root, scorecard.objective, held, sizes))
     if not scorecard.rows:
         return None
     return replace(

@@ -15,6 +15,7 @@ from id3gen.learn.graph import Histogram, TrainingNode, stats_of
 
 BATCH_CELLS = 300_000
 """Histograms are scanned in batches of about this size, which bounds memory."""
+LEFT_TO_THE_TREE = 0
 Counted = tuple[TrainingNode, Histogram]
 Amounts = Sequence[Array | None]
 """What each item adds: first to its class's channel, and then to each further channel. None is 1."""
@@ -158,7 +159,7 @@ class RowCounter(Protocol):
         """Counters of the rows to train on, and of those held out. Folds do not depend on row order."""
 
     def taken_by(self, override: int) -> "RowCounter":
-        """The rows that an override takes, by its number from 1. Under 0 are those that are left."""
+        """The rows that an override takes, by its number from 1, or those that are LEFT_TO_THE_TREE."""
 
     def repeats(self, *, may_sample: bool) -> Repeats:
         """A sample holds all or none of the rows that have the same inputs."""

@@ -146,7 +146,8 @@ class MemoryCounter:
         return self._only(training), self._only(held)
 
     def taken_by(self, override: int) -> "MemoryCounter":
-        assert self._source.overrides is not None
+        if self._source.overrides is None:
+            return self
         part = copy(self)
         part.all_rows = self.all_rows.compress(self._source.overrides.take(self.all_rows) == override)
         return part

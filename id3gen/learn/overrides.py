@@ -9,7 +9,7 @@ from id3gen.data.infer.kinds import Profile
 from id3gen.data.prepare import TrainingSchema
 from id3gen.learn.finish import Finisher
 from id3gen.learn.graph import TrainingNode
-from id3gen.learn.histogram import RowCounter
+from id3gen.learn.histogram import LEFT_TO_THE_TREE, RowCounter
 from id3gen.learn.thresholds import fits_float
 from id3gen.model.bare import BareModel
 from id3gen.model.columns import Column, Kind
@@ -26,12 +26,9 @@ class DividedRows(NamedTuple):
     root: TrainingNode
 
     @classmethod
-    def of(cls, counter: RowCounter, schema: TrainingSchema) -> "DividedRows":
-        whole = counter.root()
-        if not schema.overrides:
-            return cls(counter, whole, counter, whole)
-        left = counter.taken_by(0)
-        return cls(counter, whole, left, left.root())
+    def of(cls, counter: RowCounter) -> "DividedRows":
+        whole, left = counter.root(), counter.taken_by(LEFT_TO_THE_TREE)
+        return cls(counter, whole, left, whole if left is counter else left.root())
 
 
 def _fit_for(conditions: Sequence[Condition], column: Column, profile: Profile, is_input: bool) -> Column:

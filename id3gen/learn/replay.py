@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from id3gen.learn.graph import TrainingNode
-from id3gen.learn.histogram import RowCounter
+from id3gen.learn.histogram import LEFT_TO_THE_TREE, RowCounter
 from id3gen.learn.splits import to_cut
 from id3gen.model.bare import BareModel
 from id3gen.model.columns import Column, Kind
@@ -54,7 +54,7 @@ class Arrivals(NamedTuple):
 
 def arrivals(model: BareModel, counter: RowCounter) -> list[Arrivals]:
     """Where all of the counter's rows end."""
-    left = counter.taken_by(0) if model.overrides else counter
+    left = counter.taken_by(LEFT_TO_THE_TREE)
     ends = [(left, replay(model, left, model.tree.abstains))]
     for number, leaf in enumerate(model.override_at, 1):
         taken = counter.taken_by(number)

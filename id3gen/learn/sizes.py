@@ -1,12 +1,13 @@
 """The best trees of fewer rules among a fold's cuts, which show what a limit on rules would cost."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from id3gen.learn.budget import trees_within
 from id3gen.learn.graph import Cut, TrainingNode
-from id3gen.learn.histogram import RowCounter
+from id3gen.learn.histogram import LEFT_TO_THE_TREE, RowCounter
 from id3gen.learn.objective import Objective
 from id3gen.learn.splits import to_cut, to_split
 
@@ -27,9 +28,15 @@ class SmallerTrees(NamedTuple):
     """By the limit on rules: the leaves that have any of those rows."""
 
 
-def smaller_trees(root: TrainingNode, objective: Objective, held: RowCounter, below: int) -> SmallerTrees:
-    """For limits that are `below` a number of rules. The trees share their nodes, so one pass counts all."""
-    sizes = [size for size in _SIZES if size < below]
+def sizes_below(rules: int) -> list[int]:
+    return [size for size in _SIZES if size < rules]
+
+
+def smaller_trees(
+    root: TrainingNode, objective: Objective, held: RowCounter, sizes: Sequence[int]
+) -> SmallerTrees:
+    """The trees share their nodes, so one pass counts the held-out rows of all."""
+    held = held.taken_by(LEFT_TO_THE_TREE)
     if not sizes:
         return SmallerTrees(held, {})
     held_root = held.root()

@@ -8,6 +8,7 @@ import numpy as np
 
 from id3gen.arrays import Array
 from id3gen.data.prepare import TrainingSchema
+from id3gen.data.scaling import View
 from id3gen.errors import InputError
 from id3gen.interface import option
 from id3gen.learn.algorithms import Algorithm
@@ -27,6 +28,7 @@ from id3gen.learn.numbers.summary import summarise
 from id3gen.learn.objective import Objective
 from id3gen.learn.overrides import DividedRows, with_overrides
 from id3gen.learn.retrain import retrain
+from id3gen.learn.sizes import sizes_below
 from id3gen.learn.specification import refuse_inexact
 from id3gen.model.bare import BareModel
 from id3gen.model.probabilities import needs_classes
@@ -86,7 +88,7 @@ class Learner:
             raise InputError(
                 f"{option('previous')} works with compact and id3. A ranked table is always built whole."
             )
-        rows = DividedRows.of(self.counter, self.schema)
+        rows = DividedRows.of(self.counter)
         if self.schema.predicts_numbers:
             task = self._number_task()
         else:
@@ -101,12 +103,15 @@ class Learner:
             # Even when retraining, a fold starts from nothing: the old tree may have seen its rows.
             return self._fit(self._grower(rows.left, rows.root, task.objective, stage), rows, task, None)
 
-        # The ranks of numbers say too little of them to score a smaller tree by.
-        leaves = (
-            0 if self.schema.predicts_numbers and self.algorithm.is_specification else len(model.tree.leaves)
+        held_out = estimate(
+            self.schema, self.counter, task.scorecard, self.options, fit_fold, self._sizes(model)
         )
-        held_out = estimate(self.schema, self.counter, task.scorecard, self.options, fit_fold, leaves)
         return Learned(model, ranking.entropy, ranking.by_name(), held_out, task.class_factors)
+
+    def _sizes(self, model: BareModel) -> list[int]:
+        if self.schema.predicts_numbers and self.algorithm.target_view is View.RANKS:
+            return []  # A smaller tree's answers cannot be had from ranks.
+        return sizes_below(len(model.tree.leaves))
 
     @property
     def _abstains(self) -> bool:

@@ -56,7 +56,7 @@ def known_risk(schema: Schema, value: Classification) -> float | None:
 
 
 def risk_at(model: BareModel, leaf: int | None, positive: Label) -> float:
-    """Rows without an answer have the root's risk, which is that of any row."""
+    """Rows without an answer have the root's risk, which is that of any row that reaches the tree."""
     return class_probability(model.schema, model.nodes[0 if leaf is None else leaf].classification, positive)
 
 

@@ -156,6 +156,11 @@ class Tree(Stored, frozen=True, kw_only=True):
     def leaves(self) -> list[int]:
         return [index for index, node in enumerate(self.nodes) if not node.split]
 
+    @cached_property
+    def columns(self) -> list[str]:
+        """Those that it splits on. A model may read others, for its overrides."""
+        return list(dict.fromkeys(node.split.column for node in self.nodes if node.split))
+
     def leaf(self, values: Mapping[str, Value]) -> int | None:
         """The leaf that a row's typed values reach. None where the tree abstains."""
         index = 0

@@ -85,8 +85,8 @@ def _refuse_rival_tests(tests: Mapping[str, object], subject: str) -> None:
 def _parsed_condition(given: object) -> WrittenCondition:
     if isinstance(given, Mapping) and (mirrored := given.keys() & _MIRRORED_BOUNDS):
         raise InputError(
-            f"No key named {quoted(min(mirrored))}. The bounds are 'above' and 'at_most', so for whole numbers "
-            "18 or more is above = 17, and under 18 is at_most = 17."
+            f"No key named {quoted(min(mirrored))}. The bounds are 'above' and 'at_most', so for "
+            "whole numbers 18 or more is above = 17, and under 18 is at_most = 17."
         )
     fields = dict(_table(given, ("column", *_LISTS, *_BOUNDS, *_FLAGS), ["column"], "A condition"))
     condition = WrittenCondition(tidy(str(fields.pop("column"))), fields)

@@ -158,7 +158,9 @@ class Evaluation(Findings):
             return []
         line = f"For the positive class, {answer_text(self.positive)}: {self.risk}."
         if self.abstained:
-            line += " A row with no answer counts as not flagged, and has the risk of an average row."
+            line += (
+                " A row with no answer counts as not flagged, and has the risk of an average row of the tree."
+            )
         return [line]
 
     def _worse_blocks(self) -> list[Block]:

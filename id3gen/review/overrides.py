@@ -15,6 +15,7 @@ class OverrideChanges(NamedTuple):
     added: list[str]
     changed: list[str]
     removed: list[str]
+    reordered: list[str]
 
     def sentences(self) -> list[str]:
         return [
@@ -29,10 +30,15 @@ def override_changes(old: BareModel, new: BareModel) -> OverrideChanges:
         was = before.get(name)
         if was and not (was.region == now.region and is_same_answer(was.node.label, now.node.label)):
             changed.append(name)
+    old_order, new_order = (
+        [name for name in before if name in after],
+        [name for name in after if name in before],
+    )
     return OverrideChanges(
         added=[name for name in after if name not in before],
         changed=changed,
         removed=[name for name in before if name not in after],
+        reordered=[now for was, now in zip(old_order, new_order, strict=True) if was != now],
     )
 
 

@@ -34,10 +34,10 @@ def _giveaways(model: BareModel, entropy: float) -> list[str]:
     # One threshold cannot tell three classes apart, so a number shows itself only in the tree.
     is_short = len(tree.leaves) <= 2 * len(schema.labels)
     is_right = (evidence.correct or 0) >= _GIVEAWAY_SHARE * evidence.rows
-    if len(schema.columns) == 1 and is_short and is_right:
-        names = list(dict.fromkeys([schema.columns[0].name, *names]))
+    if len(tree.columns) == 1 and is_short and is_right:
+        names = list(dict.fromkeys([tree.columns[0], *names]))
     # A high gain alone is no sign: any column with very many values has one.
-    return names if schema.column.keys() & names else []
+    return names if set(tree.columns).intersection(names) else []
 
 
 def _giveaway_note(names: list[str], target: str) -> str:
@@ -63,8 +63,13 @@ def _loses_to_guessing(held_out: HeldOut | None, has_priorities: bool) -> bool:
     return not has_priorities and (held_out.accuracy or 0) <= (held_out.baseline or 0)
 
 
-def _exact_note(loses_to_guessing: bool, is_truth_table: bool) -> str:
-    note = "The rules reproduce every training row exactly."
+def _left_by_overrides(model: BareModel) -> str:
+    """It follows a word for rows."""
+    return " that the overrides leave" if model.overrides else ""
+
+
+def _exact_note(model: BareModel, loses_to_guessing: bool, is_truth_table: bool) -> str:
+    note = f"The rules reproduce every training row{_left_by_overrides(model)} exactly."
     if is_truth_table:
         return (
             f"{note} The table has every combination of its inputs, so it is taken for a specification, "
@@ -77,13 +82,13 @@ def _exact_note(loses_to_guessing: bool, is_truth_table: bool) -> str:
 
 def _fit_notes(model: BareModel, loses: bool, is_truth_table: bool) -> list[str]:
     """`loses` is whether held-out rows do no better than by guessing."""
-    evidence = model.evidence_of(model.leaves)
+    evidence = model.evidence_of(model.tree.leaves)
     assert evidence
     is_number = model.schema.predicts_numbers
     no_better = f"The tree is no better than guessing the {'mean' if is_number else 'commonest class'}."
     if evidence.is_exact:
-        return [_exact_note(loses, is_truth_table and not is_number)]
-    if len(model.leaves) == 1:
+        return [_exact_note(model, loses, is_truth_table and not is_number)]
+    if len(model.tree.leaves) == 1:
         return [f"{no_better} If the table is a specification, add {option('exact')}."]
     notes = [no_better] if loses else []
     if is_truth_table and is_number:
@@ -97,8 +102,10 @@ def _fit_notes(model: BareModel, loses: bool, is_truth_table: bool) -> list[str]
 def _class_fit_notes(model: BareModel, is_truth_table: bool) -> list[str]:
     held_out, evidence = model.provenance.held_out, model.evidence_of(model.leaves)
     assert evidence
-    loses = _loses_to_guessing(held_out, bool(model.provenance.options.keys() & LABEL_MOVERS))
-    notes = _fit_notes(model, loses, is_truth_table)
+    has_priorities = bool(model.provenance.options.keys() & LABEL_MOVERS)
+    notes = _fit_notes(model, _loses_to_guessing(held_out, has_priorities), is_truth_table)
+    if has_priorities:  # Labels that do not aim at accuracy lose it for other causes than memorising.
+        return notes
     fitted = (evidence.correct or 0) / evidence.rows
     if held_out and held_out.has_copies and fitted - (held_out.accuracy or 0) > _MEMORISED_GAP:
         notes.append(_memorised_note(f"it is right on {percent(fitted)} of its own"))
@@ -114,7 +121,7 @@ def direction_notes(model: BareModel, directions: Mapping[str, int]) -> dict[str
             subject = f"The risk of {quoted(label_text(model.schema.positive))}"
             advice = f" If you meant another class, name it in {option('positive')}."
         notes[name] = f"{subject} may only {'rise' if direction > 0 else 'fall'} with {quoted(name)}."
-        if name not in model.schema.column:
+        if name not in model.tree.columns:
             notes[name] += f" The tree does not use that column.{advice}"
     return notes
 
@@ -128,10 +135,11 @@ def _riskiest_rule(model: BareModel) -> str:
         return note
     # The margin makes up for the rounding of the two probabilities.
     cost = math.floor(rule.probability / rule.risk * (1 + 1e-6 / rule.risk)) + 1
+    everywhere = "in all that the overrides leave" if model.overrides else "overall"
     overall = risk(model.schema, model.tree.nodes[0].classification)
     return (
         f"{note} The riskiest rule has a risk of {percent(rule.risk)} in {counted(rule.rows or 0, 'row')}, "
-        f"against {percent(overall)} overall: {shortened(rule.when, LONGEST_SHOWN)}. "
+        f"against {percent(overall)} {everywhere}: {shortened(rule.when, LONGEST_SHOWN)}. "
         f"To flag those rows, train again with {option('cost', cost)}."
     )
 
@@ -177,17 +185,15 @@ def _number_notes(model: BareModel, is_truth_table: bool) -> list[str]:
     whole, evidence = model.tree.nodes[0].evidence, model.evidence_of(model.tree.leaves)
     assert whole and whole.moments and evidence and evidence.moments
     if whole.is_exact:
-        rows = "Every row that the overrides leave" if model.overrides else "Every row"
-        return [
-            f"{rows} has the value {label_text(model.tree.nodes[0].label)}, so there is nothing to learn."
-        ]
+        value = label_text(model.tree.nodes[0].label)
+        return [f"Every row{_left_by_overrides(model)} has the value {value}, so there is nothing to learn."]
     held_out, fitted = model.provenance.held_out, 1 - (evidence.moments.error / whole.moments.error) ** 2
     r2 = held_out.errors.r2 if held_out and held_out.errors else None
     notes = []
     # One threshold explains at most three quarters of a straight line, so only the tree shows a giveaway.
-    needs_one_of_several = len(model.schema.columns) == 1 and len(model.provenance.gains) > 1
+    needs_one_of_several = len(model.tree.columns) == 1 and len(model.provenance.gains) > 1
     if needs_one_of_several and fitted >= _GIVEAWAY_R2 and whole.rows >= _FEWEST_ROWS:
-        notes.append(_giveaway_note(list(model.schema.column), "number"))
+        notes.append(_giveaway_note(model.tree.columns, "number"))
     notes += _fit_notes(model, r2 is not None and r2 <= 0, is_truth_table)
     if held_out and held_out.has_copies and r2 is not None and fitted - r2 > _MEMORISED_R2_GAP:
         notes.append(_memorised_note(f"its R² on its own is {decimals(fitted)}"))
