@@ -100,6 +100,8 @@ def test_new_rows_change_nothing_until_they_are_asked_to(run, project):
     ("old", "new", "holds"),
     [
         ("max_rules = 8", "max_rules = 2", lambda model: len(model.tree.leaves) == 2),
+        ("cost = 3", 'skip_lines = "2-501"', lambda model: model.rows == 1000),
+        ('"customers.csv"', '"./customers.csv"', lambda model: model.rows == 1500),
         ("cost = 3", "", lambda model: "cost" not in model.provenance.options),
         (
             "cost = 3",
@@ -116,6 +118,26 @@ def test_a_changed_setting_retrains_once(run, project, old, new, holds):
     run("build", "--check", status=1)
     assert "so it is retrained" in run("build").err and holds(id3gen.load("churn/churn.json"))
     assert "up to date" in run("build").err
+
+
+def test_the_last_column_is_the_target_again_once_that_key_is_deleted(run):
+    shutil.copy(EXAMPLES / "loan.csv", "loan.csv")
+    Path("id3gen.toml").write_text('[models.loan]\ndata = "loan.csv"\nmodel = "m.json"\ntarget = "age"\n')
+    run("build")
+    change('target = "age"', "")
+    assert id3gen.build().models["loan"].target == "approve" and id3gen.build(check=True).passed
+
+
+def test_a_model_from_train_is_taken_over_as_it_is(run, project):
+    change(re.search(r"(?s)\[\[models.churn.overrides.*?\n\n", Path("id3gen.toml").read_text())[0], "")
+    run("train", "customers.csv", "--cost", 3, "--max-rules", 8, "-o", "churn/churn.json")
+    assert Path("churn/churn.json") not in id3gen.build().written
+
+
+def test_a_check_refuses_a_file_that_is_listed_twice(run, project):
+    run("build")
+    append('[[models.churn.code]]\nfile = "churn/churn.py"\n')
+    assert "written twice" in run("build", "--check", status=2).err
 
 
 def test_paths_are_relative_to_the_file(run):

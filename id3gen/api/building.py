@@ -2,8 +2,12 @@
 
 import os
 import shlex
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
+
+from msgspec import structs
 
 from id3gen.api.compiling import compile_files
 from id3gen.api.inheriting import options_to_remember
@@ -69,20 +73,27 @@ def _has_its_overrides(model: Model, entry: ModelEntry) -> bool:
 
 
 def _has_its_target(model: Model, entry: ModelEntry) -> bool:
-    return tidy(str(entry.options.get("target", model.target))).casefold() == model.target.casefold()
+    if "target" not in entry.options:
+        return "target" not in (model.provenance.built_with or {})
+    return tidy(str(entry.options["target"])).casefold() == model.target.casefold()
+
+
+def _differing(wanted: Mapping[str, object], stored: Mapping[str, object]) -> list[str]:
+    return [key for key in {**wanted, **stored} if wanted.get(key) != stored.get(key)]
 
 
 def _changed_keys(model: Model, entry: ModelEntry) -> list[str]:
     """Those that say otherwise than when the model was trained."""
     if not entry.has_rows:
         return []
-    wanted, remembered = options_to_remember(entry.options), model.provenance.options
-    keys = [key for key in wanted | remembered if wanted.get(key) != remembered.get(key)]
+    keys = _differing(options_to_remember(entry.options), model.provenance.options)
+    if model.provenance.built_with is not None:
+        keys += _differing(entry.reading, model.provenance.built_with)
     if not _has_its_target(model, entry):
         keys.append("target")
     if not _has_its_overrides(model, entry):
         keys.append("overrides")
-    return keys
+    return list(dict.fromkeys(keys))
 
 
 def _trained(entry: ModelEntry, old: Model | None, progress: Progress | None) -> Model:
@@ -90,7 +101,7 @@ def _trained(entry: ModelEntry, old: Model | None, progress: Progress | None) ->
         raise InputError(f"{entry.model} is absent, and training it needs `data`, or `db` and `table`.")
     if old and (not _has_its_target(old, entry) or entry.options.get("algorithm") == "ranked"):
         old = None
-    return train(
+    model = train(
         entry.data,
         db=entry.db,
         table=entry.table,
@@ -101,6 +112,7 @@ def _trained(entry: ModelEntry, old: Model | None, progress: Progress | None) ->
         progress=progress,
         **entry.options,
     )
+    return replace(model, provenance=structs.replace(model.provenance, built_with=entry.reading))
 
 
 def _diff(old: Model, new: Model, entry: ModelEntry) -> Diff:
@@ -111,24 +123,32 @@ def _diff(old: Model, new: Model, entry: ModelEntry) -> Diff:
     return diff(old, new)
 
 
-def _check_paths(config: Path, entries: list[ModelEntry]) -> None:
+def _outputs(entries: list[ModelEntry]) -> Iterator[tuple[str, Path, list[Path]]]:
+    """Each file that is listed, with its place in the project and the files that go beside it."""
+    for entry in entries:
+        yield entry.place, entry.model, []
+        yield from ((code.place, code.file, companions(code.lang, code.file)) for code in entry.code)
+
+
+def _refuse_shared_files(entries: list[ModelEntry]) -> None:
+    claimed = set()
+    for place, path, beside in _outputs(entries):
+        for each in (path, *beside):
+            if os.path.realpath(each) in claimed:
+                raise InputError(f"{place}: {each} would be written twice. Choose another name.")
+            claimed.add(os.path.realpath(each))
+
+
+def _check_outputs(config: Path, entries: list[ModelEntry]) -> None:
     inputs: list[Path | None] = [config]
     for entry in entries:
-        with within(entry.place):
-            inputs += [entry.data, *(path for code in entry.code for path in code.inputs)]
-            # A check needs no rows, so the database may be absent.
-            with suppress(InputError):
-                inputs += database_files(entry.db, entry.table)
-    claimed: set[str] = set()
-    for entry in entries:
-        code_files = [(code.place, code.file, companions(code.lang, code.file)) for code in entry.code]
-        for place, path, beside in [(entry.place, entry.model, []), *code_files]:
-            with within(place):
-                check_output(path, inputs, beside)
-                for each in (path, *beside):
-                    if os.path.realpath(each) in claimed:
-                        raise InputError(f"{each} would be written twice. Choose another name.")
-                    claimed.add(os.path.realpath(each))
+        inputs += [entry.data, *(path for code in entry.code for path in code.inputs)]
+        # A model that is up to date needs no rows, so its database may be absent.
+        with suppress(InputError):
+            inputs += database_files(entry.db, entry.table)
+    for place, path, beside in _outputs(entries):
+        with within(place):
+            check_output(path, inputs, beside)
 
 
 class _Builder:
@@ -194,8 +214,9 @@ def build(
     """
     config = Path(config)
     entries, builder = read_project(config), _Builder(config, check, retrain, progress)
+    _refuse_shared_files(entries)
     if not check:
-        _check_paths(config, entries)
+        _check_outputs(config, entries)
     for entry in entries:
         builder.add(entry)
     result = builder.result

@@ -13,9 +13,18 @@ from id3gen.extensions import check_code_extension, format_for
 from id3gen.files import is_stream, read_text
 from id3gen.interface import naming_keys
 from id3gen.limits import MAX_PROJECT_CHARACTERS
+from id3gen.model.provenance import OptionValue
 from id3gen.model.values import label_text
 from id3gen.model.written import parse_overrides
-from id3gen.options import TRAINING_OPTIONS, CodeOptions, Options, keywords_for, options_from, value_type
+from id3gen.options import (
+    TRAINING_OPTIONS,
+    CodeOptions,
+    FileOptions,
+    Options,
+    keywords_for,
+    options_from,
+    value_type,
+)
 from id3gen.targets import TEMPLATE, check_options, language_of, target_of
 
 USUAL_NAME = "id3gen.toml"
@@ -48,6 +57,8 @@ class ModelEntry:
     options: dict[str, Any]
     overrides: list[Mapping[str, object]]
     code: list[CodeEntry]
+    reading: dict[str, OptionValue]
+    """The keys that decide the model, beside those that it remembers as its options."""
 
     @property
     def has_rows(self) -> bool:
@@ -104,6 +115,12 @@ def _tables(table: Mapping[str, object], key: str) -> list[Any]:
     return items
 
 
+def _reading(table: Mapping[str, object], options: Mapping[str, object]) -> dict[str, OptionValue]:
+    """Not the URL, which may hold a password."""
+    given = {key: str(table[key]) for key in ("data", "table", "target", "folds") if key in table}
+    return options_from(FileOptions, options).changed() | given
+
+
 class _Reader:
     def __init__(self, path: Path) -> None:
         self._path = path
@@ -152,7 +169,9 @@ class _Reader:
         code = [
             self._code(each, f"{place}.code, entry {number}") for number, each in enumerate(code_tables, 1)
         ]
-        return ModelEntry(place, name, model, data, db, table_name, options, overrides, code)
+        return ModelEntry(
+            place, name, model, data, db, table_name, options, overrides, code, _reading(table, options)
+        )
 
 
 def read_project(path: Path) -> list[ModelEntry]:

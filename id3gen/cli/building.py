@@ -1,5 +1,6 @@
 """The command that keeps a repository's models and code up to date: build."""
 
+import textwrap
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -29,8 +30,8 @@ def build(
     tell("\n".join(result.notes))
     if result.diffs or style == "json":
         show(style or "text", result.blocks, result.fields)
-    elif style in (None, "text"):
-        put("".join(each.difference for each in result.stale))
+    elif difference := "".join(each.difference for each in result.stale):
+        put(textwrap.indent(difference, "    ") if style == "markdown" else difference)
     if result.stale:
         tell("\n".join([*map(str, result.stale), "Run the command again without --check."]))
     elif result.written:

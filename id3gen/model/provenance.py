@@ -90,3 +90,5 @@ class Provenance(Stored, frozen=True):
     enumerators: Enumerators | None = None
     distributions: dict[str, Distribution] = {}
     """Of the columns in use."""
+    built_with: dict[str, OptionValue] | None = None
+    """From `id3gen.toml`: the keys that say which rows to read and how, so that a change can be seen."""
