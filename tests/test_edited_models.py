@@ -64,6 +64,27 @@ def test_the_other_rules_keep_their_counts(run):
     assert rows == [rule.rows for rule in model.rules()[:-1]] + [None]
 
 
+@pytest.mark.parametrize(
+    ("table", "key", "figures"),
+    [(PENGUINS, "weights", {"Adelie": 1}), (EXAMPLES / "houses.csv", "moments", {"mean": 1, "error": 1})],
+)
+def test_evidence_that_was_itself_edited_is_dropped(run, table, key, figures):
+    model = edited(
+        id3gen.train(table), lambda each: each["tree"]["nodes"][0]["evidence"][key].update(figures)
+    )
+    assert model.rows is None and model.held_out is None
+
+
+def test_the_report_and_the_drawings_claim_nothing_of_an_edited_rule(run):
+    def relabel(document):
+        document["tree"]["nodes"][-1]["value"]["label"] = "no"
+
+    edited(id3gen.load(EXAMPLES / "churn/churn.json"), relabel)
+    assert run("rules", "m.json", "--format", "tree").out.endswith("support_calls > 3 → no\n")
+    page = run("report", "m.json").out
+    assert "edited by hand" in page and "segments hold" not in page and "held-out accuracy" not in page
+
+
 def test_formatting_is_no_edit(run):
     model = id3gen.train(random_table(0), overrides=POLICY)
     assert edited(model, lambda document: None, indent=4, sort_keys=True) == model
@@ -79,7 +100,7 @@ def test_retraining_says_what_it_undoes(run):
     assert "edited" not in run("train", PENGUINS, "--from", "whole.json").err
     last = edited(model, relabel_the_last_rule).rules()[-1]
     summary = run("train", PENGUINS, "--from", "m.json").err
-    assert "retraining undoes that in 1 rule" in summary and f"Undone: {last}." in summary
+    assert "Retraining undoes 1 of the 1 rule" in summary and f"No longer true: {last}." in summary
 
 
 def test_retraining_says_when_an_edit_stands(run):

@@ -55,7 +55,11 @@ def test_the_row_meets_every_test_that_is_named(seed):
     rows, rule_of = probe_rows(model)[::7], rules(model)
     for row in rows:
         tests = Explanation(model, rule_of.get(model.leaf(row)), model.schema.read(row)).tests
-        assert all(test.value in test.condition and str(test) in model.explain(row) for test in tests)
+        if rule := rule_of.get(model.leaf(row)):
+            assert [test.condition for test in tests] == list(rule.conditions)
+        assert tests and all(
+            test.value in test.condition and str(test) in model.explain(row) for test in tests
+        )
 
 
 def test_a_table_is_explained_as_its_rows_are():

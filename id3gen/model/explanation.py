@@ -90,6 +90,8 @@ class Explanation:
     @staticmethod
     def _support(rule: Rule) -> str:
         source = f"This is rule {rule.id}" if rule.name is None else f'This is the override "{rule.name}"'
+        if rule.rows is None:
+            return f"{source}, whose figures the model has no counts for."
         if not rule.rows:
             return f"{source}."
         rows = counted(rule.rows, "training row")

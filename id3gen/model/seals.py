@@ -7,7 +7,7 @@ must not change.
 
 import json
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 
 import msgspec
@@ -26,15 +26,21 @@ def _as_json(record: object) -> str:
     return json.dumps(msgspec.to_builtins(record), sort_keys=True)
 
 
-def _content(node: Node) -> tuple[object, ...]:
+def _by_class(numbers: Mapping[str, float] | None) -> list[tuple[str, float]]:
+    return sorted((label, float(number)) for label, number in (numbers or {}).items())
+
+
+def _content(node: Node) -> list[object]:
     """A formatter may reorder keys and write 1.0 as 1, and neither changes this."""
     value, evidence = node.value, node.evidence
     if evidence is None:
-        return ()
+        return []
+    content: list[object] = [evidence.rows, evidence.correct, _by_class(evidence.weights)]
+    if moments := evidence.moments:
+        content += map(float, (moments.mean, moments.error, evidence.weight))
     if isinstance(value, Classification):
-        others = sorted((label, float(share)) for label, share in (value.others or {}).items())
-        return value.label, float(value.probability), others, evidence.rows, evidence.correct
-    return float(value), evidence.rows, evidence.moments and float(evidence.moments.error)
+        return [*content, value.label, float(value.probability), _by_class(value.others)]
+    return [*content, float(value)]
 
 
 def _seals(model: BareModel) -> list[str]:

@@ -17,7 +17,8 @@ from id3gen.text import approximate, percent
 
 ORDERS = ("rows", "risk")
 EDITED_NOTE = (
-    "The model file was edited by hand, so the counts and figures that the edit affects are not shown."
+    "The model file was edited by hand. The rules that this affects show no counts, and their probabilities "
+    "are what the file says, which no rows bear out."
 )
 
 

@@ -10,7 +10,7 @@ from id3gen.review.shared_columns import shared_columns
 from id3gen.text import shortened
 
 _EDITS_SHOWN = 3
-_ADVICE = "To keep such a change, write it as an override."
+_ADVICE = "Only a change that is written as an override is sure to last."
 
 
 def _edit_notes(old: BareModel, new: BareModel) -> list[str]:
@@ -29,8 +29,12 @@ def _edit_notes(old: BareModel, new: BareModel) -> list[str]:
         ]
     rule_of = rules(old)
     return [
-        f"{opening}, and retraining undoes that in {counted(len(undone), 'rule')}. {_ADVICE}",
-        *(f"Undone: {shortened(str(rule_of[leaf]), LONGEST_SHOWN)}." for leaf in undone[:_EDITS_SHOWN]),
+        f"{opening}. Retraining undoes {len(undone):,} of the {counted(len(edited), 'rule')} that the edit "
+        f"changed or sent other rows to. {_ADVICE}",
+        *(
+            f"No longer true: {shortened(str(rule_of[leaf]), LONGEST_SHOWN)}."
+            for leaf in undone[:_EDITS_SHOWN]
+        ),
     ]
 
 
