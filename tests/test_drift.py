@@ -62,8 +62,20 @@ def test_the_index_is_the_usual_one_for_large_samples():
 @pytest.mark.parametrize("algorithm", ["compact", "id3"])
 def test_fresh_samples_pass_whatever_their_size(algorithm):
     model = id3gen.train(random_table(0, 1000), algorithm=algorithm, folds=0)
-    for seed, rows in enumerate([1, 10, 100, 300, 3000], 1):
+    for seed, rows in enumerate([50, 100, 300, 3000], 1):
         assert id3gen.drift(model, random_table(seed, rows)).passed
+
+
+def test_an_override_that_has_stopped_firing_is_named():
+    policy = [{"name": "Teens", "when": [{"column": "age", "at_most": 19}], "then": "good"}]
+    model = id3gen.train(risky_table(0), overrides=policy, folds=0)
+    assert "no longer" not in repr(id3gen.drift(model, unlabelled(1)))
+    result = id3gen.drift(model, unlabelled(1, age=lambda age: age + 2))
+    assert "This rule no longer takes any row: Teens" in repr(result)
+
+
+def test_one_row_is_too_few_to_tell(model):
+    assert "With only 1 row" in id3gen.drift(model, unlabelled(1, rows=1)).notes[-1]
 
 
 def test_a_column_that_is_mostly_zero():

@@ -73,7 +73,10 @@ def _step_blocks(number: int, step: Step, max_depth: int | None) -> list[Block]:
         cause = "It is as deep as was asked"
     else:
         cause = "No column can divide its rows"
-    return [f"{title} {cause}, so it is a leaf: {spoken(step['label'])}."]
+    verdict = f"{title} {cause}, so it is a leaf: {spoken(step['label'])}."
+    if list(classes.values()).count(classes[step["label"]]) > 1:
+        verdict += " A tie goes to the class that is commoner in the whole table, and then to the first."
+    return [verdict]
 
 
 def derivation_blocks(steps: Sequence[Step], max_depth: int | None) -> list[Block]:

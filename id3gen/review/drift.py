@@ -95,11 +95,11 @@ class Drift(Findings):
             for column in model.schema.columns
         ]
         self.notes = [*table.notes, *notes]
+        # The next four stay empty unless the model has the training rows of every rule.
         self.rules: list[tuple[Rule, Shares]] = []
         self.answers: dict[Prediction | None, Shares] = {}
         self.rules_psi: float | None = None
         self.answers_psi: float | None = None
-        """These four need the training rows of every rule."""
         if model.evidence_of(model.leaves):
             self._compare_leaves(count_by_leaf(leaves, counts))
         elif any(column.psi is not None for column in self.columns):
@@ -152,7 +152,13 @@ class Drift(Findings):
         }
 
     def blocks(self) -> list[Block]:
-        return [self._verdict(), *self._answer_blocks(), *self._column_blocks(), *self._rule_blocks()]
+        return [
+            self._verdict(),
+            *self._silent_rules(),
+            *self._answer_blocks(),
+            *self._column_blocks(),
+            *self._rule_blocks(),
+        ]
 
     def _verdict(self) -> str:
         rows, limit = counted(self.rows, "row"), plain_number(self.fail_above)
@@ -162,6 +168,18 @@ class Drift(Findings):
         past = [f"{name} ({psi:.3f})" for name, psi in self._indexes() if psi > self.fail_above]
         return f"Drift in {rows}: the {index} is over {limit} for {joined(past, 'and')}."
 
+    def _silent_rules(self) -> list[Block]:
+        """One small rule hardly moves an index, yet a respelled category may have switched it off."""
+        silent = [
+            rule
+            for rule, shares in self.rules
+            if not shares.now and shares.training * self.rows >= _FEWEST_ROWS
+        ]
+        return [
+            f"This rule no longer takes any row: {shortened(str(rule), LONGEST_SHOWN)}."
+            for rule in silent[:MOST_SHOWN]
+        ]
+
     def _answer_blocks(self) -> list[Block]:
         if self.answers_psi is None:
             return []
@@ -170,7 +188,8 @@ class Drift(Findings):
             rows = [(answer_text(label), *shares.cells()) for label, shares in self.answers.items()]
             return [title, Grid(("answer", "in training", "now"), rows)]
         numbers = {label: shares for label, shares in self.answers.items() if isinstance(label, float)}
-        was, now = (_mean({number: shares[side] for number, shares in numbers.items()}) for side in (0, 1))
+        was = _mean({number: shares.training for number, shares in numbers.items()})
+        now = _mean({number: shares.now for number, shares in numbers.items()})
         return [f"{title} Their mean was {was} in training, and is now {now}."]
 
     def _column_blocks(self) -> list[Block]:
