@@ -18,8 +18,8 @@ LOAN = EXAMPLES / "loan.csv"
 
 def test_the_tree_as_text(run):
     assert re.sub(r"; risk [\d.]+%", "", run("rules", LOAN, "--format", "tree").out).splitlines() == [
-        "all rows (15 rows; yes: 9, no: 6)",
-        "├── owns_house is no (9 rows; no: 6, yes: 3)",
+        "all rows (15 rows; yes: 9; no: 6)",
+        "├── owns_house is no (9 rows; no: 6; yes: 3)",
         "│   ├── has_job is no → no (6 of 6 rows)",
         "│   └── has_job is yes → yes (3 of 3 rows)",
         "└── owns_house is yes → yes (6 of 6 rows)",
@@ -29,7 +29,7 @@ def test_the_tree_as_text(run):
 @pytest.mark.parametrize("style", ["mermaid", "dot", "svg"])
 def test_inner_nodes_show_their_counts(run, style):
     drawing = run("rules", LOAN, "--format", style).out.replace("#58;", ":")
-    assert "15 rows" in drawing and "9 rows" in drawing and "no: 6, yes: 3" in drawing
+    assert "15 rows" in drawing and re.search(r"(?s)9 rows.{1,30}no: 6.{1,30}yes: 3", drawing)
 
 
 @pytest.mark.parametrize("order", ["rows", "risk"])
@@ -87,6 +87,16 @@ def test_mermaid_stays_within_its_limits_and_says_what_it_folded(run, model, is_
     folded, drawn = sum(map(int, re.findall(r'"(\d+) more rules', ran.out))), ran.out.count('(["')
     assert folded + drawn == len(model.leaves) and bool(folded) == is_folded
     assert (f"{folded} of the {len(model.leaves)} rules" in ran.err) == is_folded and ran.err in ran.out
+
+
+def test_svg_shows_long_names_whole_and_the_top_of_a_tree_keeps_their_ends():
+    name = "average_monthly_spend_over_the_last_twelve_months_in_euros_before_any_tax"
+    model = id3gen.train({name: list("pq") * 5, "y": list("ab") * 5})
+    whole, top = (
+        "".join(each.text for each in ElementTree.fromstring(svg).findall(".//{*}text"))
+        for svg in (model.to_svg(), model._repr_html_())
+    )
+    assert name in whole and re.search("average.*….*tax", top)
 
 
 def test_text_stays_text_in_dot(run, awkward):

@@ -139,9 +139,9 @@ class Model(BareModel):
         return f"<id3gen.Model {self.summary()}>"
 
     def _repr_html_(self) -> str:
-        from id3gen.review.drawing import top_of_tree, tree_svg
+        from id3gen.review.drawing import top_of_tree, top_svg
 
-        return f'<div style="overflow: auto">{tree_svg(self, top_of_tree(self))}</div>'
+        return f'<div style="overflow: auto">{top_svg(self, top_of_tree(self))}</div>'
 
 
 class Estimator(Protocol):

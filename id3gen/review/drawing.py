@@ -1,5 +1,6 @@
 """The tree as SVG, with its root at the top. Sizes are in pixels."""
 
+import re
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
@@ -11,10 +12,13 @@ from id3gen.review.markup import render_markup
 from id3gen.review.outline import Box, Outliner, largest_that_fits
 from id3gen.text import visible, width
 
-_SLOT, _BOX_WIDTH, _LINE, _PADDING = 136, 128, 14, 6
-_COLUMNS = 19
-"""Of text, in a box or on an arrow."""
-_TITLE_LINES, _DETAIL_LINES, _ARROW_LINES = 2, 2, 3
+_LINE, _PADDING, _GAP = 14, 6, 8
+_PAGE_SLOT, _WIDEST_SLOT = 136, 400
+"""The room for a box and the gap beside it: at the top of a tree, and at most."""
+_LETTER, _BOLD = 6.3, 1.14
+_MOST_LINES = 3
+_PIECES = re.compile(r"[^ _/-]*[ _/-]|[^ _/-]+")
+"""A line may end after each."""
 _TOP_ENDS = 8
 """The top of a tree has so many boxes side by side, which fill a page."""
 
@@ -43,33 +47,43 @@ class _Placed(NamedTuple):
     """The SVG path from its parent."""
 
 
-def _wrapped(text: str, most_lines: int) -> list[str]:
-    """By the columns that characters take, which `textwrap` does not know."""
+def _pixels(text: str) -> float:
+    """No font is at hand to measure, so this allows for a wide one."""
+    return _LETTER * (width(text) + 0.3 * sum(map(str.isupper, text)) + 0.4 * sum(map(text.count, "mwMW")))
+
+
+def _wrapped(text: str, room: float) -> list[str]:
+    """A text that is too long loses its middle, since names often differ only at their ends."""
     lines = [""]
-    for word in visible(text).split(" "):
-        if lines[-1] and width(f"{lines[-1]} {word}") > _COLUMNS >= width(word):
+    for piece in _PIECES.findall(visible(text)):
+        if lines[-1] and _pixels(lines[-1] + piece.rstrip()) > room >= _pixels(piece.rstrip()):
             lines.append("")
-        for character in f" {word}" if lines[-1] else word:
-            if width(lines[-1] + character) > _COLUMNS:
+        for character in piece:
+            if character != " " and _pixels(lines[-1] + character) > room:
                 lines.append("")
             lines[-1] += character
-        if len(lines) > most_lines:
-            return [*lines[: most_lines - 1], lines[most_lines - 1][: _COLUMNS - 1] + "…"]
-    return lines
+    if len(lines) > _MOST_LINES:
+        lines[_MOST_LINES - 2 : -1] = [lines[_MOST_LINES - 2][:-1] + "…"]
+    return [line.strip() for line in lines if line]
 
 
-def _texts(box: Box) -> _Texts:
-    details = [line for text in box.details for line in _wrapped(text, _DETAIL_LINES)]
-    return _Texts(
-        _wrapped(box.title, _TITLE_LINES), details, _wrapped(box.arrow, _ARROW_LINES) if box.arrow else []
-    )
+def _texts(box: Box, slot: int) -> _Texts:
+    room = slot - _GAP - _PADDING
+    details = [line for text in box.details for line in _wrapped(text, room)]
+    return _Texts(_wrapped(box.title, room / _BOLD), details, _wrapped(box.arrow, room))
 
 
-def _middles(boxes: Sequence[Box]) -> list[float]:
+def _slot_for(boxes: Sequence[Box]) -> int:
+    """One in which every text fits its lines, as far as that can be had."""
+    longest = max(_pixels(text) for box in boxes for text in (box.title, box.arrow, *box.details))
+    return min(max(round(longest * _BOLD / (_MOST_LINES - 1)), _PAGE_SLOT), _WIDEST_SLOT)
+
+
+def _middles(boxes: Sequence[Box], slot: int) -> list[float]:
     """The last box of each path has a slot of its own, and any other is centred over its children."""
     middles, ends = [0.0] * len(boxes), [place for place, box in enumerate(boxes) if box.leaves]
-    for slot, place in enumerate(ends):
-        middles[place] = (slot + 0.5) * _SLOT
+    for number, place in enumerate(ends):
+        middles[place] = (number + 0.5) * slot
     below: list[list[float]] = [[] for _ in boxes]
     for place, box in reversed(list(enumerate(boxes))):
         if below[place]:
@@ -87,15 +101,15 @@ def _tallest(boxes: Sequence[Box], heights: Iterable[int]) -> list[int]:
     return tallest
 
 
-def _placed(model: BareModel, boxes: Sequence[Box]) -> list[_Placed]:
-    texts, colour_of = list(map(_texts, boxes)), colours(model)
+def _placed(model: BareModel, boxes: Sequence[Box], slot: int) -> list[_Placed]:
+    texts, colour_of = [_texts(box, slot) for box in boxes], colours(model)
     tallest_box = _tallest(boxes, (each.height for each in texts))
     tallest_arrow = _tallest(boxes, (len(each.arrow) * _LINE for each in texts))
     tops = [_PADDING]
     for depth in range(1, len(tallest_box)):
         tops.append(tops[-1] + tallest_box[depth - 1] + tallest_arrow[depth] + 3 * _LINE)
     placed: list[_Placed] = []
-    for box, text, x in zip(boxes, texts, _middles(boxes), strict=True):
+    for box, text, x in zip(boxes, texts, _middles(boxes, slot), strict=True):
         way, top = "", tops[box.depth]
         if box.parent is not None:
             above, fork = placed[box.parent], tops[box.depth - 1] + tallest_box[box.depth - 1] + _LINE
@@ -112,15 +126,23 @@ def top_of_tree(model: BareModel) -> list[Box]:
     return largest_that_fits(Outliner(model, level_by_level=True), 2 * _TOP_ENDS, fits)
 
 
-def tree_svg(model: BareModel, boxes: Sequence[Box] | None = None) -> Markup:
-    """Without `boxes`, it is the whole tree."""
-    placed = _placed(model, boxes or Outliner(model).boxes())
+def top_svg(model: BareModel, boxes: Sequence[Box]) -> Markup:
+    return _svg(model, boxes, _PAGE_SLOT)
+
+
+def tree_svg(model: BareModel) -> Markup:
+    boxes = Outliner(model).boxes()
+    return _svg(model, boxes, _slot_for(boxes))
+
+
+def _svg(model: BareModel, boxes: Sequence[Box], slot: int) -> Markup:
+    placed = _placed(model, boxes, slot)
     return render_markup(
         "tree.jinja",
         placed=placed,
-        width=_SLOT * sum(bool(each.box.leaves) for each in placed),
+        width=slot * sum(bool(each.box.leaves) for each in placed),
         height=max(each.y + each.texts.height for each in placed) + _PADDING,
-        box_width=_BOX_WIDTH,
+        box_width=slot - _GAP,
         line=_LINE,
         padding=_PADDING,
     )

@@ -13,6 +13,7 @@ from id3gen.model.bare import BareModel
 from id3gen.model.branches import branches
 from id3gen.model.mentions import mentions
 from id3gen.model.probabilities import known_risk
+from id3gen.model.seals import edited_leaves
 from id3gen.model.sentences import describe, describe_all, spoken
 from id3gen.model.values import label_text
 from id3gen.text import approximate, percent
@@ -56,6 +57,7 @@ class Outliner:
     def __init__(self, model: BareModel, *, level_by_level: bool = False) -> None:
         """Where room is short, the nodes with the most rows are kept or, `level_by_level`, the highest."""
         self._model, self._mentions, self._level_by_level = model, mentions(model), level_by_level
+        self._is_edited = bool(edited_leaves(model))
         self._top = _OVERRIDES if model.overrides else 0
 
     @property
@@ -86,10 +88,12 @@ class Outliner:
         if node == 0:
             return -math.inf, 0
         if node in self._model.override_at:
-            return math.inf if self._level_by_level else 0, -math.inf
+            # The top of the tree has room for only a few boxes, which overrides must not use up.
+            return (math.inf, 0) if self._level_by_level else (0, -math.inf)
         evidence = self._model.nodes[node].evidence
         # Nothing says that a node without counts is small.
-        return depth if self._level_by_level else 0, -evidence.rows if evidence else -math.inf
+        rows = evidence.rows if evidence else math.inf
+        return (depth, -rows) if self._level_by_level else (0, -rows)
 
     def _first_nodes(self, most: int) -> set[int]:
         """So many, each with its parent."""
@@ -118,6 +122,8 @@ class Outliner:
 
     def _risk(self, node: int) -> list[str]:
         model = self._model
+        if model.nodes[node].evidence is None and self._is_edited:
+            return []
         risk = (
             None
             if model.schema.predicts_numbers
@@ -134,8 +140,9 @@ class Outliner:
         commonest = sorted(((rows, label) for rows, label in by_class if rows), key=lambda each: -each[0])
         texts = [f"{spoken(label)}: {rows:,}" for rows, label in commonest]
         if len(texts) > _MOST_CLASSES_COUNTED:
-            texts[_MOST_CLASSES_COUNTED:] = ["…"]
-        return self._rows([node]) + ([", ".join(texts)] if texts else [])
+            named = _MOST_CLASSES_COUNTED - 1
+            texts[named:] = [f"others: {sum(rows for rows, _ in commonest[named:]):,}"]
+        return [*self._rows([node]), *texts]
 
     def _text(self, node: int, is_folded: bool) -> tuple[str, list[str]]:
         """The title, and the details."""
@@ -166,9 +173,11 @@ class Outliner:
         items: list[_Pending | Box] = [
             _Pending(each, place, depth) for each in self._branches(node) if each.node not in left_out
         ]
-        if left_out:
+        if left_out and node == _OVERRIDES:
             # The tree comes after every override.
-            items.insert(len(items) - (node == _OVERRIDES), self._others(place, depth, hidden))
+            items.insert(-1, self._others(place, depth, hidden))
+        elif left_out:
+            items.append(self._others(place, depth, hidden))
         return items
 
     def boxes(self, most_nodes: int | None = None) -> list[Box]:
@@ -186,7 +195,8 @@ class Outliner:
             hidden = [child for child in children if shown is not None and child not in shown]
             is_last = len(hidden) == len(children)
             title, details = self._text(node, is_folded=is_last)
-            own, leaves = None if node == _OVERRIDES else node, self._leaves_below([node]) if is_last else ()
+            own = None if node == _OVERRIDES else node
+            leaves = self._leaves_below([node]) if is_last else []
             boxes.append(Box(parent, depth, condition, arrow, own, title, details, leaves))
             if not is_last:
                 stack += reversed(self._below(node, place, depth + 1, hidden))
