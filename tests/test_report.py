@@ -9,6 +9,7 @@ import subprocess
 from pathlib import Path
 from urllib.parse import unquote
 
+import numpy as np
 import pytest
 from conftest import AWKWARD, EXAMPLES, program, sample
 from samples import balanced, random_table, relabelled, risky_table, time_tree, with_random_overrides
@@ -16,7 +17,8 @@ from samples import balanced, random_table, relabelled, risky_table, time_tree, 
 import id3gen
 from id3gen.api.model import as_model
 from id3gen.model.columns import Kind
-from id3gen.review.report.segments import segments
+from id3gen.model.rules import rules
+from id3gen.review.report.segments import highlights
 from id3gen.text import visible
 from id3gen.verification.probes import probe_rows
 from id3gen.verification.spellings import typed_cell
@@ -48,13 +50,33 @@ def words(page):
 def test_it_opens_with_the_segments_that_matter_though_no_label_shows_them():
     model = id3gen.train(risky_table(0))
     assert {rule.label for rule in model.rules()} == {"good"}
-    riskiest, second = segments(model, model.rules()).shown
+    riskiest, second = highlights(model, rules(model)).shown
     assert re.fullmatch(r"debt > 0.60\d* and region is east", riskiest.rule.when) and second.lift > 1
-    assert riskiest.lift == riskiest.estimate / (risky_table(0)["outcome"] == "bad").mean()
+    assert riskiest.lift == pytest.approx(riskiest.estimate / (risky_table(0)["outcome"] == "bad").mean())
     opening = words(id3gen.report(model)).partition("The tree")[0]
     assert (
-        f"{riskiest.rule.when} {riskiest.estimate:.1%} {riskiest.lift:.1f}× {riskiest.rule.rows}" in opening
+        f"{riskiest.rule.when} {riskiest.estimate:.1%} {riskiest.lift:.1f}× {riskiest.actual:.1%}" in opening
     )
+
+
+@pytest.mark.parametrize("weight", [None, "w"])
+def test_the_opening_figures_are_those_of_the_training_rows(weight):
+    table = risky_table(0)
+    table = {"w": np.where(table["region"] == "north", 10, 1) if weight else np.ones(4000), **table}
+    policy = [{"name": "Young", "when": [{"column": "age", "at_most": 25}], "then": "good"}]
+    model = id3gen.train(table, weight=weight, overrides=policy, folds=0)
+    shown = [segment.rule.id for segment in highlights(model, rules(model)).shown]
+    is_inside = np.isin(id3gen.predict(model, table, outputs="rule")["rule"], shown)
+    is_bad, weights = table["outcome"] == "bad", table["w"]
+    wanted = [
+        np.average(is_bad, weights=weights),
+        np.average(is_inside, weights=weights),
+        np.average(is_inside, weights=weights * is_bad),
+        np.average(is_bad, weights=weights * ~is_inside),
+    ]
+    opening = words(id3gen.report(model)).partition("Overall")[2]
+    assert re.findall(r"[\d.]+%", opening)[:4] == [f"{share:.1%}" for share in wanted]
+    assert ("weighted by w" in opening) == bool(weight)
 
 
 def test_it_has_the_held_out_results_of_a_saved_model(run):

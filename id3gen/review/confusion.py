@@ -17,12 +17,18 @@ def held_out_confusion(held_out: HeldOut) -> Confusion:
     }
 
 
+def _answers(confusion: Confusion, labels: Sequence[str]) -> list[str | None]:
+    return [*labels, None] if any(answer is None for _, answer in confusion) else [*labels]
+
+
+def fits_a_matrix(confusion: Confusion, labels: Sequence[str]) -> bool:
+    return len(_answers(confusion, labels)) <= MOST_SHOWN
+
+
 def confusion_grid(confusion: Confusion, labels: Sequence[str]) -> Grid:
     """With many classes, it lists only the commonest mistakes."""
-    answers: list[str | None] = list(labels)
-    if any(answer is None for _, answer in confusion):
-        answers.append(None)
-    if len(answers) <= MOST_SHOWN:
+    answers = _answers(confusion, labels)
+    if fits_a_matrix(confusion, labels):
         rows = [(truth, *(f"{confusion.get((truth, each), 0):,.0f}" for each in answers)) for truth in labels]
         return Grid(("actual, then predicted", *map(answer_text, answers)), rows)
     mistakes = [
@@ -30,4 +36,4 @@ def confusion_grid(confusion: Confusion, labels: Sequence[str]) -> Grid:
         for (truth, answer), count in sorted(confusion.items(), key=lambda each: -each[1])
         if truth != answer
     ]
-    return Grid(("rows", "actual", "most often mistaken for"), mistakes[:MOST_SHOWN])
+    return Grid(("rows", "actual", "mistaken for"), mistakes[:MOST_SHOWN])

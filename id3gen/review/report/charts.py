@@ -64,21 +64,19 @@ def _axis(title: str, values: Sequence[float], text: Callable[[float], str] = _w
     return Axis(title, {place * step: text(place * step) for place in places})
 
 
-def _gains(bands: Sequence[Band], positive: str) -> Chart:
+def _gains(bands: Sequence[Band]) -> Chart:
     found = list(accumulate(band.actual for band in bands))
     points = [Point(0, 0, "")]
     for place, each in enumerate(found, 1):
         rows, share = place / len(bands), each / found[-1]
         points.append(
-            Point(
-                rows, share, f"The riskiest {rows:.0%} of the rows hold {share:.0%} of the {positive} rows."
-            )
+            Point(rows, share, f"The riskiest {rows:.0%} of the rows hold {share:.0%} of the cases.")
         )
     return Chart(
         "Gains",
         f"{points[len(bands) // 5].text} The dashed line is picking rows at random.",
         _axis("Rows, from the riskiest down", [0, 1]),
-        _axis(f"Share of {positive} found", [0, 1]),
+        _axis("Share of the cases found", [0, 1]),
         [Line("", points)],
         has_diagonal=True,
     )
@@ -134,7 +132,8 @@ def _by_size(scores: Sequence[SizeScore], of_number: bool) -> Chart:
     return Chart(
         f"{name[0].upper()}{name[1:]} by the number of rules",
         "The last point is this model. Where the line is flat, --max-rules "
-        "gives a smaller one at little cost.",
+        "gives a smaller one at little cost."
+        + (" Where cases are rare, go by AUC." if len(lines) > 1 else ""),
         Axis("Rules", {power: f"{2**power:,}" for power in range(0, powers + stride, stride)}),
         _axis(
             " and ".join(line.name for line in lines),
@@ -148,7 +147,7 @@ def _by_size(scores: Sequence[SizeScore], of_number: bool) -> Chart:
 def charts(held_out: HeldOut, rules: int, positive: str | None) -> list[Chart]:
     result = []
     if positive is not None and any(band.actual for band in held_out.bands):
-        result.append(_gains(held_out.bands, positive))
+        result.append(_gains(held_out.bands))
     if len(held_out.bands) > 1:
         result.append(_calibration(held_out.bands, positive))
     if scores := size_scores(held_out, rules):

@@ -12,21 +12,23 @@ from id3gen.model.rules import Rule, rules
 from id3gen.model.seals import edited_leaves
 from id3gen.model.sentences import spoken
 from id3gen.model.values import label_text
+from id3gen.options import LABEL_MOVERS
 from id3gen.review.blocks import Block, Grid, figure
 from id3gen.review.colours import colours, legend
-from id3gen.review.confusion import confusion_grid, held_out_confusion
-from id3gen.review.drawing import top_of_tree, tree_svg
+from id3gen.review.confusion import confusion_grid, fits_a_matrix, held_out_confusion
+from id3gen.review.drawing import top_of_tree, top_svg
 from id3gen.review.listings import EDITED_NOTE, fit_text
 from id3gen.review.markup import render_markup
 from id3gen.review.outline import folded_rules
 from id3gen.review.overrides import idle_override_notes
 from id3gen.review.report.charts import charts, size_scores
 from id3gen.review.report.form import form_for
-from id3gen.review.report.segments import segments
+from id3gen.review.report.segments import highlights
 from id3gen.text import approximate, decimals, percent, visible
 
 
-def _headline_figures(held_out: HeldOut | None) -> list[tuple[str, str]]:
+def _headline_figures(model: BareModel) -> list[tuple[str, str]]:
+    held_out = model.provenance.held_out
     if held_out is None:
         return []
     if errors := held_out.errors:
@@ -39,6 +41,12 @@ def _headline_figures(held_out: HeldOut | None) -> list[tuple[str, str]]:
         (percent(held_out.accuracy), "held-out accuracy"),
         (percent(held_out.baseline), "by guessing the commonest class"),
     ]
+    if held_out.risk and model.provenance.options.keys() & LABEL_MOVERS:
+        # These labels give up accuracy on purpose, to find more of the positive class.
+        figures = [
+            (percent(held_out.risk.recall), "of held-out cases are flagged"),
+            (percent(held_out.risk.precision), "of the flags are right"),
+        ]
     if held_out.risk and held_out.risk.auc is not None:
         figures.append((decimals(held_out.risk.auc), "held-out AUC"))
     return figures
@@ -74,23 +82,23 @@ def page(model: BareModel, code: Mapping[str, str], notes: Sequence[str], evalua
     has_risk = all(rule.risk is not None for rule in rule_of.values())
     positive = label_text(model.schema.positive) if has_risk and model.schema.positive is not None else None
     learned_rules, labels = len(model.tree.leaves), list(map(label_text, model.schema.labels))
+    confusion = held_out_confusion(held_out) if held_out else {}
     return str(
         render_markup(
             "report.jinja",
             model=model,
             positive=positive,
-            figures=_headline_figures(held_out),
+            figures=_headline_figures(model),
             notes=_all_notes(model, notes),
-            segments=segments(model, list(rule_of.values())),
+            segments=highlights(model, rule_of),
             legend=legend(model),
-            drawing=tree_svg(model, boxes),
+            drawing=top_svg(model, boxes),
             folded=folded_rules(boxes),
             box_of={leaf: place for place, box in enumerate(boxes) for leaf in box.leaves},
             form=form_for(model, [rule.id for rule in rule_of.values()]),
             held_out=held_out,
-            confusion=held_out
-            and held_out.confusion
-            and confusion_grid(held_out_confusion(held_out), labels),
+            confusion=confusion and confusion_grid(confusion, labels),
+            is_matrix=fits_a_matrix(confusion, labels),
             charts=charts(held_out, learned_rules, positive) if held_out else [],
             size_scores=held_out and _size_grid(held_out, learned_rules),
             evaluation=evaluation,

@@ -1,8 +1,9 @@
-"""The few rules that matter most, for the top of the report."""
+"""The few rules that matter most, for the top of the report. Shares go by the training rows' weights."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
+from id3gen.lower.evidence import rows_of_class
 from id3gen.model.bare import BareModel
 from id3gen.model.rules import Rule
 from id3gen.model.values import Label, label_text
@@ -10,92 +11,104 @@ from id3gen.model.values import Label, label_text
 _MOST_SEGMENTS = 5
 
 
-class Segment(NamedTuple):
+class RuleSegment(NamedTuple):
+    """Its figures are about the positive class, or else about its own label or its number."""
+
     rule: Rule
+    share: float
+    """Of all training rows."""
     estimate: float
-    """Its risk, its number or, without a positive class, the probability of its label."""
+    """What the model says: its risk, its label's probability or its number."""
+    actual: float
+    """The same among its training rows."""
     usual: float
-    """The same, over all training rows."""
-    share_of_rows: float
+    """The same among all training rows."""
 
     @property
     def excess(self) -> float:
-        return self.share_of_rows * (self.estimate - self.usual)
+        return self.share * (self.estimate - self.usual)
 
     @property
-    def lift(self) -> float | None:
-        return self.estimate / self.usual if self.usual > 0 and self.estimate >= 0 else None
+    def lift(self) -> float:
+        return self.estimate / self.usual
 
 
-class Segments(NamedTuple):
-    shown: list[Segment]
-    others: list[Segment]
+def _amount(segments: Iterable[RuleSegment]) -> float:
+    return sum(each.share * each.actual for each in segments)
+
+
+class Highlights(NamedTuple):
+    shown: list[RuleSegment]
+    others: list[RuleSegment]
 
     @property
-    def share_of_rows(self) -> float:
-        return sum(segment.share_of_rows for segment in self.shown)
+    def share(self) -> float:
+        return sum(each.share for each in self.shown)
 
     @property
     def share_of_positives(self) -> float:
-        """As the rules estimate them."""
-        inside, outside = (sum(each.share_of_rows * each.estimate for each in part) for part in self)
-        return inside / (inside + outside)
+        return _amount(self.shown) / _amount([*self.shown, *self.others])
 
     @property
-    def estimate_elsewhere(self) -> float | None:
-        rows = sum(segment.share_of_rows for segment in self.others)
-        return sum(each.share_of_rows * each.estimate for each in self.others) / rows if rows else None
+    def rate_elsewhere(self) -> float | None:
+        return _amount(self.others) / sum(each.share for each in self.others) if self.others else None
 
 
-def _class_share(model: BareModel, label: Label) -> float | None:
-    """Of all training rows, by their weight."""
-    by_node = [model.nodes[node].evidence for node in (0, *model.override_at)]
-    weights = [evidence.weights for evidence in by_node if evidence and evidence.weights is not None]
-    whole = sum(sum(each.values()) for each in weights)
-    if len(weights) < len(by_node) or not whole:
-        return None
-    return sum(each.get(label_text(label), 0) for each in weights) / whole
+def _weight(model: BareModel, leaf: int) -> float:
+    """0 if it is not known."""
+    evidence = model.nodes[leaf].evidence
+    if evidence is None:
+        return 0
+    return sum(evidence.weights.values()) if evidence.weights else evidence.weight
 
 
-def _estimate(rule: Rule) -> float:
-    if rule.probability is None:
-        return float(rule.label)
-    return rule.probability if rule.risk is None else rule.risk
-
-
-def _usual(model: BareModel, rules: Sequence[Rule], label: Label | None) -> float:
-    """For a class or, under None, for a number. Without counts by class, it is what the rules estimate."""
-    if label is not None and (share := _class_share(model, label)) is not None:
-        return share
-    if label is None and (evidence := model.evidence_of([0, *model.override_at])) and evidence.moments:
-        return evidence.moments.mean
-    about_it = [rule for rule in rules if label is None or rule.risk is not None or rule.label == label]
-    return sum((rule.rows or 0) * _estimate(rule) for rule in about_it) / sum(
-        rule.rows or 0 for rule in rules
+def _actual(model: BareModel, leaf: int, label: Label | None) -> float | None:
+    """A class's share of a leaf's training rows or, under None, their mean. None if it is not known."""
+    evidence = model.nodes[leaf].evidence
+    assert evidence
+    if label is None:
+        return evidence.moments.mean if evidence.moments else None
+    weight = (
+        evidence.weights.get(label_text(label), 0) if evidence.weights else rows_of_class(model, leaf, label)
     )
+    return None if weight is None else weight / _weight(model, leaf)
 
 
-def segments(model: BareModel, rules: Sequence[Rule]) -> Segments:
-    """Those that hold the most positives, or rows of their class, beyond their share. For a number, those
-    that move the mean the most, either way.
-    """
-    counted = [rule for rule in rules if rule.rows]
-    if len(counted) < 2:
-        return Segments([], [])
-    rows = model.rows or sum(rule.rows or 0 for rule in counted)
+def _subject_and_estimate(model: BareModel, rule: Rule) -> tuple[Label | None, float]:
+    if isinstance(rule.label, float):
+        return None, rule.label
+    if rule.risk is not None:
+        return model.schema.positive, rule.risk
+    return rule.label, rule.probability or 0.0
+
+
+def _segments(model: BareModel, rule_of: Mapping[int, Rule]) -> list[RuleSegment]:
+    """There are none unless the counts of every rule are known."""
+    if not model.evidence_of(model.leaves):
+        return []
+    weights = {leaf: weight for leaf in model.leaves if (weight := _weight(model, leaf))}
+    whole, segments = sum(weights.values()), []
     usual_of: dict[Label | None, float] = {}
-    found = []
-    for rule in counted:
-        label = model.schema.positive
-        if rule.risk is None and not isinstance(rule.label, float):
-            label = rule.label
+    for leaf, weight in weights.items():
+        label, estimate = _subject_and_estimate(model, rule_of[leaf])
         if label not in usual_of:
-            usual_of[label] = _usual(model, counted, label)
-        found.append(Segment(rule, _estimate(rule), usual_of[label], (rule.rows or 0) / rows))
+            by_leaf = {each: _actual(model, each, label) for each in weights}
+            if None in by_leaf.values():
+                return []
+            usual_of[label] = sum(weights[each] * (by_leaf[each] or 0) for each in weights) / whole
+        actual = _actual(model, leaf, label) or 0.0
+        segments.append(RuleSegment(rule_of[leaf], weight / whole, estimate, actual, usual_of[label]))
+    return segments
 
-    def weight(segment: Segment) -> float:
-        return abs(segment.excess) if model.schema.predicts_numbers else segment.excess
 
-    found.sort(key=weight, reverse=True)
-    shown = [segment for segment in found[:_MOST_SEGMENTS] if weight(segment) > 0]
-    return Segments(sorted(shown, key=lambda segment: -segment.estimate), found[len(shown) :])
+def highlights(model: BareModel, rule_of: Mapping[int, Rule]) -> Highlights:
+    """The rules that hold the most rows of their class beyond their share, or that move a mean the most."""
+
+    def importance(segment: RuleSegment) -> float:
+        if model.schema.predicts_numbers:
+            return abs(segment.excess)
+        return segment.excess if segment.actual > segment.usual else 0.0
+
+    segments = sorted(_segments(model, rule_of), key=importance, reverse=True)
+    shown = [each for each in segments[:_MOST_SEGMENTS] if importance(each) > 0 and each.share < 1]
+    return Highlights(sorted(shown, key=lambda each: -each.estimate), segments[len(shown) :])
