@@ -19,5 +19,5 @@ LARGEST_TARGET = 1e100
 """Sums of squares of such numbers still fit a double."""
 MAX_OVERRIDES = 200
 MAX_OVERRIDE_NAME_CHARACTERS = 100
-MAX_CHANGED_REGIONS = 1_000_000
+MAX_REGIONS_FROM_OVERRIDES = 20_000
 """Each override can cut every region of a diff into several."""

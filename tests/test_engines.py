@@ -152,6 +152,28 @@ def test_a_truth_table_is_exact(engine, tmp_path):
     assert model.tree == id3gen.train(frame, folds=0).tree and len(model.rules()) == 7
 
 
+@pytest.mark.sampled
+@pytest.mark.parametrize("engine", ["duckdb", "postgres", "spark"])
+def test_overrides_take_the_rows_that_they_take_in_memory(engine, tmp_path):
+    frame = pl.DataFrame({"customer_id": [f"C{number}" for number in range(300)], **random_table(4)})
+    conditions = [
+        [{"column": "customer_id", "in": ["C7", "C8"]}],
+        [
+            {"column": "天气", "not_in": ["雨", "a", "a\\"], "missing": True},
+            {"column": "order", "at_most": 1},
+        ],
+        [{"column": "since", "above": "2022-03-01"}, {"column": "weekday of since", "in": "Monday"}],
+        [{"column": "owner's", "missing": True}],
+    ]
+    overrides = [
+        {"name": f"No. {place}", "when": when, "then": "mid"} for place, when in enumerate(conditions)
+    ]
+    options = {"overrides": overrides, "max_depth": 2, "folds": 2}
+    with stored(engine, frame, tmp_path) as source:
+        model = id3gen.train(**source, **options, fetch_rows=0)
+    assert texts(model) == texts(id3gen.train(frame, **options)) and model.held_out.rows == 300
+
+
 def test_files_and_folders(write, tmp_path):
     module("duckdb")
     table = random_table(3)

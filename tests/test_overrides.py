@@ -272,6 +272,14 @@ def test_the_regions_of_a_diff_hold_exactly_the_rows_that_change(seed):
     assert id3gen.diff(old, old).equal
 
 
+def test_a_diff_of_too_many_regions_is_refused(monkeypatch):
+    monkeypatch.setattr("id3gen.review.changes.MAX_REGIONS_FROM_OVERRIDES", 3)
+    old, new = (id3gen.train(random_table(seed), overrides=POLICY, folds=0) for seed in (1, 2))
+    assert id3gen.diff(old, old).equal
+    with pytest.raises(id3gen.InputError, match="over 3 regions"):
+        id3gen.diff(old, new)
+
+
 def test_a_diff_counts_the_rows_of_its_regions():
     table = random_table(1, 600)
     old, new = (id3gen.train(table, overrides=each, folds=0) for each in (POLICY, POLICY[::-1][:2]))

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from id3gen.model.conditions import Among, Condition, Range, Region, everything, is_empty, narrowed
+from id3gen.model.conditions import Among, Condition, Range, Region, is_empty, narrowed
 from id3gen.model.values import Value
 
 
@@ -36,12 +36,15 @@ def intersection(first: Region, second: Region) -> Region | None:
     return first
 
 
+def _overlap(first: Region, second: Region) -> bool:
+    return not any(is_empty(first[name] & condition) for name, condition in second.items() if name in first)
+
+
 def _covers(outer: Region, inner: Region) -> bool:
-    for name, condition in outer.items():
-        own = inner.get(name) or everything(condition)
-        if own & condition != own:
-            return False
-    return True
+    # No condition of an override holds everything, so a column that the inner region leaves open escapes it.
+    if not outer.keys() <= inner.keys():
+        return False
+    return all(inner[name] & condition == inner[name] for name, condition in outer.items())
 
 
 def _without_one(region: Region, other: Region) -> Iterator[Region]:
@@ -59,11 +62,13 @@ def without(region: Region, others: Sequence[Region]) -> Iterator[Region]:
 
     There can be very many, so they are made only as they are asked for.
     """
-    stack = [(region, others)]
+    stack = [(region, others, region.keys())]
     while stack:
-        region, others = stack.pop()
-        others = [other for other in others if intersection(region, other) is not None]
+        region, others, narrowed_columns = stack.pop()
+        # The others overlapped the region that this was cut from, so only a cut column can part them.
+        others = [other for other in others if narrowed_columns.isdisjoint(other) or _overlap(region, other)]
         if not others:
             yield region
         elif not any(_covers(other, region) for other in others):
-            stack += [(piece, others[1:]) for piece in reversed(list(_without_one(region, others[0])))]
+            pieces = list(_without_one(region, others[0]))
+            stack += [(piece, others[1:], others[0].keys()) for piece in reversed(pieces)]

@@ -1,12 +1,12 @@
 """The inputs on which two models give different answers."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import islice, product
+from itertools import product
 from typing import NamedTuple
 
 from id3gen.errors import InputError
-from id3gen.limits import MAX_CHANGED_REGIONS
+from id3gen.limits import MAX_REGIONS_FROM_OVERRIDES
 from id3gen.model.bare import BareModel
 from id3gen.model.columns import Column
 from id3gen.model.conditions import Region, is_everything
@@ -31,24 +31,37 @@ class _Stage(NamedTuple):
 
     region: Region
     decision: Decision
-    earlier: list[Region]
+    earlier: dict[Hashable, Region]
+
+
+def _key(region: Region) -> Hashable:
+    return frozenset(region.values())
 
 
 def _differences(
     old: BareModel, new: BareModel, columns: Mapping[str, Column], outputs: Sequence[str]
 ) -> Iterator[Change]:
     old_answers, new_answers = answer_of_leaves(old, outputs), answer_of_leaves(new, outputs)
+    cuts = 0
     for first, second in product(_stages(old, old_answers, columns), _stages(new, new_answers, columns)):
-        shared, earlier = intersection(first.region, second.region), first.earlier + second.earlier
-        if shared is None or next(without(shared, earlier), None) is None:
+        shared = intersection(first.region, second.region)
+        # An override that both models have keeps its rows from every later stage of either.
+        if shared is None or _key(first.region) in second.earlier or _key(second.region) in first.earlier:
             continue
+        earlier = list((first.earlier | second.earlier).values())
         for before, after, region in overlaps(first.decision, second.decision, shared):
             was, now = old_answers[before.leaf], new_answers[after.leaf]
             if is_same_answer(was, now):
                 continue
             sizes = [size for size in (_rows(old, before), _rows(new, after)) if size is not None]
-            for piece in without(region, earlier):
+            for place, piece in enumerate(without(region, earlier)):
                 yield Change(piece, was, now, min(sizes, default=None), {*before.leaves} or {None})
+                cuts += bool(place)
+                if cuts > MAX_REGIONS_FROM_OVERRIDES:
+                    raise InputError(
+                        f"The overrides cut the changes into over {MAX_REGIONS_FROM_OVERRIDES:,} regions, "
+                        "which is the limit. To compare the models on some rows, score them with each."
+                    )
 
 
 def leaves_answered_otherwise(
@@ -73,9 +86,7 @@ def find_changes(
     old: BareModel, new: BareModel, columns: Mapping[str, Column], outputs: Sequence[str] = ("label",)
 ) -> list[Change]:
     """Regions of the shared columns that do not overlap, and hold exactly the inputs whose answer changed."""
-    changes = list(islice(_differences(old, new, columns, outputs), MAX_CHANGED_REGIONS + 1))
-    if len(changes) > MAX_CHANGED_REGIONS:
-        raise InputError(f"The answer changes in over {MAX_CHANGED_REGIONS:,} regions, which is the limit.")
+    changes = list(_differences(old, new, columns, outputs))
     while True:
         count = len(changes)
         for column in columns:
@@ -92,14 +103,14 @@ def _rows(model: BareModel, decision: Decision) -> int | None:
 def _stages(
     model: BareModel, answers: Mapping[int | None, Answer], columns: Mapping[str, Column]
 ) -> Iterator[_Stage]:
-    earlier: list[Region] = []
+    earlier: dict[Hashable, Region] = {}
     for leaf, override in model.override_at.items():
         choices = [
             restated(each, model.schema.column[name], columns[name]) for name, each in override.region.items()
         ]
         regions = [dict(zip(override.region, pieces, strict=True)) for pieces in product(*choices)]
         yield from (_Stage(region, Decision(leaves=[leaf]), earlier) for region in regions)
-        earlier = earlier + regions
+        earlier = earlier | {_key(region): region for region in regions}
     yield _Stage({}, _decisions(model, answers, columns), earlier)
 
 

@@ -20,7 +20,7 @@ def _edit_notes(old: BareModel, new: BareModel) -> list[str]:
     opening = "The old model was edited by hand"
     try:
         changed = leaves_answered_otherwise(old, new, shared_columns(old.schema, new.schema))
-    except InputError:  # A column has changed its kind.
+    except InputError:  # A column has changed its kind, or there are too many regions.
         return [f"{opening}, and retraining may have undone that. {_ADVICE}"]
     undone = [leaf for leaf in edited if leaf in changed]
     if not undone:
