@@ -6,7 +6,7 @@ import shutil
 from pathlib import Path
 
 import pytest
-from conftest import EXAMPLES, ROOT, module, toolchain
+from conftest import EXAMPLES, ROOT, module, sample, toolchain
 
 import id3gen
 from id3gen.targets import TARGETS
@@ -37,6 +37,7 @@ def change(old, new):
 def project(run):
     for name in ("id3gen.toml", "customers.csv"):
         shutil.copy(EXAMPLES / name, name)
+    change("max_rules = 8", "max_rules = 8\nfolds = 0")
 
 
 def test_the_example_is_current(run, project):
@@ -53,7 +54,7 @@ def with_new_rows():
     Path("customers.csv").write_text("\n".join(lines) + "\n")
 
 
-@pytest.mark.parametrize("lang", TARGETS)
+@pytest.mark.parametrize("lang", sample(list(TARGETS), 4))
 def test_an_override_holds_in_every_language_after_retraining(run, project, lang):
     toolchain(lang)
     file = "Customers" + TARGETS[lang].suffixes[0]

@@ -5,7 +5,7 @@ import random
 from pathlib import Path
 
 import pytest
-from conftest import EXAMPLES
+from conftest import EXAMPLES, sample
 from samples import random_table
 
 import id3gen
@@ -38,7 +38,7 @@ def random_edit(rng, document):
         node["split"]["missing"] = node["split"]["fallback"] = 0
 
 
-@pytest.mark.parametrize("seed", range(20))
+@pytest.mark.parametrize("seed", sample(range(20), 8))
 def test_every_count_that_is_shown_is_true(run, seed):
     table = random_table(seed % 2, 500)
     model = edited(

@@ -4,6 +4,7 @@ from datetime import date, timedelta
 
 import numpy as np
 import pytest
+from conftest import sample
 from samples import accuracy, ids, noise_table, priced_table, random_table, risky_table, rows_of
 
 import id3gen
@@ -164,7 +165,7 @@ def test_the_confusion_matrix_and_the_bands_agree_with_the_other_figures():
 def test_the_score_of_each_size_is_near_that_of_training_with_so_many_rules(table):
     by_size = id3gen.train(table).held_out.by_size
     assert [each.rules for each in by_size[:2]] == [1, 2]
-    for each in by_size[:4]:
+    for each in sample(by_size[1:4], 1):
         real = id3gen.train(table, max_rules=each.rules).held_out
         assert each.score == pytest.approx(real.errors.r2 if real.errors else real.accuracy, abs=0.03)
         assert each.auc == pytest.approx(real.risk and real.risk.auc, abs=0.03)

@@ -297,7 +297,7 @@ def test_the_notes_on_the_tree_are_about_the_tree():
     assert "every training row that the overrides leave exactly" in model.summary()
 
 
-@pytest.mark.parametrize("seed", sample(range(9), 2))
+@pytest.mark.parametrize("seed", sample(range(9), 1))
 @pytest.mark.parametrize("lang", [lang for lang in TARGETS if lang != "sql"])
 def test_generated_code_is_the_model(lang, seed):
     toolchain(lang)

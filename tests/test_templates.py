@@ -22,9 +22,12 @@ end
 for _, row in ipairs(rows) do
   local outputs, texts = table.pack(model.predict(row)), {}
   for place = 1, outputs.n do
-    if place < outputs.n or not labels then texts[#texts + 1] = show(outputs[place]) end
+    if labels and place == outputs.n - 1 then  -- Only the reason follows the probabilities.
+      for _, label in ipairs(labels) do texts[#texts + 1] = show((outputs[place] or {})[label]) end
+    else
+      texts[#texts + 1] = show(outputs[place])
+    end
   end
-  for _, label in ipairs(labels or {}) do texts[#texts + 1] = show((outputs[outputs.n] or {})[label]) end
   io.write(table.concat(texts, "\\1"), "\\0")
 end
 """

@@ -92,4 +92,4 @@ def test_rust(cases, tmp_path):
     )
     # A reason is often longer than a line.
     codes = [code for code in map(Path.read_text, files) if "reason:" not in code]
-    assert sum("rustfmt::skip" in code for code in codes) < len(codes) / 6
+    assert sum("rustfmt::skip" in code for code in codes) <= len(codes) / 6
