@@ -8,19 +8,15 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from id3gen.errors import counted
-from id3gen.lower.evidence import rows_of_class
 from id3gen.model.bare import BareModel
 from id3gen.model.branches import branches
 from id3gen.model.mentions import mentions
-from id3gen.model.probabilities import known_risk
-from id3gen.model.seals import edited_leaves
 from id3gen.model.sentences import describe, describe_all, spoken
 from id3gen.model.values import label_text
-from id3gen.text import approximate, percent
+from id3gen.review.captions import Captions
 
 _OVERRIDES = -1
 """It stands for a node above the tree's root, from which the overrides branch off."""
-_MOST_CLASSES_COUNTED = 3
 
 
 @dataclass(frozen=True)
@@ -57,7 +53,7 @@ class Outliner:
     def __init__(self, model: BareModel, *, level_by_level: bool = False) -> None:
         """Where room is short, the nodes with the most rows are kept or, `level_by_level`, the highest."""
         self._model, self._mentions, self._level_by_level = model, mentions(model), level_by_level
-        self._is_edited = bool(edited_leaves(model))
+        self._captions = Captions(model)
         self._top = _OVERRIDES if model.overrides else 0
 
     @property
@@ -116,56 +112,22 @@ class Outliner:
                 leaves.append(node)
         return leaves
 
-    def _rows(self, nodes: Sequence[int]) -> list[str]:
-        evidence = self._model.evidence_of(nodes)
-        return [counted(evidence.rows, "row")] if evidence else []
-
-    def _risk(self, node: int) -> list[str]:
-        model = self._model
-        if model.nodes[node].evidence is None and self._is_edited:
-            return []
-        risk = (
-            None
-            if model.schema.predicts_numbers
-            else known_risk(model.schema, model.nodes[node].classification)
-        )
-        return [] if risk is None else [f"risk {percent(risk)}"]
-
-    def _counts(self, node: int) -> list[str]:
-        """Of a node that is no leaf."""
-        model, evidence = self._model, self._model.nodes[node].evidence
-        if evidence and evidence.moments:
-            return [*self._rows([node]), f"mean {approximate(evidence.moments.mean)}"]
-        by_class = [(rows_of_class(model, node, label), label) for label in model.schema.labels]
-        commonest = sorted(((rows, label) for rows, label in by_class if rows), key=lambda each: -each[0])
-        texts = [f"{spoken(label)}: {rows:,}" for rows, label in commonest]
-        if len(texts) > _MOST_CLASSES_COUNTED:
-            named = _MOST_CLASSES_COUNTED - 1
-            texts[named:] = [f"others: {sum(rows for rows, _ in commonest[named:]):,}"]
-        return [*self._rows([node]), *texts]
-
     def _text(self, node: int, is_folded: bool) -> tuple[str, list[str]]:
         """The title, and the details."""
-        model = self._model
         if node == _OVERRIDES:
-            return "overrides, in order", self._rows(self._children(node))
-        own = model.nodes[node]
-        if own.split:
-            title = counted(len(self._leaves_below([node])), "more rule") if is_folded else own.split.column
-            return title, [*self._counts(node), *self._risk(node)]
-        name = [model.override_at[node].name] if node in model.override_at else []
-        return label_text(own.label), [
-            *name,
-            *([str(own.evidence)] if own.evidence else []),
-            *self._risk(node),
-        ]
+            return "overrides, in order", self._captions.rows(self._children(node))
+        own = self._model.nodes[node]
+        if not own.split:
+            return label_text(own.label), self._captions.of_leaf(node)
+        title = counted(len(self._leaves_below([node])), "more rule") if is_folded else own.split.column
+        return title, self._captions.of_split(node)
 
     def _others(self, parent: int, depth: int, nodes: Sequence[int]) -> Box:
         leaves, arrow = self._leaves_below(nodes), f"{len(nodes):,} other branches"
         title = counted(len(leaves), "more rule")
         if nodes[0] in self._model.override_at:
             arrow, title = "if one fits", counted(len(leaves), "override")
-        return Box(parent, depth, arrow, arrow, None, title, self._rows(nodes), leaves)
+        return Box(parent, depth, arrow, arrow, None, title, self._captions.rows(nodes), leaves)
 
     def _below(self, node: int, place: int, depth: int, hidden: Sequence[int]) -> list[_Pending | Box]:
         """One branch that is not shown needs no more room than a box that stands for it."""
