@@ -93,33 +93,36 @@ class ClassScorecard:
             chance = own[label if self.priorities.positive is None else self.priorities.positive]
             yield _Answer(label, chance, objective.class_weights(leaf.held.stats))
 
-    def add(self, model: BareModel, training: DividedRows, held: RowCounter, smaller: SmallerTrees) -> None:
-        answers, of_overrides = [], []
+    def _count(self, model: BareModel, held: RowCounter) -> Iterator[tuple[int | None, _Answer]]:
+        """Each with its leaf."""
         for counter, nodes, leaves in arrivals(model, held):
             stats = [node.stats for node in nodes]
             unweighted = counter.totals(nodes, weighted=False) if self.schema.weights else stats
             self.rows += float(self.objective.weight(np.sum(unweighted, axis=0)))
             for leaf, each in zip(leaves, stats, strict=True):
-                answers.append(self._answer(model, leaf, each))
-                if leaf in model.override_at:
-                    of_overrides.append(answers[-1])
-        if not answers:
+                yield leaf, self._answer(model, leaf, each)
+
+    def _add_to_confusion(self, answer: _Answer) -> None:
+        text = NO_ANSWER if answer.label is None else label_text(self.schema.labels[answer.label])
+        for truth in np.flatnonzero(answer.weights).tolist():
+            self._confusion[truth, text] += float(answer.weights[truth])
+
+    def add(self, model: BareModel, training: DividedRows, held: RowCounter, smaller: SmallerTrees) -> None:
+        by_leaf, positive = list(self._count(model, held)), self.priorities.positive
+        if not by_leaf:
             return
-        self._whole.add(answers, self.priorities.positive)
+        answers = [answer for _, answer in by_leaf]
+        self._whole.add(answers, positive)
+        for answer in answers:
+            self._add_to_confusion(answer)
+        of_overrides = [answer for leaf, answer in by_leaf if leaf in model.override_at]
         for size, twins in smaller.leaves.items():
-            self._by_size[size].add(
-                [*of_overrides, *self._answers_of(twins, training.root)], self.priorities.positive
-            )
-        for label, _, weights in answers:
-            text = NO_ANSWER if label is None else label_text(self.schema.labels[label])
-            for truth in np.flatnonzero(weights).tolist():
-                self._confusion[truth, text] += float(weights[truth])
+            self._by_size[size].add([*of_overrides, *self._answers_of(twins, training.root)], positive)
         in_fold = np.sum([answer.weights for answer in answers], axis=0)
         self._weight += float(in_fold.sum())
         # The commonest class of the whole table: that of a fold's rest is biased against the fold.
-        self._guessed += float(
-            in_fold[(in_fold + self.objective.class_weights(training.whole.stats)).argmax()]
-        )
+        in_table = in_fold + self.objective.class_weights(training.whole.stats)
+        self._guessed += float(in_fold[in_table.argmax()])
 
     def _confusion_in_rows(self) -> dict[str, dict[str, int | float]]:
         units = self.schema.weights
