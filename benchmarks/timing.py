@@ -9,7 +9,7 @@ from statistics import median
 ID3GEN = [sys.executable, "-m", "id3gen"]
 
 
-def once(*command):
+def once(*command, may_fail=False):
     """Seconds, peak megabytes and standard error."""
     start = time.perf_counter()
     with subprocess.Popen(
@@ -17,7 +17,7 @@ def once(*command):
     ) as process:
         said = process.stderr.read()
         _, status, usage = os.wait4(process.pid, 0)
-    if status:
+    if status and not may_fail:
         sys.exit(said)
     return time.perf_counter() - start, usage.ru_maxrss / 1024, said
 
