@@ -1,5 +1,6 @@
-"""NumPy and Polars release the interpreter's lock, so large pieces of work run on two threads."""
+"""NumPy and Polars release the interpreter's lock, so large pieces of work run on a thread for each core."""
 
+import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -10,16 +11,24 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 
-def on_two_cores(work: Callable[[Item], Result], items: Iterable[Item], large: bool) -> Iterator[Result]:
-    """Results in order. Only a few are ever waiting, which bounds memory."""
-    if not large:
+def core_count() -> int:
+    """Those that this process may use."""
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
+def on_all_cores(work: Callable[[Item], Result], items: Iterable[Item], large: bool) -> Iterator[Result]:
+    """Results in order. Only a few for each core are ever waiting, which bounds memory."""
+    threads = core_count() if large else 1
+    if threads == 1:
         yield from map(work, items)
         return
-    with ThreadPoolExecutor(2) as pool:
+    with ThreadPoolExecutor(threads) as pool:
         waiting: deque[Future[Result]] = deque()
         for item in items:
             waiting.append(pool.submit(copy_context().run, work, item))
-            if len(waiting) > 3:
+            if len(waiting) >= 2 * threads:
                 yield waiting.popleft().result()
         while waiting:
             yield waiting.popleft().result()

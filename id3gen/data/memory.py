@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from id3gen.arrays import Array, look_up, narrow
-from id3gen.cores import on_two_cores
+from id3gen.cores import on_all_cores
 from id3gen.data.grid import Grid, on_grid
 from id3gen.data.infer.groups_and_times import has_group
 from id3gen.data.raw import RawTable
@@ -46,7 +46,7 @@ class MemoryTable:
         def tally(position: int) -> Tally:
             return self._raw.columns[position].tally(self._raw.lines)
 
-        return list(on_two_cores(tally, positions, self._is_large))
+        return list(on_all_cores(tally, positions, self._is_large))
 
     def _codes(self, column: Profiled) -> Array:
         code_of_text = narrow(column.profile.code_of_text, len(column.profile.counts))
@@ -54,7 +54,7 @@ class MemoryTable:
 
     def codes(self, columns: Sequence[Profiled]) -> list[Array]:
         """For each column, each row's code as its profile defines them."""
-        return list(on_two_cores(self._codes, columns, self._is_large))
+        return list(on_all_cores(self._codes, columns, self._is_large))
 
     def _keep(self, rows: Array) -> None:
         self._raw.keep(rows)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from id3gen.cores import on_two_cores
+from id3gen.cores import on_all_cores
 from id3gen.data.distributions import distribution_of
 from id3gen.data.infer.groups_and_times import (
     GroupColumn,
@@ -187,7 +187,7 @@ def _take_inputs(
     """The inputs, and the columns that were left out because they tell whom a row is about."""
     columns = list(zip(rules.roles.inputs, tallies, strict=True))
     is_large = sum(len(tally.counts) for tally in tallies) > _FEWEST_TEXTS_FOR_THREADS
-    verdicts = list(on_two_cores(lambda column: rules.judge(*column), columns, is_large))
+    verdicts = list(on_all_cores(lambda column: rules.judge(*column), columns, is_large))
     inputs, ids = [], []
     for (position, tally), verdict in zip(columns, verdicts, strict=True):
         if tally.whole_column and isinstance(verdict, Profile):

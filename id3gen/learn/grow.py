@@ -7,7 +7,7 @@ from itertools import compress
 import numpy as np
 
 from id3gen.arrays import Array
-from id3gen.cores import on_two_cores
+from id3gen.cores import on_all_cores
 from id3gen.errors import InputError
 from id3gen.interface import option
 from id3gen.learn import tuning
@@ -87,7 +87,7 @@ class Grower:
         counted = count_level(self.counter, nodes, objective, keep=wanted == 1)
         is_large = len(nodes) * len(nodes[0].stats) * features.slots > 2 * BATCH_CELLS
         weight = 0.0
-        for candidates in on_two_cores(candidates_of, counted, is_large):
+        for candidates in on_all_cores(candidates_of, counted, is_large):
             histograms = candidates.histograms
             self.work += histograms.stats.size + tuning.NODE_WORK * len(histograms.nodes)
             weight += objective.weight(histograms.totals).sum()

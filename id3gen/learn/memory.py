@@ -1,5 +1,6 @@
 """Histograms from rows in memory."""
 
+import math
 from collections.abc import Callable, Iterator, Sequence
 from copy import copy
 from itertools import chain
@@ -8,7 +9,7 @@ from typing import TypeVar
 import numpy as np
 
 from id3gen.arrays import Array, group_by_code
-from id3gen.cores import on_two_cores
+from id3gen.cores import core_count, on_all_cores
 from id3gen.data.grid import Grid, on_grid
 from id3gen.data.memory import total_weights
 from id3gen.learn.features import Features
@@ -46,13 +47,19 @@ def _large_ones_on_threads(
 ) -> list[Result]:
     """For a small item, passing the interpreter's lock costs more than the work."""
     large = [item for item, flag in zip(items, is_large, strict=True) if flag]
-    results = iter(list(on_two_cores(work, large, len(large) > 1)))
+    results = iter(list(on_all_cores(work, large, len(large) > 1)))
     return [next(results) if flag else work(item) for item, flag in zip(items, is_large, strict=True)]
 
 
 def _rows(node: TrainingNode) -> Array:
     assert node.rows is not None
     return node.rows
+
+
+def _for_threads(rows: Array) -> list[Array]:
+    if len(rows) <= _MOST_ROWS_FOR_A_THREAD:
+        return [rows]
+    return np.array_split(rows, min(core_count(), math.ceil(len(rows) / _MOST_ROWS_FOR_A_THREAD)))
 
 
 def _cuts_above_unknown_rows(nodes: Sequence[TrainingNode]) -> dict[Cut, TrainingNode]:
@@ -130,7 +137,7 @@ class MemoryCounter:
 
         if features:
             starts = range(0, len(cells), _BLOCK_ROWS)
-            list(on_two_cores(fill, starts, len(starts) > 2))
+            list(on_all_cores(fill, starts, len(starts) > 2))
         return cells
 
     def _only(self, counts: Array) -> "MemoryCounter":
@@ -220,9 +227,7 @@ class MemoryCounter:
 
     def _count_dense(self, nodes: list[TrainingNode]) -> Iterator[Histogram]:
         """Nodes that have rows enough to fill much of a whole histogram. Threads share the largest."""
-        pieces = [
-            np.array_split(_rows(node), 1 + (len(_rows(node)) > _MOST_ROWS_FOR_A_THREAD)) for node in nodes
-        ]
+        pieces = [_for_threads(_rows(node)) for node in nodes]
         all_pieces = list(chain.from_iterable(pieces))
         is_large = [len(rows) >= _FEWEST_ROWS_TO_COUNT_ON_THREADS for rows in all_pieces]
         counted = iter(_large_ones_on_threads(self._count_rows, all_pieces, is_large))

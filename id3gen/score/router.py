@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from id3gen.arrays import Array
-from id3gen.cores import on_two_cores
+from id3gen.cores import on_all_cores
 from id3gen.data.meeting import meeting
 from id3gen.model.bare import BareModel
 from id3gen.model.columns import Kind
@@ -126,7 +126,7 @@ class Router:
             block = slice(start, start + block_rows)
             result[block] = self._route(np.array([column[block] for column in columns], float))
 
-        list(on_two_cores(route, range(0, rows, block_rows), large=rows > block_rows))
+        list(on_all_cores(route, range(0, rows, block_rows), large=rows > block_rows))
         result[result == self._abstain] = NO_LEAF
         return result
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from id3gen.cores import on_two_cores
+from id3gen.cores import on_all_cores
 from id3gen.data.names import column_names
 from id3gen.data.raw import Origin, RawColumn, RawTable
 from id3gen.data.sources.dictionary import Dictionary, Piece
@@ -29,7 +29,7 @@ def read_regular(
         return None
     dictionaries = [Dictionary() for _ in names]
     pieces = []
-    for piece in on_two_cores(lambda text: _parse(text, separator, dictionaries), texts, large=True):
+    for piece in on_all_cores(lambda text: _parse(text, separator, dictionaries), texts, large=True):
         if piece is None:
             return None
         pieces.append(piece)
@@ -39,7 +39,7 @@ def read_regular(
         column = RawColumn(names[position], headers[position], texts, codes)
         return column, _separators_inside(column, separator)
 
-    columns, inside = zip(*on_two_cores(finish, range(len(names)), large=True), strict=True)
+    columns, inside = zip(*on_all_cores(finish, range(len(names)), large=True), strict=True)
     # Polars pads a short row without a word; counting the separators finds it.
     if None in inside or sum(inside) != sum(piece.spare_separators for piece in pieces):
         return None
