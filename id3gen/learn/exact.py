@@ -1,7 +1,7 @@
 """The smallest tree that can be found that reproduces every row."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import compress
 
@@ -9,6 +9,7 @@ from id3gen.arrays import Array
 from id3gen.learn import tuning
 from id3gen.learn.graph import Cut, TrainingNode, chosen_nodes, count_leaves, grown_nodes, stats_of
 from id3gen.learn.grow import Grower
+from id3gen.learn.grown import Grown
 from id3gen.learn.objective import Objective
 from id3gen.learn.prune import Pruner
 from id3gen.learn.search import search
@@ -22,13 +23,12 @@ _TIE_BREAKING_RATE = 1e-4
 class ExactPruner(Pruner):
     """The cheapest tree has no mixed leaf, if there is such a tree, and then the fewest leaves."""
 
-    def leaf_costs(self, stats: Array) -> Array:
-        errors = self.objective.errors(stats)
-        result: Array = 1 + MAX_NODES * self.objective.is_mixed(stats) * (1 + errors)
+    def leaf_costs(self, grown: Grown) -> Array:
+        result: Array = 1 + MAX_NODES * self.objective.is_mixed(grown.stats) * (1 + grown.errors)
         return result
 
-    def price(self, node: TrainingNode, cut: Cut) -> float:
-        return _TIE_BREAKING_RATE * cut.description_bits
+    def prices(self, grown: Grown) -> Array:
+        return _TIE_BREAKING_RATE * grown.description_bits
 
     def margin_for_change(self, old: TrainingNode) -> float:
         """Keeping a rule matters more than saving one."""
@@ -51,35 +51,36 @@ def fit_exactly(grower: Grower, root: TrainingNode) -> ExactPruner:
         pruner.keep_all(root)
     else:
         search(grower, pruner, root, round_work)
+        pruner.prune(root)
     return pruner
 
 
-def _description_length(root: TrainingNode, pruner: Pruner) -> float:
-    """The bits that describe the chosen tree, and then the labels in its leaves."""
-    cuts = [node.chosen for node in chosen_nodes(root) if node.chosen]
-    return root.impurity + sum(pruner.naming_bits(cut) + tuning.EXACT_CUT_BITS for cut in cuts)
+def _description_length(cuts: Iterable[Cut | None], pruner: Pruner) -> float:
+    return sum(pruner.column_bits + cut.description_bits + tuning.EXACT_CUT_BITS for cut in cuts if cut)
 
 
 def fit_exactly_if_short(
-    grower: Grower, root: TrainingNode, usual: Pruner, max_rules: int | None
+    grower: Grower, grown: Grown, usual: Pruner, max_rules: int | None
 ) -> ExactPruner | None:
     """Swap the `usual` pruner's tree for an exact one that is about as short, which in noise none is."""
-    exact, objective = ExactPruner(grower.objective, grower.columns), grower.objective
+    root, objective = grown.nodes[0], grower.objective
     if not mixed_leaves(root, objective):
         return None
-    usual_bits = _description_length(root, usual)
+    # The pruned tree also has to describe the labels in its leaves.
+    usual_bits = root.impurity + _description_length((node.chosen for node in chosen_nodes(root)), usual)
     allowance = tuning.EXACT_ALLOWANCE_BITS / grower.table_rows
 
-    def is_exact_within(extra_bits: float) -> bool:
-        return (
-            not mixed_leaves(root, objective) and _description_length(root, exact) <= usual_bits + extra_bits
-        )
+    def is_exact_within(cut_at: Mapping[TrainingNode, Cut | None], extra_bits: float) -> bool:
+        leaves = [node for node, cut in cut_at.items() if not cut]
+        is_short = _description_length(cut_at.values(), usual) <= usual_bits + extra_bits
+        return is_short and not objective.is_mixed(stats_of(leaves)).any()
 
-    exact.prune(root)
     # A search can only shorten the tree so far, and would be wasted on most tables.
-    if is_exact_within(2 * allowance):
-        fit_exactly(grower, root)
-        if is_exact_within(allowance) and count_leaves(root) <= (max_rules or math.inf):
-            return exact
+    if not is_exact_within(dict(ExactPruner(objective, grower.columns).pruning(grown).tree()), 2 * allowance):
+        return None
+    exact = fit_exactly(grower, root)
+    is_small_enough = count_leaves(root) <= (max_rules or math.inf)
+    if is_small_enough and is_exact_within({node: node.chosen for node in chosen_nodes(root)}, allowance):
+        return exact
     usual.prune(root)
     return None

@@ -62,9 +62,6 @@ class TrainingNode:
     """The cost of the subtree as it is now pruned."""
     impurity: float = 0.0
     """The impurity of that subtree's leaves."""
-    effective_rows: float = 0.0
-    classes: int = 0
-    """How many classes have rows here."""
     histogram: Histogram | None = None
     """Held until the children's are known, since the larger child's comes by subtraction."""
     rows: Array | None = None
@@ -72,7 +69,7 @@ class TrainingNode:
 
     @property
     def has_rows(self) -> bool:
-        return bool(self.stats.any())
+        return bool(np.count_nonzero(self.stats))
 
     def add(self, cut: Cut, branches: Sequence[Array], weak_cuts_above: int = 0) -> Cut:
         cut.children = [TrainingNode(stats, self, cut, self.depth + 1, weak_cuts_above) for stats in branches]

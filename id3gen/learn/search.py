@@ -14,9 +14,11 @@ def _is_stuck(node: TrainingNode) -> bool:
 
 
 def search(grower: Grower, pruner: Pruner, root: TrainingNode, round_work: float) -> None:
-    """Go down the tree a level at a time. `round_work` is what one more cut at each node may cost."""
-    work_at_start = grower.work
-    limit: float = work_at_start + tuning.SEARCH_WORK
+    """Go down the tree a level at a time. `round_work` is what one more cut at each node may cost.
+
+    The tree has to be pruned afterwards, since a node's choice was made before the levels below had theirs.
+    """
+    limit: float = grower.work + tuning.SEARCH_WORK
     if _is_stuck(root):
         limit += tuning.RIVALS_WHEN_STUCK * round_work
     level = [root]
@@ -25,11 +27,8 @@ def search(grower: Grower, pruner: Pruner, root: TrainingNode, round_work: float
         if affordable < 1:
             break
         round_work = _try_rivals(grower, level, affordable)
-        for node in level:
-            pruner.prune(node)
+        pruner.prune(*level)
         level = [child for node in level if node.chosen for child in node.chosen.children]
-    if grower.work > work_at_start:
-        pruner.prune(root)
 
 
 def _try_rivals(grower: Grower, level: list[TrainingNode], affordable: int) -> float:
