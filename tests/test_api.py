@@ -1,5 +1,6 @@
 """The Python API: a function for every command, with keywords that an editor can check."""
 
+import gc
 import inspect
 import json
 import subprocess
@@ -149,3 +150,9 @@ def test_boolean_labels_equal_their_texts_in_any_letter_case(write):
 
 def test_boolean_labels_beside_a_column_named_true():
     assert id3gen.verify(id3gen.train({"true": ["u", "v"], "y": [True, False]}), "sql").passed
+
+
+def test_training_gives_back_the_programs_own_setting_for_garbage():
+    before = gc.get_threshold()
+    id3gen.train(LOAN)
+    assert gc.get_threshold() == before

@@ -5,14 +5,14 @@ import os
 import signal
 import sys
 
+from id3gen.garbage import collecting_seldom
+
 _INTERRUPTED = 130
 
 
 def _tune() -> None:
     # The learner does no linear algebra, and starting BLAS's threads is a third of NumPy's import time.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    # Learning makes many small objects and little garbage, so collecting often only costs time.
-    gc.set_threshold(200_000)
     # A thread that comes back from NumPy or Polars waits this long for the interpreter.
     sys.setswitchinterval(0.0005)
 
@@ -31,9 +31,10 @@ def main() -> None:
         if sys.stderr is None:  # It is closed, and `print` would then write notes among the results.
             sys.stderr = open(os.devnull, "w")  # noqa: SIM115
         _tune()
-        from id3gen.cli.app import run
+        with collecting_seldom():
+            from id3gen.cli.app import run
 
-        status = run(sys.argv[1:])
+            status = run(sys.argv[1:])
         signal.signal(signal.SIGINT, signal.SIG_IGN)
     except BaseException:
         # Libraries turn Ctrl-C into errors of their own, above all while they load.

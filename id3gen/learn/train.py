@@ -10,6 +10,7 @@ from id3gen.arrays import Array
 from id3gen.data.prepare import TrainingSchema
 from id3gen.data.scaling import View
 from id3gen.errors import InputError
+from id3gen.garbage import collecting_seldom
 from id3gen.interface import option
 from id3gen.learn.algorithms import Algorithm
 from id3gen.learn.classes.finish import ClassFinisher
@@ -82,6 +83,7 @@ class Learner:
         """Of a number to predict."""
         return float(summarise(self.counter, [self.counter.root()], self.objective).variance[0])
 
+    @collecting_seldom()
     def learn(self, old: BareModel | None = None, class_weights: Array | None = None) -> Learned:
         """`class_weights` move the labels, as a cost does."""
         if old and not self.algorithm.can_retrain:
