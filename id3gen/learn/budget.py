@@ -3,6 +3,7 @@
 This is a knapsack over the tree. A cost curve is an array of the least cost with 0, 1, 2, ... leaves.
 """
 
+import math
 from collections.abc import Iterator, Sequence
 
 import numpy as np
@@ -15,10 +16,14 @@ from id3gen.learn.prune import NEGLIGIBLE_COST
 def _both(first: Array, second: Array, most: int) -> Array:
     """The cost curve of two subtrees that share the leaves."""
     shorter, longer = sorted((first, second), key=len)
+    if len(shorter) == 1:
+        result: Array = longer + shorter
+        return result
     result = np.full(len(first) + len(second) - 1, np.inf)
     for leaves, cost in enumerate(shorter.tolist()):
-        window = result[leaves : leaves + len(longer)]
-        np.minimum(window, longer + cost, out=window)
+        if cost < math.inf:
+            window = result[leaves : leaves + len(longer)]
+            np.minimum(window, longer + cost, out=window)
     return result[: most + 1]
 
 
