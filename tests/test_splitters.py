@@ -19,7 +19,7 @@ def learners_cut(values, labels):
         counter = learner.counter
     (histograms,) = counter.count([counter.root()])
     candidates = Candidates(histograms, counter.features, learner.objective, NET_GAIN)
-    _, sides = candidates.cut(0, counter.features[0])
+    ((_, sides),) = candidates.cuts([0], [0])
     return candidates.net_gain[0, 0], sorted(side.sum() for side in sides)
 
 

@@ -1,5 +1,6 @@
 """The best cut of every column, for a whole batch of nodes at once."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -7,13 +8,12 @@ import numpy as np
 
 from id3gen.arrays import Array
 from id3gen.learn import tuning
-from id3gen.learn.features import Feature, Features
-from id3gen.learn.graph import Cut
+from id3gen.learn.features import Features
 from id3gen.learn.histogram import Histograms
 from id3gen.learn.objective import Objective, x_log_x
 from id3gen.learn.splitters.grouping import GroupingSplitter
 from id3gen.learn.splitters.multiway import MultiwaySplitter
-from id3gen.learn.splitters.segments import Segments, Splitter
+from id3gen.learn.splitters.segments import Candidate, Segments, Splitter
 from id3gen.learn.splitters.threshold import ThresholdSplitter
 
 
@@ -41,6 +41,7 @@ class Candidates:
         self, histograms: Histograms, features: Features, objective: Objective, criterion: Criterion
     ) -> None:
         self.histograms, self.objective, self.criterion = histograms, objective, criterion
+        self._features = features
         self.node_rows = objective.rows(histograms.totals)
         self._splitters: dict[bool, tuple[Segments, Splitter]] = {}
         costs = np.empty((len(histograms.nodes), len(features)))
@@ -87,7 +88,13 @@ class Candidates:
         branch = self._first_branches[:, np.arange(len(columns)), columns]
         return self.objective.answers_differ(branch, self.histograms.totals - branch)
 
-    def cut(self, node: int, feature: Feature) -> tuple[Cut, list[Array]]:
-        """A node's cut on a feature, and the statistics of its branches."""
-        segments, splitter = self._splitters[feature.ordered]
-        return splitter.cut(segments.number(node, feature), feature)
+    def cuts(self, nodes: Sequence[int], columns: Sequence[int]) -> list[Candidate]:
+        """The cut of each of these nodes on its column."""
+        features = [self._features[column] for column in columns]
+        made = {}
+        for ordered, (segments, splitter) in self._splitters.items():
+            own = [place for place, feature in enumerate(features) if feature.ordered == ordered]
+            if own:
+                numbers = segments.numbers(np.array(nodes).take(own), np.array(columns).take(own))
+                made[ordered] = splitter.cuts(numbers, [features[place] for place in own])
+        return [next(made[feature.ordered]) for feature in features]

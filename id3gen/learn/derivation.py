@@ -9,11 +9,11 @@ from id3gen.arrays import Array
 from id3gen.data.prepare import TrainingSchema
 from id3gen.learn.candidates import Candidates
 from id3gen.learn.classes.shrinkage import leading_classes
-from id3gen.learn.features import Feature
 from id3gen.learn.graph import NO_BRANCH, Cut, TrainingNode
 from id3gen.learn.grow import Grower
 from id3gen.learn.objective import x_log_x
 from id3gen.learn.splits import to_split
+from id3gen.learn.splitters.segments import Candidate
 from id3gen.model.columns import Column
 from id3gen.model.conditions import Among, Condition, Range
 from id3gen.model.sentences import describe
@@ -59,10 +59,10 @@ class _Derivation:
             words[child] = describe(_condition(column, split, group, child is with_blanks), column)
         return split, words
 
-    def _column(self, node: TrainingNode, candidates: Candidates, place: int, feature: Feature) -> ColumnStep:
+    def _column(self, node: TrainingNode, candidate: Candidate) -> ColumnStep:
         # A copy takes the cut, since the node itself must keep only the one that was chosen.
         trial = replace(node, cuts=[])
-        split, words = self._branches(trial, trial.add(*candidates.cut(place, feature)))
+        split, words = self._branches(trial, trial.add(*candidate))
         sizes = np.array([self._grower.objective.weight(child.stats) for child in words])
         entropies = [self._entropy(child) for child in words]
         remainder, split_entropy = float(sizes @ entropies / sizes.sum()), _entropy(sizes)
@@ -88,8 +88,9 @@ class _Derivation:
                 candidates = Candidates(histograms, features, grower.objective, grower.criterion)
                 can_cut = np.isfinite(candidates.net_gain)
                 for place, node in enumerate(histograms.nodes):
-                    usable = (feature for feature in features if can_cut[place, feature.index])
-                    yield node, [self._column(node, candidates, place, feature) for feature in usable]
+                    usable = np.flatnonzero(can_cut[place]).tolist()
+                    cuts = candidates.cuts([place] * len(usable), usable)
+                    yield node, [self._column(node, candidate) for candidate in cuts]
             level = [child for node in level if node.chosen for child in node.chosen.children]
 
     def _label(self, node: TrainingNode) -> str:

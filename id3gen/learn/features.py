@@ -71,7 +71,7 @@ class FeatureGroup:
         self.ordered = ordered
         self.indexes = np.flatnonzero(is_member)
         self.is_everything = bool(is_member.all())
-        self.member_of_feature: list[int] = numbers.tolist()
+        self.member_of_feature = numbers
         self.member_of_slot = numbers[features.feature_of_slot]
         """The number of each slot's feature within the group, or -1."""
         self.bin_of_slot = features.bin_of_slot

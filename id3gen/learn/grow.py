@@ -103,6 +103,7 @@ class Grower:
         for index, node in enumerate(nodes):
             for cut in node.cuts:
                 scores[index, cut.feature.index] = -np.inf
+        places, chosen_columns, significances = [], [], []
         for _ in range(wanted):
             best_scores = scores.max(axis=1)
             columns = np.argmax(scores >= best_scores[:, None] - tuning.TIE, axis=1)
@@ -111,11 +112,13 @@ class Grower:
             is_useful = best_scores > -np.inf
             if self.stops_early:
                 is_useful &= ~self._would_be_pruned(candidates, columns, is_significant)
-            for index in np.flatnonzero(is_useful).tolist():
-                node = nodes[index]
-                cut, branches = candidates.cut(index, self.counter.features[columns[index]])
-                node.add(cut, branches, 0 if is_significant[index] else node.weak_cuts_above + 1)
-                yield node, cut
+            places += is_useful.nonzero()[0].tolist()
+            chosen_columns += columns[is_useful].tolist()
+            significances += is_significant[is_useful].tolist()
+        cuts = candidates.cuts(places, chosen_columns)
+        for place, (cut, branches), is_strong in zip(places, cuts, significances, strict=True):
+            node = nodes[place]
+            yield node, node.add(cut, branches, 0 if is_strong else node.weak_cuts_above + 1)
 
     def _would_be_pruned(self, candidates: Candidates, columns: Array, is_significant: Array) -> Array:
         """A weak cut below which nothing will grow is worth keeping only if it changes an answer."""

@@ -10,6 +10,7 @@ from id3gen.learn.gains import rank_columns
 from id3gen.learn.graph import Cut, TrainingNode
 from id3gen.learn.grow import Grower
 from id3gen.learn.splitters.multiway import branch_for_each
+from id3gen.learn.splitters.segments import Candidate
 
 
 def grow_table(grower: Grower, root: TrainingNode) -> None:
@@ -20,11 +21,11 @@ def grow_table(grower: Grower, root: TrainingNode) -> None:
         if not feature.ordered:
             level = _cut_level(grower, level, feature, None)
         elif ranking.candidates.net_gain[0, feature.index] > -np.inf:
-            root_cut, _ = ranking.candidates.cut(0, feature)
+            ((root_cut, _),) = ranking.candidates.cuts([0], [feature.index])
             level = _cut_level(grower, level, feature, root_cut)
 
 
-def _same_threshold(root_cut: Cut, bins: Array, stats: Array) -> tuple[Cut, list[Array]]:
+def _same_threshold(root_cut: Cut, bins: Array, stats: Array) -> Candidate:
     is_above = root_cut.feature.edges[bins - 1] > root_cut.low
     goes_right = np.where(bins == MISSING_BIN, root_cut.missing == 1, is_above)
     return replace(root_cut), [stats[:, ~goes_right].sum(axis=1), stats[:, goes_right].sum(axis=1)]

@@ -1,11 +1,14 @@
 """Cutting categories into two groups."""
 
+from collections.abc import Iterator, Sequence
+
 import numpy as np
 
 from id3gen.arrays import Array
 from id3gen.learn.features import MISSING_BIN, Feature
 from id3gen.learn.graph import NO_BRANCH, Cut
-from id3gen.learn.splitters.segments import Segments, Selection
+from id3gen.learn.runs import Runs
+from id3gen.learn.splitters.segments import Candidate, Segments, Selection
 from id3gen.learn.splitters.two_way import TwoWaySplitter
 
 _POSITION_BITS = 24
@@ -32,14 +35,14 @@ class GroupingSplitter(TwoWaySplitter):
         self._selection = segments.select(segments.runs.lengths > 2)
         if self._selection is not None:
             _sort_categories(segments, self._selection)
-            self._log_factorials = np.zeros(segments.runs.lengths.max() + 1)
-            np.log2(np.arange(1, len(self._log_factorials))).cumsum(out=self._log_factorials[1:])
+        self._log_factorials = np.zeros(segments.runs.lengths.max() + 1)
+        np.log2(np.arange(1, len(self._log_factorials))).cumsum(out=self._log_factorials[1:])
         super().__init__(segments, description_rate)
 
-    def _member_bits(self, members: Array | int, categories: Array | int) -> Array:
+    def _member_bits(self, members: Array, categories: Array) -> Array:
         """Bits to name a group's members once its size is named. Either group names the same cut."""
         logs = self._log_factorials
-        result: Array = logs[categories] - logs[members] - logs[np.subtract(categories, members)] - 1
+        result: Array = logs[categories] - logs[members] - logs[categories - members] - 1
         return result
 
     def _adjust_candidates(self) -> None:
@@ -51,23 +54,26 @@ class GroupingSplitter(TwoWaySplitter):
         self.entry_costs[selection.entries] += self.description_rate * prefix_bits
         # With one free parameter the line is exact, and a category inside it is never the best group.
         if self.segments.objective.free_parameters > 1:
-            charges = self.description_rate * self._member_bits(1, categories)
+            charges = self.description_rate * self._member_bits(np.ones_like(categories), categories)
             self._offer(selection, stats.take(selection.entries, axis=1), charges)
 
-    def cut(self, segment: int, feature: Feature) -> tuple[Cut, list[Array]]:
-        choice, bins = self._choice(segment), self.segments.bins(segment)
-        first = choice.place if choice.is_alternative else 0
-        members = bins[first : choice.place + 1]
-        branch_of_bin = np.full(feature.bins, NO_BRANCH, np.int8)
-        branch_of_bin[bins] = 1
-        branch_of_bin[members] = 0
-        bits = choice.place_bits
-        if len(bins) > 2:
-            bits += float(self._member_bits(len(members), len(bins)))
-        cut = Cut(
-            feature,
-            missing=int(branch_of_bin[MISSING_BIN]),
-            branch_of_code=branch_of_bin.take(feature.bin_of_category),
-            description_bits=bits,
-        )
-        return cut, choice.sides
+    def cuts(self, segments: Array, features: Sequence[Feature]) -> Iterator[Candidate]:
+        choices, (_, runs, _, entries) = self._choices(segments), self.segments.selection(segments)
+        chosen = runs.spread(choices.entries)
+        is_member = np.where(runs.spread(choices.is_alternative), entries == chosen, entries <= chosen)
+        bits = choices.place_bits + self._member_bits(runs.sums(is_member), runs.lengths)
+
+        # The bins of all the cuts stand end to end.
+        all_bins = Runs(np.array([feature.bins for feature in features]))
+        branches = np.full(all_bins.lengths.sum(), NO_BRANCH, np.int8)
+        branches[runs.spread(all_bins.starts) + self.segments.bins(entries)] = ~is_member
+        each_cut = zip(features, all_bins.starts.tolist(), bits.tolist(), choices.sides, strict=True)
+        for feature, start, description_bits, sides in each_cut:
+            branch_of_bin = branches[start : start + feature.bins]
+            cut = Cut(
+                feature,
+                missing=branch_of_bin.item(MISSING_BIN),
+                branch_of_code=branch_of_bin.take(feature.bin_of_category),
+                description_bits=description_bits,
+            )
+            yield cut, sides

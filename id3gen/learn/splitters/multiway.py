@@ -1,14 +1,16 @@
 """Giving every category a branch of its own, as ID3 does."""
 
+from collections.abc import Iterator, Sequence
+
 import numpy as np
 
 from id3gen.arrays import Array
 from id3gen.learn.features import MISSING_BIN, Feature
 from id3gen.learn.graph import NO_BRANCH, Cut
-from id3gen.learn.splitters.segments import Segments
+from id3gen.learn.splitters.segments import Candidate, Segments
 
 
-def branch_for_each(feature: Feature, bins: Array, stats: Array) -> tuple[Cut, list[Array]]:
+def branch_for_each(feature: Feature, bins: Array, stats: Array) -> Candidate:
     """The cut that gives each of these bins a branch, and the statistics of those branches."""
     branch_of_bin = np.full(feature.bins, NO_BRANCH, np.int32)
     branch_of_bin[bins] = np.arange(len(bins))
@@ -29,6 +31,9 @@ class MultiwaySplitter:
     def first_branches(self) -> Array:
         return self.segments.stats.take(self.segments.runs.starts, axis=1)
 
-    def cut(self, segment: int, feature: Feature) -> tuple[Cut, list[Array]]:
-        stats = self.segments.stats[:, self.segments.span(segment)]
-        return branch_for_each(feature, self.segments.bins(segment), stats)
+    def cuts(self, segments: Array, features: Sequence[Feature]) -> Iterator[Candidate]:
+        runs = self.segments.runs
+        starts, lengths = runs.starts[segments].tolist(), runs.lengths[segments].tolist()
+        for feature, start, length in zip(features, starts, lengths, strict=True):
+            entries = slice(start, start + length)
+            yield branch_for_each(feature, self.segments.bins(entries), self.segments.stats[:, entries])

@@ -1,5 +1,6 @@
 """What every splitter works on, and what it gives back."""
 
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple, Protocol
 
 import numpy as np
@@ -10,6 +11,9 @@ from id3gen.learn.graph import Cut
 from id3gen.learn.histogram import Histograms
 from id3gen.learn.objective import Objective
 from id3gen.learn.runs import Runs
+
+Candidate = tuple[Cut, Sequence[Array]]
+"""A cut, and the statistics of its branches."""
 
 
 class Selection(NamedTuple):
@@ -39,16 +43,12 @@ class Segments:
         self.totals: Array = histograms.totals.repeat(width, axis=1)
         """The statistics of each segment's node."""
 
-    def number(self, node: int, feature: Feature) -> int:
-        return node * len(self.group.indexes) + self.group.member_of_feature[feature.index]
+    def numbers(self, nodes: Array, columns: Array) -> Array:
+        result: Array = nodes * len(self.group.indexes) + self.group.member_of_feature.take(columns)
+        return result
 
-    def span(self, segment: int) -> slice:
-        start = int(self.runs.starts[segment])
-        return slice(start, start + int(self.runs.lengths[segment]))
-
-    def bins(self, segment: int) -> Array:
-        """The bins in which the segment's node has rows."""
-        return self.group.bin_of_slot.take(self.slots[self.span(segment)])
+    def bins(self, entries: Array | slice) -> Array:
+        return self.group.bin_of_slot.take(self.slots[entries])
 
     def directions(self, entries: Array | slice) -> Array | None:
         """The way that the answer must move across a cut after each entry. None if nothing is asked of it."""
@@ -57,8 +57,9 @@ class Segments:
 
     def select(self, wanted: Array) -> Selection | None:
         (segments,) = wanted.nonzero()
-        if not len(segments):
-            return None
+        return self.selection(segments) if len(segments) else None
+
+    def selection(self, segments: Array) -> Selection:
         runs = Runs(self.runs.lengths[segments])
         places = runs.places()
         return Selection(segments, runs, places, runs.spread(self.runs.starts[segments]) + places)
@@ -79,5 +80,5 @@ class Splitter(Protocol):
     def first_branches(self) -> Array:
         """By segment, the statistics of one branch of its best cut."""
 
-    def cut(self, segment: int, feature: Feature) -> tuple[Cut, list[Array]]:
-        """A segment's best cut, and the statistics of its branches."""
+    def cuts(self, segments: Array, features: Sequence[Feature]) -> Iterator[Candidate]:
+        """The best cut of each of these segments, whose features are given too."""

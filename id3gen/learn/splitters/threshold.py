@@ -1,10 +1,13 @@
 """Cutting an ordered column at a threshold."""
 
+from collections.abc import Iterator, Sequence
+
 import numpy as np
 
 from id3gen.arrays import Array
 from id3gen.learn.features import MISSING_BIN, Feature
 from id3gen.learn.graph import NO_BRANCH, Cut
+from id3gen.learn.splitters.segments import Candidate
 from id3gen.learn.splitters.two_way import TwoWaySplitter
 
 
@@ -13,7 +16,7 @@ class ThresholdSplitter(TwoWaySplitter):
 
     def _adjust_candidates(self) -> None:
         segments = self.segments
-        first_bins = segments.group.bin_of_slot.take(segments.slots[segments.runs.starts])
+        first_bins = segments.bins(segments.runs.starts)
         selection = segments.select((first_bins == MISSING_BIN) & (segments.runs.lengths > 2))
         if selection is None:
             return
@@ -23,16 +26,22 @@ class ThresholdSplitter(TwoWaySplitter):
         is_last = selection.places == selection.runs.spread(selection.runs.lengths - 1)
         self._offer(selection, left, charges=np.where(is_last, np.inf, 0.0))
 
-    def cut(self, segment: int, feature: Feature) -> tuple[Cut, list[Array]]:
-        choice, bins = self._choice(segment), self.segments.bins(segment)
-        if bins[choice.place] == MISSING_BIN:
-            # This cut only asks whether a value is there, and values take the first branch.
-            return Cut(feature, missing=1, description_bits=choice.place_bits), choice.sides[::-1]
-        if bins[0] != MISSING_BIN:
-            missing = NO_BRANCH
-        elif choice.is_alternative:
-            missing = 1
-        else:
-            missing = 0
-        low, high = feature.edges[bins[choice.place] - 1], feature.edges[bins[choice.place + 1] - 1]
-        return Cut(feature, missing, low, high, description_bits=choice.place_bits), choice.sides
+    def cuts(self, segments: Array, features: Sequence[Feature]) -> Iterator[Candidate]:
+        choices, bins = self._choices(segments), self.segments.bins
+        has_missing = bins(self.segments.runs.starts[segments]) == MISSING_BIN
+        each_cut = zip(
+            features,
+            bins(choices.entries).tolist(),
+            bins(choices.entries + 1).tolist(),
+            np.where(has_missing, choices.is_alternative, NO_BRANCH).tolist(),
+            choices.place_bits.tolist(),
+            choices.sides,
+            strict=True,
+        )
+        for feature, low_bin, high_bin, missing, bits, sides in each_cut:
+            if low_bin == MISSING_BIN:
+                # This cut only asks whether a value is there, and values take the first branch.
+                yield Cut(feature, missing=1, description_bits=bits), sides[::-1]
+            else:
+                low, high = feature.edges[low_bin - 1], feature.edges[high_bin - 1]
+                yield Cut(feature, missing, low, high, description_bits=bits), sides

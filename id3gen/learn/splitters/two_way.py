@@ -1,5 +1,6 @@
 """What threshold and grouping splitters share: a candidate cut for each entry, and the choice among them."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -9,12 +10,13 @@ from id3gen.learn import tuning
 from id3gen.learn.splitters.segments import Segments, Selection
 
 
-class Choice(NamedTuple):
-    place: int
-    """The chosen entry's place in its segment."""
-    is_alternative: bool
-    sides: list[Array]
-    place_bits: float
+class Choices(NamedTuple):
+    """The best cuts of some segments."""
+
+    entries: Array
+    is_alternative: Array
+    place_bits: Array
+    sides: Iterator[tuple[Array, Array]]
 
 
 class TwoWaySplitter:
@@ -54,15 +56,11 @@ class TwoWaySplitter:
         self.left[:, entries] = left[:, better]
         self._is_alternative[entries] = True
 
-    def _choice(self, segment: int) -> Choice:
-        entry = int(self._best[segment])
-        left = self.left[:, entry].copy()
-        return Choice(
-            place=entry - int(self.segments.runs.starts[segment]),
-            is_alternative=bool(self._is_alternative[entry]),
-            sides=[left, self.segments.totals[:, segment] - left],
-            place_bits=float(self._place_bits[segment]),
-        )
+    def _choices(self, segments: Array) -> Choices:
+        entries = self._best[segments]
+        left = self.left.T[entries]
+        sides = zip(left, self.segments.totals.T[segments] - left, strict=True)
+        return Choices(entries, self._is_alternative[entries], self._place_bits[segments], sides)
 
     def first_branches(self) -> Array:
         return self.left.take(self._best, axis=1)
