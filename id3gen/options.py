@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import Field, dataclass, field, fields
 from numbers import Integral, Real
 from pathlib import PurePath
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, ClassVar, NamedTuple, TypeVar
 
 from id3gen.errors import InputError, quoted, unknown
 from id3gen.interface import option
@@ -22,12 +22,20 @@ class Declaration(NamedTuple):
     metavar: str
     choices: Sequence[str]
     least: int
+    heading: str
+    """Where `--help` lists the option, if not under its group's heading."""
 
 
 def _option(
-    default: Any, text: str, metavar: str = "", *, choices: Sequence[str] = (), least: int = 0
+    default: Any,
+    text: str,
+    metavar: str = "",
+    *,
+    choices: Sequence[str] = (),
+    least: int = 0,
+    heading: str = "",
 ) -> Any:
-    declared = Declaration(text, metavar or "|".join(choices), choices, least)
+    declared = Declaration(text, metavar or "|".join(choices), choices, least, heading)
     return field(default=default, metadata={"declaration": declared})
 
 
@@ -58,7 +66,9 @@ def above_zero(value: object, subject: str) -> float:
 
 def _checked(declared: Field[Any], value: object) -> object:
     """The value in the option's own type."""
-    kind, (_, _, choices, least) = value_type(declared), declaration(declared)
+    kind = value_type(declared)
+    choices = declaration(declared).choices
+    least = declaration(declared).least
     if kind is tuple:
         return as_texts(value)
     if value is None and declared.default is None:
@@ -80,6 +90,9 @@ def _checked(declared: Field[Any], value: object) -> object:
 
 @dataclass(frozen=True)
 class Options:
+    HEADING: ClassVar[str]
+    """Where `--help` lists the group."""
+
     def __post_init__(self) -> None:
         for declared in fields(self):
             object.__setattr__(self, declared.name, _checked(declared, getattr(self, declared.name)))
@@ -99,6 +112,8 @@ class Options:
 
 @dataclass(frozen=True)
 class FileOptions(Options):
+    HEADING = "Reading"
+
     missing: Sequence[str] = _option((), "Another text that means missing. Repeatable.", "TEXT")
     encoding: str | None = _option(None, "Text encoding, such as gbk or cp1252. Default: UTF-8.", "NAME")
     separator: str | None = _option(None, "One character, `tab` or `space`. Default: detected.", "CHAR")
@@ -118,6 +133,8 @@ class FileOptions(Options):
 
 @dataclass(frozen=True)
 class ColumnOptions(Options):
+    HEADING = "Columns"
+
     target: str | None = _option(None, "The column to predict. Default: the last.", "COLUMN")
     ignore: Sequence[str] = _option((), "Columns to leave out. Repeatable, or comma-separated.", "COLUMNS")
     categorical: Sequence[str] = _option((), "Columns to read as categories, and always keep.", "COLUMNS")
@@ -130,6 +147,8 @@ class ColumnOptions(Options):
 
 @dataclass(frozen=True)
 class LearnOptions(Options):
+    HEADING = "Learning"
+
     algorithm: str = _option("compact", "How to grow the tree.", choices=ALGORITHMS)
     max_depth: int | None = _option(None, "At most this many tests on a path.", "N")
     max_rules: int | None = _option(None, "The best tree found with at most this many rules.", "N", least=1)
@@ -157,28 +176,39 @@ class LearnOptions(Options):
 
 @dataclass(frozen=True)
 class EngineOptions(Options):
+    HEADING = "Large data"
+
     engine: str = _option("memory", "duckdb counts files that exceed memory.", choices=("memory", "duckdb"))
     fetch_rows: int | None = _option(None, "Finish in memory once this few rows are open; 0 never does.", "N")
 
 
 @dataclass(frozen=True)
 class CodeOptions(Options):
+    HEADING = "Code"
+
     name: str | None = _option(None, "The prefix of symbols, or the name of the SQL view.", "NAME")
     outputs: Sequence[str] = _option(("label",), f"Any of {', '.join(OUTPUTS)}, comma-separated.", "LIST")
     inputs: str = _option("auto", "How much cleaning the code does.", choices=("auto", "typed", "text"))
     banner: str | None = _option(None, "A text file, such as a licence, to put first as a comment.", "FILE")
     template: str | None = _option(None, "Your own Jinja template, in place of --lang.", "FILE")
-    dialect: str | None = _option(None, "SQL engine. Default: runs on SQLite, DuckDB and PostgreSQL.", "NAME")
-    table: str | None = _option(None, "The SQL table. Default: the data file's stem.", "NAME")
-    rename: Sequence[str] = _option((), "SQL: a column's other name in the table. Repeatable.", "OLD=NEW")
+    dialect: str | None = _option(
+        None, "The engine. Default: runs on SQLite, DuckDB and PostgreSQL.", "NAME", heading="SQL"
+    )
+    table: str | None = _option(None, "The table. Default: the data file's stem.", "NAME", heading="SQL")
+    rename: Sequence[str] = _option(
+        (), "A column's other name in the table. Repeatable.", "OLD=NEW", heading="SQL"
+    )
     form: str = _option(
         "select",
         "The SQL statement to write; for C, table.",
         choices=("select", "case", "view", "dbt", "table"),
     )
-    main: bool = _option(False, "C: add a program that scores a CSV from standard input.")
+    main: bool = _option(False, "Add a program that scores a CSV from standard input.", heading="C")
     numbers: str = _option(
-        "double", "C: the type of number fields.", choices=("double", "float", "int", "int16", "int8")
+        "double",
+        "The type of number fields.",
+        choices=("double", "float", "int", "int16", "int8"),
+        heading="C",
     )
 
     def __post_init__(self) -> None:

@@ -12,6 +12,7 @@ from conftest import EXAMPLES, need
 
 import id3gen
 from id3gen import limits
+from id3gen.cli.app import COMMANDS
 from id3gen.model import validation
 from id3gen.targets.code import Code, render
 
@@ -110,6 +111,36 @@ def test_a_saved_model_needs_neither_numpy_nor_polars(run):
         "print({'numpy', 'polars'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True).endswith("set()\n")
+
+
+def options_by_heading(help_text):
+    sections = re.findall(r"^(\w[\w ]*):\n((?:  .*\n)+)", help_text, re.MULTILINE)
+    return {
+        heading: re.findall(r"^  (?:-\w, )?(--[a-z-]+)", rows, re.MULTILINE) for heading, rows in sections
+    }
+
+
+def test_help_groups_the_options_under_headings(run):
+    listed = options_by_heading(run("compile", "--help").out)
+    assert ", ".join(listed) == "Arguments, Options, Code, SQL, C, Reading, Columns, Learning, Large data"
+    assert listed["Options"] == ["--lang", "--output", "--check", "--db", "--help"]
+    assert listed["SQL"] == ["--dialect", "--table", "--rename"]
+    assert listed["C"] == ["--main", "--numbers"]
+    assert "--max-rules" in listed["Learning"]
+    assert list(options_by_heading(run("predict", "--help").out)) == ["Arguments", "Options", "Reading"]
+
+
+@pytest.mark.parametrize("command", COMMANDS)
+def test_help_is_plain_text_within_80_columns(run, monkeypatch, command):
+    monkeypatch.setenv("COLUMNS", "200")
+    text = run(command, "--help").out
+    assert text.isascii()
+    assert max(map(len, text.splitlines())) <= 80
+
+
+def test_help_does_not_load_rich():
+    script = "import sys, id3gen.cli.app as cli\ncli.run(['compile', '--help'])\nprint('rich' in sys.modules)"
+    assert subprocess.check_output([sys.executable, "-c", script], text=True).endswith("False\n")
 
 
 def test_an_absent_extra_gives_the_install_command(run, monkeypatch):

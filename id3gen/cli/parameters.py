@@ -9,6 +9,7 @@ from typing import Annotated, Any
 
 import typer
 
+from id3gen.cli.help import CommandWithHeadings
 from id3gen.errors import unknown
 from id3gen.interface import flag
 from id3gen.options import Options, declaration, value_type
@@ -76,7 +77,7 @@ class Command:
 
     def register(self, app: typer.Typer, name: str) -> None:
         *own, _ = inspect.signature(self.function).parameters.values()
-        shared = {each.name: _parameter(each) for group in self.groups for each in fields(group)}
+        shared = {each.name: _parameter(each, group) for group in self.groups for each in fields(group)}
 
         def call(**given: object) -> int | None:
             return self.function(
@@ -86,15 +87,23 @@ class Command:
         parameters = [*own, *shared.values()]
         call.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
         call.__annotations__ = {each.name: each.annotation for each in parameters}
-        app.command(name, help=self.function.__doc__)(call)
+        app.command(name, cls=CommandWithHeadings, help=self.function.__doc__)(call)
 
 
-def _parameter(declared: Field[Any]) -> inspect.Parameter:
+def _parameter(declared: Field[Any], group: type[Options]) -> inspect.Parameter:
     """Its default is None, so that a command can tell whether it was given."""
-    kind, (text, metavar, _, _) = value_type(declared), declaration(declared)
+    kind = value_type(declared)
+    described = declaration(declared)
+    text = described.help
     if declared.default and kind is not tuple:
         text += f" Default: {declared.default}."
-    option = typer.Option(flag(declared.name), help=text, metavar=metavar or None, show_default=False)
+    option = typer.Option(
+        flag(declared.name),
+        help=text,
+        metavar=described.metavar or None,
+        show_default=False,
+        rich_help_panel=described.heading or group.HEADING,
+    )
     given_type = list[str] if kind is tuple else kind
     annotation = Annotated[given_type | None, option]  # type: ignore[valid-type]
     return inspect.Parameter(
