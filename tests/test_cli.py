@@ -138,6 +138,12 @@ def test_help_is_plain_text_within_80_columns(run, monkeypatch, command):
     assert max(map(len, text.splitlines())) <= 80
 
 
+def test_the_list_of_commands_has_each_summary_in_full(run):
+    text = " ".join(run("--help").out.split())
+    for name, command in COMMANDS.items():
+        assert f"{name} {command.function.__doc__}" in text
+
+
 def test_help_does_not_load_rich():
     script = "import sys, id3gen.cli.app as cli\ncli.run(['compile', '--help'])\nprint('rich' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", script], text=True).endswith("False\n")

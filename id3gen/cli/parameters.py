@@ -87,7 +87,9 @@ class Command:
         parameters = [*own, *shared.values()]
         call.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
         call.__annotations__ = {each.name: each.annotation for each in parameters}
-        app.command(name, cls=CommandWithHeadings, help=self.function.__doc__)(call)
+        summary = self.function.__doc__
+        # Without a short help, the list of commands cuts a summary off at the end of its first line.
+        app.command(name, cls=CommandWithHeadings, help=summary, short_help=summary)(call)
 
 
 def _parameter(declared: Field[Any], group: type[Options]) -> inspect.Parameter:
