@@ -63,11 +63,14 @@ def test_the_regression_page_shows_the_real_output():
     assert dict(blocks(DOCS / "regression.md"))["python"] in (EXAMPLES / "houses.py").read_text()
 
 
-def test_the_readme_shows_the_real_output(run):
-    shown = dict(blocks(ROOT / "README.md"))
-    assert (EXAMPLES / "loan.csv").read_text().startswith(shown["csv"].removesuffix("...\n"))
-    for lang in ("python", "sql"):
-        assert shown[lang] in run("compile", EXAMPLES / "loan.csv", "--lang", lang).out
+def test_the_readme_shows_the_real_output(clone, run):
+    readme = ROOT / "README.md"
+    text = readme.read_text(encoding="utf-8")
+    compiling, reporting = re.findall(r"`id3gen (\w+ examples/[^`]*)`", text)
+    assert dict(blocks(readme))["sql"] in run(*compiling.split()).out
+    run(*reporting.split())
+    picture = re.search(r'<img src="([^"]*)"', text)[1]
+    assert (ROOT / picture).exists()
 
 
 NOT_CHECKED_ALONE = (".csv", ".md", ".jinja", ".c", ".toml", "")
