@@ -45,7 +45,7 @@ def test_guides(clone, guide):
 def test_the_python_in_the_reference(clone):
     module("sklearn"), module("pandas")
     names = {}
-    for _, text in blocks(DOCS / "commands.md"):
+    for _, text in blocks(DOCS / "python.md"):
         exec(text, names)
     assert "For PostgreSQL" in names["sql"] and "data_predict" in names["code"]
 
