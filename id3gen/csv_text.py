@@ -35,5 +35,9 @@ def cell(text: str) -> str:
 
 
 def line(texts: Iterable[str]) -> str:
+    return line_of_cells(map(cell, texts))
+
+
+def line_of_cells(cells: Iterable[str]) -> str:
     """A row of one empty cell is quoted, so that it is not a blank line."""
-    return (",".join(map(cell, texts)) or '""') + "\n"
+    return (",".join(cells) or '""') + "\n"

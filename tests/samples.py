@@ -20,6 +20,8 @@ from id3gen.model.schema import Schema
 from id3gen.model.times import WEEKDAYS, DurationFormat
 from id3gen.model.tree import ABOVE, AT_MOST, Classification, Evidence, Moments, Node, Split, Tree
 from id3gen.model.values import label_text
+from id3gen.verification.job import Job
+from id3gen.verification.rows import Rows
 
 NAMES = [
     "Body Mass (g)", "owner's", "order", "天气", "prediction", "a|b", 'say "hi"', "back`tick", "class",
@@ -348,3 +350,7 @@ def zipped(**members):
         for name, member in members.items():
             archive.writestr(name, member)
     return content.getvalue()
+
+
+def job_for(model, options, rows, **others):
+    return Job(model, options, Rows.of(model.schema, rows), Rows.of(model.schema, []), **others)

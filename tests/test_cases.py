@@ -9,11 +9,11 @@ import sys
 
 import pytest
 from conftest import WITH_COMMENTS, database, module
+from samples import job_for
 
 import id3gen
 from id3gen.options import CodeOptions
 from id3gen.targets import TARGETS
-from id3gen.verification.job import Job
 from id3gen.verification.runners import c, python, sql
 
 
@@ -32,9 +32,8 @@ def expect(request, write):
                 rows = [
                     {name: value} if model.schema.columns else {} for value, each in expected if each == label
                 ]
-                assert {
-                    tuple(got) for _, got in runner.run(Job(model, CodeOptions(), rows, database=opened))
-                } == {(label,)}
+                batches = runner.run(job_for(model, CodeOptions(), rows, database=opened))
+                assert {tuple(answer) for _, answers in batches for answer in answers} == {(label,)}
             return model
 
         yield answers

@@ -5,6 +5,7 @@ from conftest import EXAMPLES, IS_FULL_RUN, SQL_TARGETS, TOOLCHAINS, database, n
 from samples import (
     as_csv,
     balanced,
+    job_for,
     number_tree,
     one_rule_each,
     random_table,
@@ -19,8 +20,8 @@ from id3gen.options import OUTPUTS, CodeOptions, FileOptions
 from id3gen.score.table import ScoringTable
 from id3gen.targets import TARGETS
 from id3gen.verification.check import check
-from id3gen.verification.job import Job
 from id3gen.verification.probes import probe_rows
+from id3gen.verification.rows import Rows
 
 RUNS = [
     *((lang, None, None) for lang in TARGETS if lang not in ("sql", "c")),
@@ -31,7 +32,7 @@ MANY_LEAVES = 5000 if IS_FULL_RUN else 1000
 
 
 def rows_of(path, model):
-    return ScoringTable(path, FileOptions(), ()).rows_for_code(list(model.schema.cells.values()))
+    return list(Rows.from_table(model.schema, ScoringTable(path, FileOptions(), ())))
 
 
 def pytest_generate_tests(metafunc):
@@ -55,7 +56,9 @@ def agrees(request, monkeypatch):
             if lang == "c":
                 form = "table" if form in ("case", "dbt") else "select"
             options = CodeOptions(dialect=dialect, form=form, outputs=outputs, inputs=inputs)
-            result = check(Job(tree, options, rows or probe_rows(tree, outputs), database=opened), lang, "")
+            result = check(
+                job_for(tree, options, rows or probe_rows(tree, outputs), database=opened), lang, ""
+            )
             need(f"{lang} ({result.problem})", result.ran)
             assert result.status == "passed", result.problem or result.examples
             return result

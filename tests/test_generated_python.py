@@ -16,9 +16,10 @@ from conftest import EXAMPLES, module, need, program
 from samples import random_tree, time_tree
 
 import id3gen
-from id3gen.options import OUTPUTS, CodeOptions
-from id3gen.verification.job import Job
+from id3gen.options import OUTPUTS
 from id3gen.verification.probes import probe_rows
+from id3gen.verification.rows import Rows
+from id3gen.verification.spellings import as_text
 
 
 @pytest.fixture
@@ -57,7 +58,7 @@ def test_it_passes_ruff_and_mypy(tmp_path, modules):
 def test_it_answers_the_same_on_python_3_8(tmp_path, modules):
     # A version manager may have the command without the version.
     need("python3.8", subprocess.run([program("python3.8"), "-V"], capture_output=True).returncode == 0)
-    rows = [[Job(model, CodeOptions(), []).as_text(row) for row in probe_rows(model)] for model in modules]
+    rows = [list(Rows.of(model.schema, probe_rows(model)).converted(as_text)) for model in modules]
     script = (
         "import json, sys\n"
         "for number, rows in enumerate(json.load(sys.stdin)):\n"

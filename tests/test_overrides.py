@@ -12,6 +12,7 @@ import pytest
 from conftest import EXAMPLES, SQL_TARGETS, WITH_COMMENTS, database, module, sample, toolchain
 from samples import (
     as_csv,
+    job_for,
     number_tree,
     priced_table,
     random_table,
@@ -26,7 +27,6 @@ from id3gen.model.regions import holds
 from id3gen.options import OUTPUTS, CodeOptions
 from id3gen.targets import TARGETS
 from id3gen.verification.check import check
-from id3gen.verification.job import Job
 from id3gen.verification.probes import probe_rows
 
 PENGUINS = EXAMPLES / "penguins.csv"
@@ -317,7 +317,7 @@ def test_sql_is_the_model(dialect, engine):
         for seed in sample(range(3), 1):
             model, options = random_model(seed), CodeOptions(dialect=dialect, outputs=["label", "rule"])
             result = check(
-                Job(model, options, probe_rows(model, options.outputs), database=opened), "sql", "sql"
+                job_for(model, options, probe_rows(model, options.outputs), database=opened), "sql", "sql"
             )
             assert result.rows and not (result.differences or result.problem), result
 

@@ -8,12 +8,11 @@ from pathlib import Path
 
 import pytest
 from conftest import EXAMPLES, module, url_of
-from samples import as_csv, random_table
+from samples import as_csv, job_for, random_table
 
 import id3gen
 from id3gen.options import CodeOptions
 from id3gen.verification.check import check
-from id3gen.verification.job import Job
 from id3gen.verification.probes import probe_rows
 
 TABLE = "x,z,y / " + " / ".join(["1.5,u,a", "1.5,v,a", ",u,a", ",v,a", "3.5,u,b", "3.5,v,c"] * 3)
@@ -64,7 +63,9 @@ def test_every_threshold_that_matters_is_guarded(write):
     for found in tests:
         faulty = code[: found.start(1)] + {"<=": "<", ">": ">="}[found[1]] + code[found.end(1) :]
         assert (
-            check(Job(model, CodeOptions(), rows, write(faulty, "faulty.py")), "python", "").status
+            check(
+                job_for(model, CodeOptions(), rows, code_file=write(faulty, "faulty.py")), "python", ""
+            ).status
             == "FAILED"
         )
 

@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Mapping
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Unpack
 
@@ -17,6 +16,7 @@ from id3gen.api.keywords import (
 )
 from id3gen.api.model import AnyModel, as_model, open_for
 from id3gen.errors import InputError
+from id3gen.garbage import collecting_seldom
 from id3gen.interface import option
 from id3gen.options import CodeOptions, keywords_for, options_from
 from id3gen.targets import TARGETS, USUAL_LANGUAGES, language_of, languages_with
@@ -51,6 +51,7 @@ def languages_to_verify(
 
 
 @with_keywords
+@collecting_seldom()
 def verify(
     model: AnyModel,
     lang: Texts = None,
@@ -69,6 +70,7 @@ def verify(
     from id3gen.verification.job import Job
     from id3gen.verification.probes import probe_rows
     from id3gen.verification.results import Result, Verification
+    from id3gen.verification.rows import Rows
 
     model = as_model(model)
     chosen = options_from(CodeOptions, options)
@@ -78,17 +80,11 @@ def verify(
         # Its code cannot be run, but a template that does not even render must not seem to be fine.
         compile(model, **keywords_for(options, CodeOptions))
     tell("Deriving probe rows")
-    job = Job(
-        model,
-        chosen,
-        probe_rows(model, chosen.outputs),
-        Path(code) if code else None,
-        own_table=bool(db and chosen.table),
-    )
-    table = None
-    if data is not None:
-        table = open_for([model], data, options)
-        job = replace(job, data=table.rows_for_code(list(model.schema.cells.values())))
+    schema = model.schema
+    probes = Rows.of(schema, probe_rows(model, chosen.outputs))
+    table = None if data is None else open_for([model], data, options)
+    rows = Rows.from_table(schema, table) if table else Rows.of(schema, [])
+    job = Job(model, chosen, probes, rows, Path(code) if code else None, own_table=bool(db and chosen.table))
     results, languages = [], asked or USUAL_LANGUAGES
     for name in languages:
         tell(f"Checking {name}")

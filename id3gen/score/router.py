@@ -17,7 +17,7 @@ from id3gen.model.bare import BareModel
 from id3gen.model.columns import Kind
 from id3gen.model.conditions import Region
 from id3gen.model.tree import ABOVE, AT_MOST
-from id3gen.model.values import Value
+from id3gen.model.values import Value, as_number
 
 NO_LEAF = -1
 """Where the model abstains. As an index it finds the last item of a list."""
@@ -36,6 +36,17 @@ class TypedColumn(NamedTuple):
     numbers: Array
     """Numbers, day numbers, or places in `categories`. NaN is missing."""
     categories: Sequence[str] = ()
+
+    @classmethod
+    def of(cls, values: Sequence[Value]) -> "TypedColumn":
+        places: dict[str, int] = {}
+
+        def number(value: Value) -> float:
+            if isinstance(value, str):
+                return places.setdefault(value, len(places))
+            return math.nan if value is None else as_number(value)
+
+        return cls(np.array(list(map(number, values)), float), list(places))
 
     @property
     def is_all_missing(self) -> bool:

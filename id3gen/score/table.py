@@ -58,19 +58,18 @@ class ScoringTable:
             self._note_new_gaps(column, values)
         return values
 
-    def rows_for_code(self, columns: Sequence[Column]) -> list[dict[str, object]]:
-        """What generated code would be given: text as it stands, and typed values as they are."""
-        names = [column.name_in_table for column in columns]
-        return [dict(zip(names, row, strict=True)) for row in zip(*map(self._cells, columns), strict=True)]
+    def cells_for_code(self, column: Column) -> tuple[list[Value], Array]:
+        """What generated code would be given: text as it stands, and typed values as they are.
 
-    def _cells(self, column: Column) -> list[Value]:
+        These are the distinct cells, and each row's place among them.
+        """
         values, raw = self.values(column), self._raw(column)
         if column.cell_kind is Kind.NUMBER and raw.type.is_number:
-            typed = [_typed_number(text) for text in raw.texts]
-            return [typed[code] for code in raw.codes.tolist()]
+            return list(map(_typed_number, raw.texts)), raw.codes
         if column.kind is Kind.DATE and raw.type.is_date:
-            return values.as_values(Kind.DATE, slice(None))
-        return raw.texts.gather(raw.codes).to_list()
+            days, places = np.unique(values.numbers, return_inverse=True)
+            return TypedColumn(days).as_values(Kind.DATE, slice(None)), places
+        return raw.texts.to_list(), raw.codes
 
     def labels(self, schema: Schema) -> TypedColumn:
         """The text of each row's true label."""

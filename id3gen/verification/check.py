@@ -2,7 +2,7 @@
 
 import importlib
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
 from typing import NamedTuple
@@ -14,11 +14,14 @@ from id3gen.engines.urls import dialect_for
 from id3gen.errors import InputError
 from id3gen.interface import option
 from id3gen.model.outputs import Scalar, answers_in_columns
+from id3gen.score.router import Router
 from id3gen.targets import target_of
 from id3gen.targets.sql.dialects import dialect_key
 from id3gen.text import shortened
-from id3gen.verification.job import Broken, Job, NotRun, Outcome
+from id3gen.verification.expected import leaves_of
+from id3gen.verification.job import Answer, Broken, Job, NotRun, Outcomes
 from id3gen.verification.results import Result
+from id3gen.verification.rows import Rows
 
 _EXAMPLES_SHOWN = 3
 _TOLERANCE = 1e-15
@@ -45,25 +48,38 @@ def _listed(outputs: Sequence[object] | str) -> str:
     return outputs if isinstance(outputs, str) else ", ".join(map(repr, outputs))
 
 
+class _Difference(NamedTuple):
+    given: Rows
+    place: int
+    got: Answer
+    verdict: str
+
+    def __str__(self) -> str:
+        row = shortened(repr(self.given.row(self.place)), 2000)
+        return f"for {row} the code gives {_listed(self.got)}, but {self.verdict}"
+
+
+def _agrees(wanted: list[Scalar], got: Answer, tolerance: _Tolerance) -> bool:
+    if isinstance(got, str) or len(got) != len(wanted):
+        return False
+    return wanted == list(got) or all(_is_same(*pair, tolerance) for pair in zip(wanted, got, strict=True))
+
+
 def _differences(
-    job: Job, outcomes: Iterator[Outcome], tolerance: _Tolerance, result: Result
-) -> Iterator[tuple[Outcome, str]]:
-    """Each wrong outcome, with what the model says. Counts the rows and leaves in `result`."""
-    expected, reached = answers_in_columns(job.model, job.options.outputs), set()
-    for outcome in outcomes:
-        result.rows += 1
-        try:
-            leaf = job.model.leaf(outcome.given)
-        except InputError as error:
-            yield outcome, f"the model refuses it: {error}"
-            continue
-        if leaf is not None:
-            reached.add(leaf)
-            result.leaves_reached = len(reached)
-        wanted, got = expected[leaf], outcome.outputs
-        is_complete = not isinstance(got, str) and len(got) == len(wanted)
-        if not (is_complete and all(_is_same(*pair, tolerance) for pair in zip(wanted, got, strict=True))):
-            yield outcome, f"the model gives {_listed(wanted)}"
+    job: Job, batches: Iterable[Outcomes], tolerance: _Tolerance, result: Result
+) -> Iterator[_Difference]:
+    """Counts the rows and leaves in `result`."""
+    expected, router = answers_in_columns(job.model, job.options.outputs), Router(job.model)
+    reached: set[int] = set()
+    for given, answers in batches:
+        leaves = leaves_of(router, given)
+        reached.update(leaf for leaf in leaves if isinstance(leaf, int))
+        result.rows, result.leaves_reached = result.rows + len(given), len(reached)
+        for place, (leaf, got) in enumerate(zip(leaves, answers, strict=True)):
+            if isinstance(leaf, InputError):
+                yield _Difference(given, place, got, f"the model refuses it: {leaf}")
+            elif not _agrees(expected[leaf], got, tolerance):
+                yield _Difference(given, place, got, f"the model gives {_listed(expected[leaf])}")
 
 
 def _tolerance(job: Job, lang: str) -> _Tolerance:
@@ -80,11 +96,10 @@ def check(job: Job, lang: str, title: str) -> Result:
     result = Result(title, len(job.model.leaves))
     try:
         outcomes = importlib.import_module(target_of(lang).runner).run(job)
-        for (given, got), verdict in _differences(job, outcomes, _tolerance(job, lang), result):
+        for difference in _differences(job, outcomes, _tolerance(job, lang), result):
             result.differences += 1
-            example = f"for {shortened(repr(given), 2000)} the code gives {_listed(got)}, but {verdict}"
-            if len(result.examples) < _EXAMPLES_SHOWN and example not in result.examples:
-                result.examples.append(example)
+            if len(result.examples) < _EXAMPLES_SHOWN and str(difference) not in result.examples:
+                result.examples.append(str(difference))
     except Broken as error:
         result.problem = str(error)
     except (NotRun, InputError) as error:

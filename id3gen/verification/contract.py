@@ -1,13 +1,13 @@
 """Probe rows within what a query's header promises to take, which is less than the model takes."""
 
 import math
-from collections.abc import Sequence
 
 from id3gen.model.columns import Column, Kind
 from id3gen.targets.sql.categories import markers_of
 from id3gen.targets.sql.dialects import dialect_named
 from id3gen.targets.sql.inputs import Level, level_of
-from id3gen.verification.job import Job, Row
+from id3gen.verification.job import Job
+from id3gen.verification.rows import Rows
 from id3gen.verification.spellings import typed_cell
 
 
@@ -38,25 +38,22 @@ def _is_taken(column: Column, level: Level, cell: object) -> bool:
     )
 
 
-def within_contract(job: Job) -> list[Row]:
+def within_contract(job: Job, rows: Rows) -> Rows:
     """A cell that the query need not take gives way to the plain value that it stands for."""
-    level_by_name, cells = levels(job), job.model.schema.cells
-    rows = (
-        {
-            name: row[name]
-            if _is_taken(column, level_by_name[name], row[name])
-            else typed_cell(column, row[name])
-            for name, column in cells.items()
-        }
-        for row in job.probes
-    )
-    return list({tuple(row.values()): row for row in rows}.values())
+    level_of_cell = levels(job)
+
+    def given(column: Column, cell: object) -> object:
+        return (
+            cell if _is_taken(column, level_of_cell[column.name_in_table], cell) else typed_cell(column, cell)
+        )
+
+    return rows.converted(given).without_repeats()
 
 
-def with_plain_texts(job: Job, rows: Sequence[Row]) -> list[Row]:
+def with_plain_texts(job: Job, rows: Rows) -> Rows:
     """Those without an infinity or a NaN, whose texts only the full cleaning has to read."""
-    names = [name for name, level in levels(job).items() if level is not Level.FULL]
-    return [row for row in rows if not any(_is_not_finite(row[name]) for name in names)]
+    names = {name for name, level in levels(job).items() if level is not Level.FULL}
+    return rows.without(lambda column, cell: column.name_in_table in names and _is_not_finite(cell))
 
 
 def _is_not_finite(cell: object) -> bool:

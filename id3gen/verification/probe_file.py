@@ -1,7 +1,6 @@
 """The rows as CSV, each with the outputs that are expected of it, for the user's own tests."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Iterable, Sequence
 from datetime import timedelta
 
 from id3gen import csv_text
@@ -10,14 +9,17 @@ from id3gen.model.columns import Column, Kind
 from id3gen.model.names import distinct_names
 from id3gen.model.outputs import answers_in_columns, output_names
 from id3gen.model.values import Value, label_text
+from id3gen.score.router import Router
 from id3gen.targets import TARGETS, TEMPLATE
 from id3gen.verification.contract import with_plain_texts, within_contract
-from id3gen.verification.job import Job, Row
+from id3gen.verification.expected import leaves_of
+from id3gen.verification.job import Job
+from id3gen.verification.rows import Rows
 from id3gen.verification.spellings import as_text
 from id3gen.verification.typed_rows import typed_rows
 
-_Line = tuple[Row, list[str]]
-"""A row, and its cells in the file."""
+_Lines = tuple[Rows, Iterable[Iterable[object]]]
+"""The rows, and the cells of each in the file."""
 
 
 def _as_trained(column: Column, cell: object) -> str:
@@ -36,25 +38,23 @@ def _input(column: Column, value: Value) -> str:
     return _plain(column, value)
 
 
-def _of_inputs(job: Job) -> Iterator[_Line]:
+def _of_inputs(job: Job) -> _Lines:
     """A template's program has a typed value for each of the model's columns."""
-    schema = job.model.schema
-    for row in typed_rows(job):
-        values = schema.read(row)
-        yield row, [_input(column, values[column.name]) for column in schema.columns]
+    columns, rows = job.model.schema.columns, typed_rows(job)
+    return rows, (
+        [_input(column, column.read(row[column.name_in_table])) for column in columns] for row in rows
+    )
 
 
-def _of_cells(job: Job, languages: Sequence[str]) -> Iterator[_Line]:
+def _of_cells(job: Job, languages: Sequence[str]) -> _Lines:
     """They suit the language that takes the fewest spellings."""
-    cells: Mapping[str, Column] = job.model.schema.cells
     if not all(TARGETS[lang].reads_text for lang in languages):
         rows, spelled = typed_rows(job), _plain
     elif "sql" in languages:
-        rows, spelled = [*with_plain_texts(job, within_contract(job)), *job.data], _as_trained
+        rows, spelled = with_plain_texts(job, within_contract(job, job.probes)) + job.data, _as_trained
     else:
         rows, spelled = job.rows, _as_trained
-    for row in rows:
-        yield row, [spelled(column, row[name]) for name, column in cells.items()]
+    return rows, rows.converted(spelled).tuples()
 
 
 def probes_csv(job: Job, languages: Sequence[str]) -> str:
@@ -62,12 +62,12 @@ def probes_csv(job: Job, languages: Sequence[str]) -> str:
     expected, taken = answers_in_columns(model, outputs), [*model.schema.taken_names, *model.schema.column]
     names = distinct_names([f"expected_{name}" for name in output_names(model.schema, outputs, taken)], taken)
     if TEMPLATE in languages:
-        inputs, lines = list(model.schema.column), _of_inputs(job)
+        inputs, (rows, lines) = list(model.schema.column), _of_inputs(job)
     else:
-        inputs, lines = list(model.schema.cells), _of_cells(job, languages)
+        inputs, (rows, lines) = list(model.schema.cells), _of_cells(job, languages)
     texts = [csv_text.line([*map(csv_text.inert, inputs), *names])]
-    for row, cells in lines:
+    for cells, leaf in zip(lines, leaves_of(Router(model), rows), strict=True):
         # A row of the user's may be one that the code should refuse.
-        with suppress(InputError):
-            texts.append(csv_text.line([*cells, *csv_text.answer_cells(expected[model.leaf(row)])]))
+        if not isinstance(leaf, InputError):
+            texts.append(csv_text.line([*map(str, cells), *csv_text.answer_cells(expected[leaf])]))
     return "".join(texts)

@@ -11,7 +11,7 @@ from id3gen.model.regions import opposites, without
 from id3gen.model.simplify import Arm, Decision, overlaps, simplify
 from id3gen.model.values import Value
 from id3gen.verification import examples
-from id3gen.verification.job import Row
+from id3gen.verification.rows import Row
 from id3gen.verification.spellings import cell_of
 
 _PAIRS_TRIED = 50

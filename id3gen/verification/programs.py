@@ -2,11 +2,12 @@
 
 import shutil
 import subprocess
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 from id3gen.model.values import label_text
-from id3gen.verification.job import Broken, Job, NotRun, Outcome
+from id3gen.verification.job import Broken, Job, NotRun, Outcomes
+from id3gen.verification.rows import Rows
 
 
 def find_program(name: str, package: str) -> str:
@@ -32,17 +33,17 @@ def run_program(command: Sequence[str], given: str = "", folder: Path | None = N
     return result.stdout.decode(errors="replace")
 
 
-def outcomes_from_text(
-    job: Job, rows: Sequence[Mapping[str, object]], answers: Sequence[Sequence[str]]
-) -> Iterator[Outcome]:
+def outcomes_from_text(job: Job, rows: Rows, answers: Sequence[Sequence[str]]) -> Outcomes:
     """`answers` has a text for each row and output column: empty to abstain, and `true` or `false`
     for a boolean.
     """
     if len(answers) != len(rows):
         raise Broken(f"it printed {len(answers):,} answers for {len(rows):,} rows")
     label_of = {label_text(label): label for label in job.model.schema.labels}
-    for row, texts in zip(rows, answers, strict=True):
+    read = []
+    for texts in answers:
         outputs: list[object] = [text or None for text in texts]
         if texts and job.options.outputs[0] == "label":
             outputs[0] = label_of.get(texts[0], outputs[0])
-        yield Outcome(row, outputs)
+        read.append(outputs)
+    return Outcomes(rows, read)

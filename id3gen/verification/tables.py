@@ -2,9 +2,6 @@
 
 import math
 import re
-from collections.abc import Sequence
-from contextlib import suppress
-from dataclasses import replace
 from datetime import date, time, timedelta
 from typing import NamedTuple
 
@@ -14,7 +11,8 @@ from id3gen.model.columns import Column, Kind, Part
 from id3gen.model.formats import PLAIN_NUMBER
 from id3gen.targets.sql.inputs import Level
 from id3gen.verification.contract import levels, with_plain_texts, within_contract
-from id3gen.verification.job import Job, Row
+from id3gen.verification.job import Job
+from id3gen.verification.rows import Rows
 from id3gen.verification.spellings import as_text, typed_cell
 
 _PLAIN = {
@@ -25,7 +23,7 @@ _PLAIN = {
 
 
 class ProbeTable(NamedTuple):
-    rows: list[Row]
+    rows: Rows
     types: list[str]
     """The SQL type of each column that the model reads."""
 
@@ -73,42 +71,37 @@ def _is_plain(column: Column, text: object) -> bool:
     return not text or bool(re.fullmatch(pattern, str(text).strip()))
 
 
-def _readable(job: Job, rows: Sequence[Row]) -> list[Row]:
-    """`verify` reports junk itself."""
-    readable = []
-    for row in rows:
-        with suppress(InputError):
-            job.model.schema.read(row)
-            readable.append(row)
-    return readable
+def _of_typed_values(engine: Engine, rows: Rows) -> ProbeTable:
+    typed = rows.converted(lambda column, cell: _typed(column, cell, engine))
+    return ProbeTable(typed, [_own_type(column, engine) for column in rows.schema.cells.values()])
 
 
-def _of_typed_values(job: Job, engine: Engine, rows: Sequence[Row]) -> ProbeTable:
-    cells = job.model.schema.cells
-    typed = [{name: _typed(column, row[name], engine) for name, column in cells.items()} for row in rows]
-    return ProbeTable(typed, [_own_type(column, engine) for column in cells.values()])
-
-
-def _loaded_from_text(job: Job, engine: Engine, rows: Sequence[Row]) -> ProbeTable:
+def _loaded_from_text(job: Job, engine: Engine, rows: Rows) -> ProbeTable:
     """A loader that gives types gives one to a column of plain values. The query may count on that."""
-    texts, types, level_of = list(map(job.as_text, rows)), [], levels(job)
+    texts, level_of = rows.converted(as_text), levels(job)
+    types = dict.fromkeys(texts.columns, engine.types[Kind.CATEGORY])
+    typed = set()
     for name, column in job.model.schema.cells.items():
         needs_type = column.cell_kind.ordered and level_of[name] is Level.AS_TRAINED
-        if needs_type and engine.loads_types and all(_is_plain(column, row[name]) for row in texts):
-            types.append(_own_type(column, engine))
-            for row in texts:
-                row[name] = _typed(column, row[name], engine)
-        else:
-            types.append(engine.types[Kind.CATEGORY])
-    return ProbeTable(texts, types)
+        if (
+            needs_type
+            and engine.loads_types
+            and all(_is_plain(column, text) for text in texts.columns[name].distinct)
+        ):
+            types[name] = _own_type(column, engine)
+            typed.add(name)
+
+    def loaded(column: Column, text: object) -> object:
+        return _typed(column, text, engine) if column.name_in_table in typed else text
+
+    return ProbeTable(texts.converted(loaded) if typed else texts, list(types.values()))
 
 
 def probe_tables(job: Job, engine: Engine) -> list[ProbeTable]:
-    probes = within_contract(job)
+    probes = within_contract(job, job.probes)
     if job.options.inputs == "typed":
-        data = within_contract(replace(job, probes=_readable(job, job.data)))
-        return [_of_typed_values(job, engine, [*probes, *data])]
+        return [_of_typed_values(engine, probes + within_contract(job, job.data))]
     return [
-        _of_typed_values(job, engine, [*probes, *job.data]),
-        _loaded_from_text(job, engine, [*with_plain_texts(job, probes), *job.data]),
+        _of_typed_values(engine, probes + job.data),
+        _loaded_from_text(job, engine, with_plain_texts(job, probes) + job.data),
     ]

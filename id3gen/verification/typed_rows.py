@@ -1,12 +1,10 @@
 """Rows for code that takes typed values, and that cleans only the texts of categories."""
 
-from collections.abc import Iterator
-from contextlib import suppress
-
 from id3gen.errors import InputError
 from id3gen.lower.category_texts import CategoryTexts, category_texts
 from id3gen.model.columns import Column, Kind
-from id3gen.verification.job import Job, Row
+from id3gen.verification.job import Job
+from id3gen.verification.rows import Rows
 from id3gen.verification.spellings import typed_cell
 
 
@@ -26,36 +24,31 @@ def _is_taken(column: Column, texts: CategoryTexts, cell: str) -> bool:
     return True
 
 
-def _rows(job: Job, rows: list[Row], *, are_probes: bool) -> Iterator[Row]:
-    cells = job.model.schema.cells
+def _for_typed_code(job: Job, rows: Rows, *, are_probes: bool) -> Rows:
     texts = {
-        name: category_texts(column, job.options.inputs)
-        for name, column in cells.items()
+        column.name: category_texts(column, job.options.inputs)
+        for column in job.model.schema.cells.values()
         if column.cell_kind is Kind.CATEGORY and not column.holds_codes
     }
 
-    def given(name: str, cell: object) -> object:
-        is_text = name in texts and isinstance(cell, str)
-        if is_text and (not are_probes or _is_taken(cells[name], texts[name], str(cell))):
+    def given(column: Column, cell: object) -> object:
+        is_text = column.name in texts and isinstance(cell, str)
+        if is_text and (not are_probes or _is_taken(column, texts[column.name], str(cell))):
             return cell
-        return _typed(cells[name], cell)
+        return _typed(column, cell)
 
-    for row in rows:
-        # `verify` reports junk itself.
-        with suppress(InputError):
-            yield {name: given(name, row[name]) for name in cells}
+    return rows.converted(given)
 
 
-def typed_probes(job: Job) -> list[Row]:
+def typed_probes(job: Job) -> Rows:
     """A text that the code need not take gives way to the category that it stands for."""
-    rows = _rows(job, list(job.probes), are_probes=True)
-    return list({tuple(row.values()): row for row in rows}.values())
+    return _for_typed_code(job, job.probes, are_probes=True).without_repeats()
 
 
-def typed_data(job: Job) -> list[Row]:
+def typed_data(job: Job) -> Rows:
     """The user's categories stay as they stand."""
-    return list(_rows(job, list(job.data), are_probes=False))
+    return _for_typed_code(job, job.data, are_probes=False)
 
 
-def typed_rows(job: Job) -> list[Row]:
-    return [*typed_probes(job), *typed_data(job)]
+def typed_rows(job: Job) -> Rows:
+    return typed_probes(job) + typed_data(job)

@@ -5,15 +5,19 @@ import io
 import os
 import shlex
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from functools import partial
+from typing import cast
 
 from id3gen import csv_text
+from id3gen.model.columns import Column
 from id3gen.scratch import scratch_folder
 from id3gen.targets import Request, generate
 from id3gen.targets.c.fields import INTEGER_BITS, largest_integer
-from id3gen.verification.job import Job, NotRun, Outcome, Row
+from id3gen.verification.job import Job, NotRun, Outcomes
 from id3gen.verification.programs import outcomes_from_text, run_program
+from id3gen.verification.spellings import as_text
 
 # A label may hold a line feed, so each one that is printed alone is followed by a NUL.
 _MARK_ENDS = "#include <stdio.h>\n#define fputs(text, stream) (fputs(text, stream), putchar(0))\n"
@@ -27,28 +31,34 @@ def _compiler() -> list[str]:
     raise NotRun("no C compiler was found; install one, or set CC")
 
 
-def _fits_ints(job: Job, row: Row) -> bool:
-    schema = job.model.schema
-    values = [value for name, value in schema.read(row).items() if schema.column[name].kind.is_amount]
-    largest = largest_integer(job.options.numbers)
-    return all(abs(value) <= largest and value.is_integer() for value in values if isinstance(value, float))
+def _is_beyond_ints(job: Job, column: Column, cell: object) -> bool:
+    value = column.read(cell) if column.kind.is_amount else None
+    if not isinstance(value, float):
+        return False
+    return not (abs(value) <= largest_integer(job.options.numbers) and value.is_integer())
 
 
 def _with_main(job: Job) -> str:
+    def generated(main: bool) -> str:
+        return generate("c", Request(job.model, replace(job.options, main=main)))[""]
+
+    if not job.code_file:
+        return generated(main=True)
     code = job.code("c")
     if "\nint main(void)\n" in code:
         return code
-    alone = generate("c", Request(job.model, replace(job.options, main=False)))[""]
-    whole = generate("c", Request(job.model, replace(job.options, main=True)))[""]
-    return code + whole.removeprefix(alone)
+    return code + generated(main=True).removeprefix(generated(main=False))
 
 
-def run(job: Job) -> Iterator[Outcome]:
+def run(job: Job) -> Iterator[Outcomes]:
     compiler, code = _compiler(), _with_main(job)
-    probes = [row for row in job.probes if job.options.numbers not in INTEGER_BITS or _fits_ints(job, row)]
-    rows = [job.as_text(row) for row in (*probes, *job.data)]
-    table = csv_text.line(job.model.schema.cells) + "".join(
-        csv_text.line(map(str, row.values())) for row in rows
+    probes = job.probes
+    if job.options.numbers in INTEGER_BITS:
+        probes = probes.without(partial(_is_beyond_ints, job))
+    rows = (probes + job.data).converted(as_text)
+    cells = rows.converted(lambda _, text: csv_text.cell(str(text)))
+    table = csv_text.line(rows.columns) + "".join(
+        csv_text.line_of_cells(cast(Iterable[str], row)) for row in cells.tuples()
     )
     with scratch_folder() as folder:
         source, program = folder / "model.c", folder / "model"
@@ -63,4 +73,4 @@ def run(job: Job) -> Iterator[Outcome]:
         answers = [[text] for text in printed.split("\0\n")[:-1]]
     else:
         answers = [cells or [""] for cells in csv.reader(io.StringIO(printed, newline=""))]
-    return outcomes_from_text(job, rows, answers)
+    yield outcomes_from_text(job, rows, answers)

@@ -7,12 +7,12 @@ from pathlib import Path
 from id3gen.model.values import label_text
 from id3gen.targets.code import Code
 from id3gen.targets.typed.go import LANGUAGE
-from id3gen.verification.job import Job, Outcome
+from id3gen.verification.job import Job, Outcomes
 from id3gen.verification.programs import find_program, run_program
 from id3gen.verification.runners.harness import Harness
 
 
-def run(job: Job) -> Iterator[Outcome]:
+def run(job: Job) -> Iterator[Outcomes]:
     go, harness = find_program("go", "Go"), Harness(job, LANGUAGE)
     # A package called main could not be imported.
     code = re.sub(r"^package main\b", "package model", job.code("go"), count=1, flags=re.MULTILINE)

@@ -16,7 +16,7 @@ from id3gen.targets.typed.cells import CellType
 from id3gen.targets.typed.language import Language
 from id3gen.targets.typed.row import Field, fields_for
 from id3gen.targets.typed.source import program_for
-from id3gen.verification.job import Broken, Job, Outcome
+from id3gen.verification.job import Broken, Job, Outcomes
 from id3gen.verification.programs import outcomes_from_text, run_program
 from id3gen.verification.typed_rows import typed_rows
 
@@ -75,15 +75,20 @@ class Harness:
             **values,
         )
 
-    def run(self, build: Callable[[Path], Sequence[str]], zone: timezone = FAR_FROM_UTC) -> Iterator[Outcome]:
+    def run(
+        self, build: Callable[[Path], Sequence[str]], zone: timezone = FAR_FROM_UTC
+    ) -> Iterator[Outcomes]:
         """`build` fills a scratch folder, and gives the command that starts the harness."""
         job = self._job
         rows = typed_rows(job)
-        lines = (
-            "\t".join(_cell_text(field, row[name], zone) for name, field in self._fields.items()) + "\n"
-            for row in rows
+        fields = self._fields
+        texts = rows.converted(
+            lambda column, cell: (
+                _cell_text(fields[column.name_in_table], cell, zone) if column.name_in_table in fields else ""
+            )
         )
+        lines = ("\t".join(str(row[name]) for name in fields) + "\n" for row in texts)
         with scratch_folder() as folder:
             printed = run_program(build(folder), "".join(lines))
         answers = [_answer_texts(line, job.output_width) for line in printed.splitlines()]
-        return outcomes_from_text(job, rows, answers)
+        yield outcomes_from_text(job, rows, answers)

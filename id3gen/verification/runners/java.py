@@ -6,14 +6,14 @@ from pathlib import Path
 
 from id3gen.targets.code import Code
 from id3gen.targets.typed.java import LANGUAGE, in_ascii
-from id3gen.verification.job import Broken, Job, Outcome
+from id3gen.verification.job import Broken, Job, Outcomes
 from id3gen.verification.programs import find_program, run_program
 from id3gen.verification.runners.harness import Harness
 
 _QUICK_START = "-XX:TieredStopAtLevel=1"
 
 
-def run(job: Job) -> Iterator[Outcome]:
+def run(job: Job) -> Iterator[Outcomes]:
     compiler, java = find_program("javac", "a JDK"), find_program("java", "a JDK")
     harness, code = Harness(job, LANGUAGE), job.code("java")
     declared = re.search(r"^public final class (\w+)", code, re.MULTILINE)

@@ -5,12 +5,12 @@ from pathlib import Path
 
 from id3gen.model.values import label_text
 from id3gen.targets.typed.javascript import language_for, string
-from id3gen.verification.job import Job, Outcome
+from id3gen.verification.job import Job, Outcomes
 from id3gen.verification.programs import find_program
 from id3gen.verification.runners.harness import Harness
 
 
-def run_module(job: Job, write_module: Callable[[Path], object]) -> Iterator[Outcome]:
+def run_module(job: Job, write_module: Callable[[Path], object]) -> Iterator[Outcomes]:
     """`write_module` puts `model.js` into the folder."""
     node, harness = find_program("node", "Node.js"), Harness(job, language_for(job.options.inputs))
     labels = [string(label_text(label)) for label in job.model.schema.labels]
@@ -25,5 +25,5 @@ def run_module(job: Job, write_module: Callable[[Path], object]) -> Iterator[Out
     return harness.run(build)
 
 
-def run(job: Job) -> Iterator[Outcome]:
+def run(job: Job) -> Iterator[Outcomes]:
     return run_module(job, lambda folder: (folder / "model.js").write_bytes(job.code("javascript").encode()))

@@ -1,13 +1,14 @@
 """Generated Python, run on typed values and on text."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from typing import Any
 
-from id3gen.errors import InputError
-from id3gen.verification.job import Broken, Job, Outcome, Row
+from id3gen.verification.job import Answer, Broken, Job, Outcomes
+from id3gen.verification.rows import Row, Rows
+from id3gen.verification.spellings import as_text, typed_cell
 
 
-def run(job: Job) -> Iterator[Outcome]:
+def run(job: Job) -> Iterator[Outcomes]:
     module: dict[str, Any] = {"__name__": "generated"}
     code = job.code("python")
     try:
@@ -15,23 +16,25 @@ def run(job: Job) -> Iterator[Outcome]:
         predict = module["predict"]
     except Exception as error:
         raise Broken(repr(error)) from error
-    for row in job.rows:
-        for given in _ways_to_give(job, row):
-            try:
-                answer = predict(given)
-            except Exception as error:
-                yield Outcome(given, repr(error))
-            else:
-                yield Outcome(given, _in_columns(job, answer))
+
+    def answer(row: Row) -> Answer:
+        try:
+            returned = predict(row)
+        except Exception as error:
+            return repr(error)
+        return _in_columns(job, returned)
+
+    for rows in _ways_to_give(job):
+        yield Outcomes(rows, list(map(answer, rows)))
 
 
-def _ways_to_give(job: Job, row: Row) -> list[Mapping[str, object]]:
-    if job.options.inputs != "typed":
-        return [row, job.as_text(row)]
-    try:
-        return [job.as_typed(row)]
-    except InputError:  # `verify` reports junk itself.
-        return []
+def _ways_to_give(job: Job) -> list[Rows]:
+    if job.options.inputs == "typed":
+        return [job.rows.converted(typed_cell)]
+    ways = [job.rows, job.probes.converted(as_text)]
+    if not all(isinstance(cell, str) for cells in job.data.columns.values() for cell in cells.distinct):
+        ways.append(job.data.converted(as_text))
+    return ways
 
 
 def _in_columns(job: Job, answer: object) -> list[object]:

@@ -5,12 +5,12 @@ from datetime import UTC
 from pathlib import Path
 
 from id3gen.targets.typed.rust import LANGUAGE
-from id3gen.verification.job import Job, Outcome
+from id3gen.verification.job import Job, Outcomes
 from id3gen.verification.programs import find_program, run_program
 from id3gen.verification.runners.harness import Harness
 
 
-def run(job: Job) -> Iterator[Outcome]:
+def run(job: Job) -> Iterator[Outcomes]:
     compiler, harness = find_program("rustc", "Rust"), Harness(job, LANGUAGE)
     code = job.code("rust")
 

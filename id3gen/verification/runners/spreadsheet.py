@@ -3,7 +3,7 @@
 import csv
 import io
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from datetime import date
 
 from id3gen.lower.category_texts import is_printed_number
@@ -13,8 +13,9 @@ from id3gen.scratch import scratch_folder
 from id3gen.targets.spreadsheet.cells import FIRST_DAY, logical_categories
 from id3gen.targets.spreadsheet.formula import headings
 from id3gen.targets.spreadsheet.text import rounded_down
-from id3gen.verification.job import Broken, Job, NotRun, Outcome, Row
+from id3gen.verification.job import Broken, Job, NotRun, Outcomes
 from id3gen.verification.programs import find_program, outcomes_from_text, run_program
+from id3gen.verification.rows import Rows
 from id3gen.verification.runners.workbook import write_workbook
 from id3gen.verification.typed_rows import typed_data, typed_probes
 
@@ -52,15 +53,22 @@ def _within_precision(number: float, thresholds: set[float]) -> float:
     return number
 
 
-def _probes(job: Job) -> Iterator[Row]:
-    cells, thresholds = job.model.schema.cells, _thresholds(job.model)
-    for row in typed_probes(job):
-        if any(isinstance(cell, date) and cell.toordinal() < FIRST_DAY.toordinal() for cell in row.values()):
-            continue
-        for name, cell in row.items():
-            if isinstance(cell, float) and cells[name].kind is Kind.NUMBER:
-                row[name] = _within_precision(cell, thresholds[name])
-        yield row
+def _is_before_the_first_day(column: Column, cell: object) -> bool:
+    return isinstance(cell, date) and cell.toordinal() < FIRST_DAY.toordinal()
+
+
+def _probes(job: Job) -> Rows:
+    thresholds = _thresholds(job.model)
+
+    def held(column: Column, cell: object) -> object:
+        is_number = column.kind is Kind.NUMBER
+        return (
+            _within_precision(cell, thresholds[column.name])
+            if is_number and isinstance(cell, float)
+            else cell
+        )
+
+    return typed_probes(job).without(_is_before_the_first_day).converted(held)
 
 
 def _in_a_sheet(column: Column, cells: Sequence[object]) -> list[object]:
@@ -77,11 +85,11 @@ def _in_a_sheet(column: Column, cells: Sequence[object]) -> list[object]:
     return [converted.get(cell, cell) for cell in cells]
 
 
-def _table(job: Job, rows: Sequence[Mapping[str, object]]) -> list[list[object]]:
+def _table(job: Job, rows: Rows) -> list[list[object]]:
     columns: list[list[object]] = []
     for name in headings(job.model.schema):
         if column := job.model.schema.cells.get(name):
-            columns.append([column.header or name, *_in_a_sheet(column, [row[name] for row in rows])])
+            columns.append([column.header or name, *_in_a_sheet(column, rows.columns[name].each())])
         else:
             columns.append([name, *[None] * len(rows)])
     return [[column[place] for column in columns] for place in range(1 + len(rows))]
@@ -102,14 +110,14 @@ def calculated(office: str, table: list[list[object]], formulas: Sequence[str]) 
     return [cells[len(table[0]) :] for cells in lines]
 
 
-def run(job: Job) -> Iterator[Outcome]:
+def run(job: Job) -> Iterator[Outcomes]:
     office = find_program("soffice", "LibreOffice Calc")
     formulas = job.code("spreadsheet").strip().split("\t")
-    rows = [*_probes(job), *typed_data(job)]
+    rows = _probes(job) + typed_data(job)
     if len(rows) > _MOST_ROWS:
         raise NotRun(f"a sheet holds only {_MOST_ROWS:,} rows")
     answers = calculated(office, _table(job, rows), formulas)
     if job.options.outputs[0] == "label" and any(isinstance(each, bool) for each in job.model.schema.labels):
         words = {"1": "true", "0": "false", "TRUE": "true", "FALSE": "false"}
         answers = [[words.get(label, label), *others] for label, *others in answers]
-    return outcomes_from_text(job, rows, answers)
+    yield outcomes_from_text(job, rows, answers)

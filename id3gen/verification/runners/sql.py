@@ -3,6 +3,7 @@
 import re
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import replace
+from operator import itemgetter
 
 from jinja2 import TemplateError
 from jinja2.sandbox import SandboxedEnvironment
@@ -14,13 +15,14 @@ from id3gen.model.formats import PLAIN_NUMBER
 from id3gen.model.schema import unused_name
 from id3gen.targets.sql.dialects import dialect_named
 from id3gen.targets.sql.naming import names_in_table, place_in_table, table_of
-from id3gen.verification.job import Broken, Job, Outcome, Row
+from id3gen.verification.job import Broken, Job, Outcomes
+from id3gen.verification.rows import Cells, Rows
 from id3gen.verification.tables import probe_tables
 
 _CREATE_VIEW = r"^(DROP|CREATE) [A-Z ]*VIEW .*? AS\n(?=SELECT\n|WITH )"
 
 
-def run(job: Job) -> Iterator[Outcome]:
+def run(job: Job) -> Iterator[Outcomes]:
     assert job.database
     try:
         if job.own_table:
@@ -45,11 +47,11 @@ def _query(job: Job, table: str) -> str:
     return re.sub(_CREATE_VIEW, "", code, count=1, flags=re.MULTILINE | re.DOTALL)
 
 
-def _on_probes(job: Job, database: Database) -> Iterator[Outcome]:
+def _on_probes(job: Job, database: Database) -> Iterator[Outcomes]:
     table = table_of(job.model.schema, job.options.table)[-1]
     job = replace(job, options=replace(job.options, table='"' + table.replace('"', '""') + '"'))
     for rows, types in probe_tables(job, database.engine):
-        yield from _on_rows(job, database, table, rows, types)
+        yield _on_rows(job, database, table, rows, types)
 
 
 def _names(job: Job) -> list[str]:
@@ -57,17 +59,17 @@ def _names(job: Job) -> list[str]:
     return [names[name] for name in job.model.schema.cells]
 
 
-def _on_rows(
-    job: Job, database: Database, table: str, rows: Sequence[Row], types: list[str]
-) -> Iterator[Outcome]:
+def _on_rows(job: Job, database: Database, table: str, rows: Rows, types: list[str]) -> Outcomes:
     names = _names(job)
     columns = [(unused_name("probe", names), "INTEGER"), *zip(names, types, strict=True)]
-    with database.temporary_table(table, columns, [(place, *row.values()) for place, row in enumerate(rows)]):
+    with database.temporary_table(
+        table, columns, [(place, *cells) for place, cells in enumerate(rows.tuples())]
+    ):
         results = database.rows(_query(job, database.speller.name(table)))
-    if sorted(result[0] for result in results) != list(range(len(rows))):
+    results.sort(key=itemgetter(0))
+    if [result[0] for result in results] != list(range(len(rows))):
         raise Broken(f"it gave {len(results):,} rows for {len(rows):,}")
-    for result in results:
-        yield Outcome(rows[result[0]], result[len(columns) :])
+    return Outcomes(rows, [result[len(columns) :] for result in results])
 
 
 def _places(job: Job, headers: Sequence[str]) -> dict[str, int]:
@@ -85,18 +87,20 @@ def _from_driver(cell: object) -> object:
     return cell[0] if cell in (b"\0", b"\1") and isinstance(cell, bytes) else cell
 
 
-def _on_own_table(job: Job, database: Database) -> Iterator[Outcome]:
+def _on_own_table(job: Job, database: Database) -> Iterator[Outcomes]:
     schema, outputs = job.model.schema, job.output_width
     cells_met: dict[str, set[object]] = {
         each.name: set() for each in schema.columns if not each.cell_kind.ordered
     }
     for batch in database.batches(_query(job, database.table(job.options.table or ""))):
         places = _places(job, [name for name, _ in database.description[:-outputs]])
-        for result in batch:
-            row = {name: _from_driver(result[place]) for name, place in places.items()}
-            for name, cells in cells_met.items():
-                cells.add(row[name] if isinstance(row[name], Hashable) else str(row[name]))
-            yield Outcome(row, result[-outputs:])
+        columns = {
+            name: Cells.of([_from_driver(result[place]) for result in batch])
+            for name, place in places.items()
+        }
+        for name, cells in cells_met.items():
+            cells.update(cell if isinstance(cell, Hashable) else str(cell) for cell in columns[name].distinct)
+        yield Outcomes(Rows(schema, len(batch), columns), [result[-outputs:] for result in batch])
     for name, cells in cells_met.items():
         _refuse_damaged_categories(schema.column[name], cells)
 

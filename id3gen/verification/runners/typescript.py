@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator
 from pathlib import Path
 
-from id3gen.verification.job import Job, Outcome
+from id3gen.verification.job import Job, Outcomes
 from id3gen.verification.programs import find_program, run_program
 from id3gen.verification.runners.javascript import run_module
 
@@ -19,7 +19,7 @@ _OPTIONS = {
 }
 
 
-def run(job: Job) -> Iterator[Outcome]:
+def run(job: Job) -> Iterator[Outcomes]:
     compiler = find_program("tsc", "TypeScript")
 
     def write_module(folder: Path) -> None:
