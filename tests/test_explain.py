@@ -76,7 +76,7 @@ def test_the_command(run):
         run("explain", "m.json", PENGUINS, "--row", 21).out,
     )
     assert everything.count("Row ") == 344 and one in everything
-    assert f"> {one}" in (ROOT / "docs/commands.md").read_text()
+    assert f"> {one}" in (ROOT / "docs/inspecting.md").read_text()
     (fields,) = json.loads(run("explain", "m.json", PENGUINS, "--row", 1, "--format", "json").out)
     assert (fields["row"], fields["label"], fields["tests"][0]["value"]) == (1, "Adelie", "Torgersen")
     for row in (0, 345):
