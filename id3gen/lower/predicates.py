@@ -5,6 +5,8 @@ from dataclasses import replace
 from enum import Enum, auto
 from typing import NamedTuple
 
+from msgspec import structs
+
 from id3gen.lower.program import And, Between, Compare, In, IsMissing, Not, OrMissing, Predicate, conjuncts
 from id3gen.model.columns import Column
 from id3gen.model.conditions import Among, Condition, Range, everything
@@ -43,7 +45,7 @@ def lower_condition(
     known = known or everything(condition)
     if condition.no_value:
         return Lowered(IsMissing(condition.column))
-    if replace(condition, missing=known.missing) == known:
+    if structs.replace(condition, missing=known.missing) == known:
         return Lowered(IsMissing(condition.column, negated=True))
     if isinstance(condition, Among):
         assert isinstance(known, Among)

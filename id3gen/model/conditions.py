@@ -1,13 +1,15 @@
 """Sets of values of one column: what a branch takes, and what a whole path leaves open."""
 
-from dataclasses import dataclass, replace
+import math
 from datetime import date
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from id3gen.model.values import Threshold, Value, as_number
 
 
-@dataclass(frozen=True)
-class Range:
+class Range(Struct, frozen=True, cache_hash=True):
     """Ordered values with `above < value <= at_most`; None is no bound."""
 
     column: str
@@ -19,8 +21,11 @@ class Range:
 
     def __and__(self, other: "Condition") -> "Range":
         assert isinstance(other, Range)
-        above = max((bound for bound in (self.above, other.above) if bound is not None), default=None)
-        at_most = min((bound for bound in (self.at_most, other.at_most) if bound is not None), default=None)
+        above, at_most = self.above, self.at_most
+        if other.above is not None:
+            above = other.above if above is None else max(above, other.above)
+        if other.at_most is not None:
+            at_most = other.at_most if at_most is None else min(at_most, other.at_most)
         missing = self.missing and other.missing
         crossed = above is not None and at_most is not None and as_number(above) >= as_number(at_most)
         if crossed or not (self.present and other.present):
@@ -76,8 +81,7 @@ class Range:
         return fields | {"missing": self.missing}
 
 
-@dataclass(frozen=True)
-class Among:
+class Among(Struct, frozen=True, cache_hash=True):
     """The categories in `values` or, if `negated`, every other text."""
 
     column: str
@@ -141,3 +145,10 @@ def is_everything(condition: Condition) -> bool:
 def narrowed(region: Region, condition: Condition) -> Region:
     earlier = region.get(condition.column)
     return {**region, condition.column: earlier & condition if earlier else condition}
+
+
+def lower_bound(condition: Condition) -> tuple[bool, float]:
+    """A key that sorts a column's ranges from the lowest up, after any that holds no value."""
+    if isinstance(condition, Among) or condition.above is None:
+        return not condition.no_value, -math.inf
+    return True, as_number(condition.above)

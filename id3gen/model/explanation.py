@@ -1,8 +1,10 @@
 """Why one row gets its answer: the tests that it met, with its own values, in words."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from id3gen.errors import counted
 from id3gen.model.bare import BareModel
