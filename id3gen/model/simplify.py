@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from id3gen.model.bare import BareModel
 from id3gen.model.branches import branches
-from id3gen.model.conditions import Condition, Region, is_empty, narrowed
+from id3gen.model.conditions import Condition, Region, is_empty
 
 
 class Arm(NamedTuple):
@@ -94,6 +94,16 @@ def _merge_alike_branches(model: BareModel, answer: Callable[[int], Hashable]) -
     return merged
 
 
+def _past_settled_tests(decision: Decision, region: Region) -> Decision:
+    """The first decision on the way down whose arms part the region."""
+    while decision.arms and (known := region.get(decision.arms[0].condition.column)):
+        open_arms = [child for condition, child in decision.arms if not is_empty(known & condition)]
+        if len(open_arms) != 1:
+            break
+        (decision,) = open_arms
+    return decision
+
+
 def overlaps(
     first: Decision, second: Decision, region: Region
 ) -> Iterator[tuple[Decision, Decision, Region]]:
@@ -101,10 +111,14 @@ def overlaps(
     stack = [(first, second, region)]
     while stack:
         first, second, region = stack.pop()
-        if not first.arms and not second.arms:
+        if first.arms:
+            # Otherwise each answer of the first would take the second from its top again.
+            second = _past_settled_tests(second, region)
+        elif not second.arms:
             yield first, second, region
-            continue
         for condition, child in reversed(first.arms or second.arms):
-            inside = narrowed(region, condition)
-            if not is_empty(inside[condition.column]):
-                stack.append((child, second, inside) if first.arms else (first, child, inside))
+            name = condition.column
+            inside = region[name] & condition if name in region else condition
+            if not is_empty(inside):
+                part = {**region, name: inside}
+                stack.append((child, second, part) if first.arms else (first, child, part))

@@ -67,6 +67,7 @@ class _Prober:
         }
         """The columns that are read from each cell that has parts."""
         self._columns_met: set[str] = set()
+        self._end_of_missing: dict[Decision, Decision] = {}
         self.avoided: Sequence[Region] = ()
         """Those of the overrides that would take a row before it reached the tests that it is to try."""
 
@@ -113,11 +114,24 @@ class _Prober:
                 continue
             right = next(child for condition, child in arms if value in condition)
             wrong = (child for _, child in likeliest_first if child is not right)
-            row = self.row_in(self._where_answers_differ(right, wrong, pinned))
+            start = self._past_tests_of_missing(right, column) if value is None else right
+            row = self.row_in(self._where_answers_differ(start, wrong, pinned))
             name = column.name_in_table
             typed = row[name] if name in self._timestamps else cell_of(column, value)
             for cell in examples.cells_for(column, typed):
                 yield row | {name: cell}
+
+    def _past_tests_of_missing(self, decision: Decision, column: Column) -> Decision:
+        """Where a missing value leaves a chain of tests of its column. No link is followed twice."""
+        chain = []
+        while decision.arms and decision.arms[0].condition.column == column.name:
+            if decision in self._end_of_missing:
+                decision = self._end_of_missing[decision]
+                break
+            chain.append(decision)
+            decision = next(child for condition, child in decision.arms if condition.missing)
+        self._end_of_missing.update(dict.fromkeys(chain, decision))
+        return decision
 
     def _where_answers_differ(self, right: Decision, wrong: Iterator[Decision], region: Region) -> Region:
         pairs = (pair for child in wrong for pair in overlaps(right, child, region))
