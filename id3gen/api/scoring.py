@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Unpack
 from id3gen.api.keywords import Data, FileKeywords, Texts, with_keywords
 from id3gen.api.model import AnyModel, as_model, open_for
 from id3gen.errors import InputError, quoted
+from id3gen.garbage import collecting_seldom
 from id3gen.interface import option
 from id3gen.model.values import Label
 from id3gen.options import CodeOptions, above_zero, options_from
@@ -71,6 +72,7 @@ def evaluate(
 
 
 @with_keywords
+@collecting_seldom()
 def diff(
     old: AnyModel,
     new: AnyModel,

@@ -1,7 +1,7 @@
 """The inputs on which two models give different answers."""
 
-from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Hashable, Iterator, Mapping, Sequence
+from functools import cache, partial
 from itertools import product
 from typing import NamedTuple
 
@@ -9,21 +9,11 @@ from id3gen.errors import InputError
 from id3gen.limits import MAX_REGIONS_FROM_OVERRIDES
 from id3gen.model.bare import BareModel
 from id3gen.model.columns import Column
-from id3gen.model.conditions import Region, is_everything
+from id3gen.model.conditions import Region
 from id3gen.model.regions import intersection, without
 from id3gen.model.simplify import Arm, Decision, overlaps, simplify
-from id3gen.review.comparing import Answer, answer_of_leaves, first_output, is_same_answer
+from id3gen.review.comparing import Answer, Change, answer_of_leaves, first_output, is_same_answer
 from id3gen.review.shared_columns import restated
-
-
-@dataclass
-class Change:
-    region: Region
-    old: Answer
-    new: Answer
-    rows: int | None
-    """At most this many training rows lie here, if that is known. Once data is counted, exactly its rows."""
-    old_leaves: set[int | None]
 
 
 class _Stage(NamedTuple):
@@ -42,6 +32,7 @@ def _differences(
     old: BareModel, new: BareModel, columns: Mapping[str, Column], outputs: Sequence[str]
 ) -> Iterator[Change]:
     old_answers, new_answers = answer_of_leaves(old, outputs), answer_of_leaves(new, outputs)
+    old_rows, new_rows = cache(partial(_rows, old)), cache(partial(_rows, new))
     cuts = 0
     for first, second in product(_stages(old, old_answers, columns), _stages(new, new_answers, columns)):
         shared = intersection(first.region, second.region)
@@ -53,7 +44,7 @@ def _differences(
             was, now = old_answers[before.leaf], new_answers[after.leaf]
             if is_same_answer(was, now):
                 continue
-            sizes = [size for size in (_rows(old, before), _rows(new, after)) if size is not None]
+            sizes = [size for size in (old_rows(before), new_rows(after)) if size is not None]
             for place, piece in enumerate(without(region, earlier)):
                 yield Change(piece, was, now, min(sizes, default=None), {*before.leaves} or {None})
                 cuts += bool(place)
@@ -86,13 +77,9 @@ def find_changes(
     old: BareModel, new: BareModel, columns: Mapping[str, Column], outputs: Sequence[str] = ("label",)
 ) -> list[Change]:
     """Regions of the shared columns that do not overlap, and hold exactly the inputs whose answer changed."""
-    changes = list(_differences(old, new, columns, outputs))
-    while True:
-        count = len(changes)
-        for column in columns:
-            changes = _joined(changes, column)
-        if len(changes) == count:
-            return changes
+    from id3gen.review.joining import joined
+
+    return joined(list(_differences(old, new, columns, outputs)), list(columns))
 
 
 def _rows(model: BareModel, decision: Decision) -> int | None:
@@ -127,27 +114,3 @@ def _decisions(
                 for piece in restated(condition, model.schema.column[name], columns[name])
             ]
     return decisions[0]
-
-
-def _joined(changes: Iterable[Change], column: str) -> list[Change]:
-    """Neighbours that differ only in one column become one region."""
-    groups: dict[object, list[Change]] = {}
-    for change in changes:
-        change.region = {name: each for name, each in change.region.items() if not is_everything(each)}
-        others = frozenset(each for name, each in change.region.items() if name != column)
-        group = groups.setdefault((change.old, change.new, others), [])
-        if not any(_absorb(earlier, change, column) for earlier in group):
-            group.append(change)
-    return [change for group in groups.values() for change in group]
-
-
-def _absorb(earlier: Change, change: Change, column: str) -> bool:
-    if column not in earlier.region or column not in change.region:
-        return False
-    united = earlier.region[column].union(change.region[column])
-    if united is None:
-        return False
-    earlier.region = {**earlier.region, column: united}
-    earlier.rows = None if earlier.rows is None or change.rows is None else earlier.rows + change.rows
-    earlier.old_leaves |= change.old_leaves
-    return True

@@ -1,8 +1,10 @@
 """Two models' answers side by side: whether they are the same, and how to show them if not."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 from id3gen.model.bare import BareModel
+from id3gen.model.conditions import Region
 from id3gen.model.outputs import Output, Probabilities, answers
 from id3gen.model.values import label_text
 from id3gen.review.blocks import answer_text
@@ -12,6 +14,16 @@ _LONGEST_CLASS_LIST = 200
 
 Answer = Output | tuple[Output, ...]
 """The one output that is compared, or a tuple of several. None where the model abstains."""
+
+
+@dataclass(slots=True)
+class Change:
+    region: Region
+    old: Answer
+    new: Answer
+    rows: int | None
+    """At most this many training rows lie here, if that is known. Once data is counted, exactly its rows."""
+    old_leaves: set[int | None]
 
 
 def answer_of_leaves(model: BareModel, outputs: Sequence[str]) -> dict[int | None, Answer]:

@@ -11,8 +11,15 @@ from id3gen.model.probabilities import model_knows_every_class
 from id3gen.model.rules import rules
 from id3gen.model.sentences import describe_all
 from id3gen.review.blocks import LONGEST_SHOWN, MOST_SHOWN, Block, Findings, Grid, answer_text, figure
-from id3gen.review.changes import Change, ever_differ, find_changes
-from id3gen.review.comparing import Answer, answer_fields, answer_of_leaves, answer_texts, is_same_answer
+from id3gen.review.changes import ever_differ, find_changes
+from id3gen.review.comparing import (
+    Answer,
+    Change,
+    answer_fields,
+    answer_of_leaves,
+    answer_texts,
+    is_same_answer,
+)
 from id3gen.review.evaluation import evaluation_of
 from id3gen.review.moves import Moves, move, move_text
 from id3gen.review.number_evaluation import number_evaluation_of
