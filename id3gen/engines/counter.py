@@ -157,7 +157,7 @@ class EngineCounter:
         self._fetched = set(nodes)
         return self._local
 
-    def count(self, nodes: Sequence[TrainingNode]) -> Iterator[Histograms]:
+    def count(self, nodes: Sequence[TrainingNode], only: Feature | None = None) -> Iterator[Histograms]:
         # Parents are fetched, since the learner gets a larger child by subtraction and never asks for it.
         parents = list(dict.fromkeys(node.parent or node for node in nodes))
         open_weight = self.objective.weight(stats_of(parents)).sum()
@@ -165,9 +165,9 @@ class EngineCounter:
         if not self._local and open_rows <= self.fetch_rows:
             self.fetch(parents)
         if remote := [node for node in nodes if not self._is_local(node)]:
-            yield from batches(list(self._count_remotely(remote).each()))
+            yield from batches(list(self._count_remotely(remote, [only] if only else self.features).each()))
         if self._local and len(remote) < len(nodes):
-            yield from self._local.count([node for node in nodes if self._is_local(node)])
+            yield from self._local.count([node for node in nodes if self._is_local(node)], only)
 
     def _slots(self, indexes: Array, numbers: Array, texts: Sequence[str]) -> Array:
         """The slot of each result row, from its feature's index and its number or text."""
@@ -185,18 +185,19 @@ class EngineCounter:
             slots[own] = self.features.first_slot[feature.index] + bins
         return slots
 
-    def _count_remotely(self, nodes: list[TrainingNode]) -> Histograms:
+    def _count_remotely(self, nodes: list[TrainingNode], counted: Sequence[Feature]) -> Histograms:
         features, classes = self.features, self.objective.classes
-        groupings = list(map(_grouping, features))
+        groupings = list(map(_grouping, counted))
+        indexes = np.array([feature.index for feature in counted])
         keys, amounts = [], []
         for batch in self.relation.grouped(self._rows_of(nodes), ["node", "c"], groupings, self._sums):
-            node, label, index, numbers, texts, *totals = zip(*batch, strict=True)
-            slots = self._slots(np.array(index), finite(numbers), texts)
+            node, label, places, numbers, texts, *totals = zip(*batch, strict=True)
+            slots = self._slots(indexes.take(places), finite(numbers), texts)
             keys.append((np.array(node) * features.slots + slots) * classes + np.array(label))
             amounts.append(np.array(totals, float))
-        distinct, places = np.unique(np.concatenate(keys), return_inverse=True)
-        sums = [np.bincount(places, amount) for amount in np.concatenate(amounts, axis=1)]
-        if sums[0].sum() != len(features) * self.objective.weight(stats_of(nodes)).sum():
+        distinct, entries = np.unique(np.concatenate(keys), return_inverse=True)
+        sums = [np.bincount(entries, amount) for amount in np.concatenate(amounts, axis=1)]
+        if sums[0].sum() != len(counted) * self.objective.weight(stats_of(nodes)).sum():
             raise EngineError(TABLE_CHANGED)
         return Histograms.from_sums(nodes, distinct, sums, features.slots, classes)
 

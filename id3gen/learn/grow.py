@@ -130,10 +130,13 @@ class Grower:
 
     def children_of(self, cuts: Sequence[Cut]) -> list[TrainingNode]:
         children = [child for cut in cuts for child in cut.children]
+        self.check_room_for(len(children))
         self.nodes += len(children)
-        if self.nodes > MAX_NODES:
+        return children
+
+    def check_room_for(self, more_nodes: int) -> None:
+        if self.nodes + more_nodes > MAX_NODES:
             raise InputError(
                 f"The tree is over the limit of {MAX_NODES:,} nodes. "
                 f"Use {option('max_depth')} or {option('min_rows')}."
             )
-        return children

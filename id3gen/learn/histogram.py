@@ -167,8 +167,8 @@ class RowCounter(Protocol):
     def group_sums(self, mean: float | None) -> GroupSums:
         """`mean` is that of a number to predict."""
 
-    def count(self, nodes: Sequence[TrainingNode]) -> Iterator[Histograms]:
-        """The nodes' histograms, in any order, in one pass over the data."""
+    def count(self, nodes: Sequence[TrainingNode], only: Feature | None = None) -> Iterator[Histograms]:
+        """The nodes' histograms, of every feature or of `only` one, in any order and in one pass."""
 
     def values_in(self, windows: Sequence[Window]) -> WindowValues:
         """The exact values inside the windows, in one pass over the data."""

@@ -1,34 +1,54 @@
 """A decision table: columns are ranked once by gain, and every path tests them all in that order."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
 
-from id3gen.arrays import Array
-from id3gen.learn.features import MISSING_BIN, Feature
+from id3gen.learn.features import MISSING_BIN, Feature, Features
 from id3gen.learn.gains import rank_columns
 from id3gen.learn.graph import Cut, TrainingNode
 from id3gen.learn.grow import Grower
+from id3gen.learn.histogram import Histograms
+from id3gen.learn.runs import Runs
 from id3gen.learn.splitters.multiway import branch_for_each
 from id3gen.learn.splitters.segments import Candidate
 
 
 def grow_table(grower: Grower, root: TrainingNode) -> None:
-    ranking, level = rank_columns(grower, root), [root]
+    steps, level = list(_steps(grower, root)), [root]
+    for done, (feature, root_cut) in enumerate(steps):
+        grower.report(level)
+        if grower.objective.min_rows == 1:
+            # Every node is then cut at every step, so no later level is smaller than this one.
+            grower.check_room_for(len(level) * (len(steps) - done))
+        level = _cut_level(grower, level, feature, root_cut)
+
+
+def _steps(grower: Grower, root: TrainingNode) -> Iterator[tuple[Feature, Cut | None]]:
+    """The features to test, from the best down. An ordered one comes with its cut at the root."""
+    ranking = rank_columns(grower, root)
     for feature in list(ranking.gains)[: grower.max_depth]:
         assert ranking.candidates
-        grower.report(level)
         if not feature.ordered:
-            level = _cut_level(grower, level, feature, None)
+            yield feature, None
         elif ranking.candidates.net_gain[0, feature.index] > -np.inf:
             ((root_cut, _),) = ranking.candidates.cuts([0], [feature.index])
-            level = _cut_level(grower, level, feature, root_cut)
+            yield feature, root_cut
 
 
-def _same_threshold(root_cut: Cut, bins: Array, stats: Array) -> Candidate:
+def _same_threshold(root_cut: Cut, histograms: Histograms, features: Features) -> Iterator[Candidate]:
+    bins = features.bin_of_slot.take(histograms.slots)
     is_above = root_cut.feature.edges[bins - 1] > root_cut.low
     goes_right = np.where(bins == MISSING_BIN, root_cut.missing == 1, is_above)
-    return replace(root_cut), [stats[:, ~goes_right].sum(axis=1), stats[:, goes_right].sum(axis=1)]
+    right = Runs(histograms.sizes).sums(histograms.stats * goes_right)
+    for sides in zip((histograms.totals - right).T, right.T, strict=True):
+        yield replace(root_cut), sides
+
+
+def _every_category(feature: Feature, histograms: Histograms, features: Features) -> Iterator[Candidate]:
+    for _, (slots, stats) in histograms.each():
+        yield branch_for_each(feature, features.bin_of_slot.take(slots), stats)
 
 
 def _cut_level(
@@ -37,15 +57,15 @@ def _cut_level(
     """Cut each node on the feature, an ordered one where the root's cut is. Returns the next level."""
     features, objective = grower.counter.features, grower.objective
     uncut, cuts = [], []
-    for histograms in grower.counter.count(level):
-        for node, histogram in histograms.each():
-            own = features.feature_of_slot[histogram.slots] == feature.index
-            bins, stats = features.bin_of_slot[histogram.slots[own]], histogram.stats[:, own]
-            if root_cut:
-                cut, branches = _same_threshold(root_cut, bins, stats)
-            else:
-                cut, branches = branch_for_each(feature, bins, stats)
-            if any(branch.any() and not objective.has_rows_for(branch) for branch in branches):
+    for histograms in grower.counter.count(level, only=feature):
+        if root_cut:
+            candidates = _same_threshold(root_cut, histograms, features)
+        else:
+            candidates = _every_category(feature, histograms, features)
+        for node, (cut, branches) in zip(histograms.nodes, candidates, strict=True):
+            if objective.min_rows > 1 and any(
+                each.any() and not objective.has_rows_for(each) for each in branches
+            ):
                 uncut.append(node)
             else:
                 cuts.append(node.add(cut, branches))
