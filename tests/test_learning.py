@@ -1,13 +1,16 @@
 """The default learner and its limits."""
 
 import math
+import os
 import random
 
 import numpy as np
+import polars as pl
 import pytest
 from samples import accuracy, noise_table, random_table, rows_of
 
 import id3gen
+from id3gen.learn import grow
 from id3gen.learn.thresholds import short_threshold
 from id3gen.model import file as model_file
 from id3gen.model.decimals import reads_alike_everywhere
@@ -142,3 +145,28 @@ def test_ties_go_to_the_commoner_class_and_then_to_text_order():
     table = {"c": list("uuvvv"), "y": list("abbbb")}
     assert id3gen.train(table, algorithm="id3").predict({"c": "u"}) == "b"
     assert id3gen.train({"c": list("uu"), "y": list("ba")}).predict({"c": "u"}) == "a"
+
+
+def test_a_ranked_table_is_refused_as_soon_as_it_cannot_fit(monkeypatch):
+    rng, levels = np.random.default_rng(0), []
+    table = {f"x{number}": rng.choice(["a", "b"], 500) for number in range(61)}
+    monkeypatch.setattr(grow, "MAX_NODES", 10_000)
+    with pytest.raises(id3gen.InputError, match="limit of 10,000 nodes"):
+        id3gen.train(table, algorithm="ranked", folds=0, progress=levels.append)
+    assert len(levels) < 15
+    assert id3gen.train(table, algorithm="ranked", folds=0, max_depth=20).rows == 500
+
+
+@pytest.mark.parametrize("target", ["label", "amount"])
+def test_any_number_of_cores_gives_the_same_bytes(monkeypatch, tmp_path, target):
+    rng, rows = np.random.default_rng(0), 310_000
+    size, kind = rng.gamma(3, 9, rows).round(2), rng.choice(list("abcde"), rows)
+    amount = (size * (kind < "c") + rng.normal(0, 9, rows)).round(1)
+    answers = {"label": np.where(amount > 20, "high", "low"), "amount": amount}
+    pl.DataFrame({"size": size, "kind": kind, target: answers[target]}).write_csv(tmp_path / "rows.csv")
+    results = set()
+    for cores in (1, 3, 16):
+        monkeypatch.setattr(os, "sched_getaffinity", lambda _, cores=cores: range(cores), raising=False)
+        model = id3gen.train(tmp_path / "rows.csv", folds=0)
+        results.add((model.to_json(), id3gen.predict(model, tmp_path / "rows.csv").csv()))
+    assert len(results) == 1

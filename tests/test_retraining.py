@@ -7,6 +7,7 @@ import pytest
 from samples import accuracy, as_csv, ids, random_table, risky_table, rows_of
 
 import id3gen
+from id3gen.learn.memory import MemoryCounter
 from id3gen.model import file as model_file
 
 
@@ -96,3 +97,31 @@ def test_inherited_options_are_named_and_can_be_dropped(run, write):
 def test_a_new_cost_replaces_the_old_balance():
     old = id3gen.train(risky_table(0, 300), balance=True, folds=0)
     assert id3gen.train(risky_table(1, 300), previous=old, cost=5, folds=0).provenance.options == {"cost": 5}
+
+
+def steps(count):
+    """ID3 peels them off one at a time."""
+    return {"size": [1.5 * step for step in range(count)], "label": ["ab"[step % 2] for step in range(count)]}
+
+
+def rows_counted_in_retraining(monkeypatch, old, table):
+    count, rows = MemoryCounter.count, []
+
+    def counting(counter, nodes, only=None):
+        rows.extend(node.stats.sum() for node in nodes)
+        return count(counter, nodes, only)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(MemoryCounter, "count", counting)
+        new = id3gen.train(table, previous=old, folds=0)
+    assert len(ids(new) & ids(old)) >= len(ids(old)) - 2
+    return sum(rows)
+
+
+def test_a_deep_tree_is_not_grown_again_from_each_of_its_nodes(monkeypatch):
+    table, once = steps(200), 200 * 200 / 2
+    old = id3gen.train(table, algorithm="id3", folds=0)
+    assert rows_counted_in_retraining(monkeypatch, old, table) < 2 * once
+    # No subtree above a contradiction is free of errors, so each of those has to meet a rival.
+    last_again = {"size": [*table["size"], table["size"][-1]], "label": [*table["label"], "a"]}
+    assert 2 * once < rows_counted_in_retraining(monkeypatch, old, last_again) < 25 * once

@@ -12,7 +12,7 @@ from id3gen.arrays import Array, group_by_code
 from id3gen.cores import core_count, on_all_cores
 from id3gen.data.grid import Grid, on_grid
 from id3gen.data.memory import total_weights
-from id3gen.learn.features import Features
+from id3gen.learn.features import Feature, Features
 from id3gen.learn.folds import Dealer
 from id3gen.learn.graph import Cut, Histogram, TrainingNode
 from id3gen.learn.histogram import (
@@ -62,9 +62,22 @@ def _for_threads(rows: Array) -> list[Array]:
     return np.array_split(rows, min(core_count(), math.ceil(len(rows) / _MOST_ROWS_FOR_A_THREAD)))
 
 
-def _cuts_above_unknown_rows(nodes: Sequence[TrainingNode]) -> dict[Cut, TrainingNode]:
-    """Each with the node that it cuts."""
-    return {node.via: node.parent for node in nodes if node.rows is None and node.via and node.parent}
+def _cuts_above_unknown_rows(nodes: Sequence[TrainingNode]) -> list[dict[Cut, TrainingNode]]:
+    """Each with the node that it cuts. They come in generations, each of which gives the next its rows."""
+    generations: list[dict[Cut, TrainingNode]] = []
+    generation_of: dict[Cut | None, int] = {}
+    for node in nodes:
+        way_up = []
+        while node.rows is None and node.via not in generation_of:
+            assert node.via and node.parent
+            way_up.append((node.via, node.parent))
+            node = node.parent
+        first = generation_of[node.via] + 1 if node.rows is None else 0
+        for generation, (cut, parent) in enumerate(reversed(way_up), first):
+            if generation == len(generations):
+                generations.append({})
+            generations[generation][cut], generation_of[cut] = parent, generation
+    return generations
 
 
 def _of_rows(amounts: Amounts, rows: Array, times: int = 1) -> Amounts:
@@ -198,18 +211,25 @@ class MemoryCounter:
             for child, rows in zip(cut.children, self._divide(cut, _rows(parent)), strict=True):
                 child.rows = rows
 
-        generations = []
-        unknown = nodes
-        while cuts := _cuts_above_unknown_rows(unknown):
-            generations.append(cuts)
-            unknown = list(cuts.values())
-        for cuts in reversed(generations):
+        for cuts in _cuts_above_unknown_rows(nodes):
             is_large = [len(_rows(parent)) >= _FEWEST_ROWS_TO_DIVIDE_ON_THREADS for parent in cuts.values()]
             _large_ones_on_threads(divide, list(cuts.items()), is_large)
         return [_rows(node) for node in nodes]
 
-    def count(self, nodes: Sequence[TrainingNode]) -> Iterator[Histograms]:
-        fewest_dense_rows = max(self.width, _FEWEST_DENSE_CELLS) / len(self.features)
+    def count(self, nodes: Sequence[TrainingNode], only: Feature | None = None) -> Iterator[Histograms]:
+        if only is None:
+            return self._count(nodes)
+        narrow = copy(self)
+        narrow.cells = self.cells[:, only.index, None].copy()
+        return narrow._count(nodes)
+
+    @property
+    def _columns(self) -> int:
+        """Those that are counted."""
+        return int(self.cells.shape[1])
+
+    def _count(self, nodes: Sequence[TrainingNode]) -> Iterator[Histograms]:
+        fewest_dense_rows = max(self.width, _FEWEST_DENSE_CELLS) / self._columns
         dense, sparse = [], []
         for node, rows in zip(nodes, self._find_rows(nodes), strict=True):
             if len(rows) >= fewest_dense_rows:
@@ -217,10 +237,10 @@ class MemoryCounter:
             else:
                 sparse.append(node)
         yield from batches(list(zip(dense, self._count_dense(dense), strict=True)))
-        batch, cells, channels = [], 0, self._objective.channels
+        batch, cells, columns, channels = [], 0, self._columns, self._objective.channels
         for node in sparse:
             batch.append(node)
-            cells += min(len(_rows(node)) * len(self.features), self.features.slots) * channels
+            cells += min(len(_rows(node)) * columns, self.features.slots) * channels
             if cells >= BATCH_CELLS or node is sparse[-1]:
                 yield self._count_sparse(batch)
                 batch, cells = [], 0
@@ -238,7 +258,7 @@ class MemoryCounter:
 
     def _count_rows(self, rows: Array) -> Array:
         """The stats of every slot."""
-        columns = len(self.features)
+        columns = self._columns
         step = max(_CHUNK_CELLS, self.width) // columns + 1
         totals = np.zeros((len(self._amounts), self.width))
         for start in range(0, len(rows), step):
@@ -256,7 +276,7 @@ class MemoryCounter:
         span = len(nodes) * self.width
         offsets = np.arange(0, span, self.width).astype(np.int32 if span < 2**31 else np.int64)
         keys = (self.cells.take(rows, 0) + offsets.repeat(list(map(len, rows_of_nodes)))[:, None]).ravel()
-        keys, sums = _sums_by_key(keys, span, _of_rows(self._amounts, rows, len(self.features)))
+        keys, sums = _sums_by_key(keys, span, _of_rows(self._amounts, rows, self._columns))
         return Histograms.from_sums(nodes, keys, sums, self.features.slots, self._classes)
 
     def values_in(self, windows: Sequence[Window]) -> WindowValues:

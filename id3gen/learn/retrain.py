@@ -1,5 +1,10 @@
 """Retraining that keeps an earlier tree wherever the new rows do not clearly favour a change."""
 
+from bisect import bisect
+from collections.abc import Mapping
+from itertools import accumulate
+
+from id3gen.learn import tuning
 from id3gen.learn.budget import fit_within
 from id3gen.learn.graph import Cut, TrainingNode, count_leaves, grown_nodes, stats_of
 from id3gen.learn.grow import Grower
@@ -26,6 +31,30 @@ def _grow_rivals(nodes: list[TrainingNode], grower: Grower) -> dict[TrainingNode
     return rivals
 
 
+def _add_rivals(rivals: Mapping[TrainingNode, TrainingNode], margins: Mapping[TrainingNode, float]) -> None:
+    for node, rival in rivals.items():
+        for cut in rival.cuts:
+            cut.surcharge = margins[node]
+            node.cuts.append(cut)
+
+
+def _work_to_regrow(nodes: list[TrainingNode], grower: Grower) -> dict[TrainingNode, float]:
+    """For the nodes of a tree, parents first: the rows that growing each one's subtree would count."""
+    work = dict(zip(nodes, grower.objective.rows(stats_of(nodes)).tolist(), strict=True))
+    for node in reversed(nodes):
+        work[node] += sum(work.get(child, 0) for cut in node.cuts for child in cut.children)
+    return work
+
+
+def _within(
+    allowance: float, nodes: list[TrainingNode], work: Mapping[TrainingNode, float]
+) -> list[TrainingNode]:
+    """As many as can be afforded."""
+    cheapest_first = sorted(nodes, key=work.__getitem__)
+    affordable = bisect(list(accumulate(work[node] for node in cheapest_first)), allowance)
+    return cheapest_first[:affordable]
+
+
 def retrain(
     old: BareModel, fresh: TrainingNode, grower: Grower, pruner: Pruner, abstains: bool, max_rules: int | None
 ) -> TrainingNode:
@@ -36,15 +65,20 @@ def retrain(
         if node.chosen and not _is_allowed(node, node.chosen, grower):
             node.cuts = []
     nodes = [node for node in grown_nodes(root) if node.has_rows]
-    rivals = {root: fresh} | _grow_rivals(nodes[1:], grower)
+    work = _work_to_regrow(nodes, grower)
+    leaves, inner = [node for node in nodes[1:] if not node.cuts], [node for node in nodes[1:] if node.cuts]
     pruner.prune(root)
+    margins = {}
     for node in nodes:
         place = places[node]
         is_intact = place is not None and bool(node.chosen) == bool(old.tree.nodes[place].split)
-        margin = pruner.margin_for_change(node) if is_intact else 0.0
-        for cut in rivals[node].cuts:
-            cut.surcharge = margin
-            node.cuts.append(cut)
+        margins[node] = pruner.margin_for_change(node) if is_intact else 0.0
+    _add_rivals({root: fresh} | _grow_rivals(leaves, grower), margins)
+    pruner.prune(root)
+    if not max_rules:
+        # No rival costs less than nothing. Under a limit on rules, a dearer one may still be the smaller.
+        inner = [node for node in inner if node.cost > margins[node]]
+    _add_rivals(_grow_rivals(_within(tuning.MOST_REGROWTHS * work[root], inner, work), grower), margins)
     pruner.prune(root)
     if max_rules and count_leaves(root) > max_rules:
         fit_within(root, max_rules)

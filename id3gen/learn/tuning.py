@@ -111,6 +111,9 @@ KEPT_CUT_BITS = 0.5
 CHANGE_MARGIN = 2.0
 """A new subtree must save this many times the square root of the bits in the old one's leaves, which is about
 how far chance moves them."""
+MOST_REGROWTHS = 20
+"""The rivals of an old tree's subtrees may take about this many times the work of growing it, and the
+smallest come first. Rivals for all of them take about half as many times as the tree is deep."""
 
 # Estimating
 
