@@ -1,6 +1,6 @@
 """A table in an engine, and the one query shape that counts it."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from id3gen.engines.column_types import plain_value, source_type
@@ -21,6 +21,8 @@ class RelationColumn(NamedTuple):
 class Grouping(NamedTuple):
     expression: str
     is_text: bool
+    text_of_key: Callable[[str], str] | None = None
+    """For a text that is made of each group, and not of each row."""
 
 
 class Aggregates(NamedTuple):
@@ -51,9 +53,10 @@ class Relation:
         """A double, with all of its digits in every engine."""
         return f"CAST('{float(number)!r}' AS {self.double})"
 
-    def text(self, position: int) -> str:
-        """A column as text that is never NULL, and that no collation merges."""
-        dialect, (_, value, kind) = self.database.engine.dialect, self.columns[position]
+    def text(self, position: int, value: str | None = None) -> str:
+        """A column, or a `value` of its type, as text that is never NULL, and that no collation merges."""
+        dialect, kind = self.database.engine.dialect, self.columns[position].type
+        value = value or self.columns[position].value
         if kind is SourceType.FLOAT32:
             value = f"CAST({value} AS {self.double})"
         text = ((kind is SourceType.DURATION and dialect.times.duration_text) or dialect.text).format(value)
@@ -83,13 +86,19 @@ class Relation:
             ]
             which = " ".join(f"WHEN GROUPING(g{place}) = 0 THEN {place}" for place in some)
             number = _first_not_null([f"g{place}" for place, each in some.items() if not each.is_text])
-            text = _first_not_null([f"g{place}" for place, each in some.items() if each.is_text])
+            text = _first_not_null([_text(each, f"g{place}") for place, each in some.items() if each.is_text])
             sets = [f"({', '.join([*keys, f'g{place}'])})" for place in some]
             yield from self.database.batches(
                 f"SELECT {', '.join([*keys, f'CASE {which} END', number, text, sums.totals])} "
                 f"FROM (SELECT {', '.join(inner)} FROM {rows}{self.counting.fence}) AS g "
                 f"GROUP BY GROUPING SETS ({', '.join(sets)})"
             )
+
+
+def _text(grouping: Grouping, key: str) -> str:
+    if grouping.text_of_key is None:
+        return key
+    return f"CASE WHEN GROUPING({key}) = 0 THEN {grouping.text_of_key(key)} END"
 
 
 def _first_not_null(names: Sequence[str]) -> str:

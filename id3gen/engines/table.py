@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -72,9 +73,9 @@ class EngineTable:
         """Columns of few values share a pass over the table."""
         shared = self._with_few_values(positions) if len(positions) > 1 else []
         pairs: dict[int, list[tuple[str, int]]] = {position: [] for position in shared}
-        texts = [f"{self.relation.text(position)} AS c{position}" for position in shared]
-        rows = f"(SELECT {', '.join(['1 AS w', *texts])} FROM {self._source}) AS c"
-        groupings = [Grouping(f"c{position}", is_text=True) for position in shared]
+        keys = [f"{self.relation.key(position)} AS c{position}" for position in shared]
+        rows = f"(SELECT {', '.join(['1 AS w', *keys])} FROM {self._source}) AS c"
+        groupings = list(map(self._by_text, shared))
         for batch in self.relation.grouped(rows, [], groupings, Aggregates(["w"], "COUNT(*)")):
             for place, _, text, count in batch:
                 pairs[shared[place]].append((text, count))
@@ -84,6 +85,11 @@ class EngineTable:
             else self.tally(position, MOST_LISTED)
             for position in positions
         ]
+
+    def _by_text(self, position: int) -> Grouping:
+        is_number = self.relation.columns[position].type.is_number
+        text_of_key = partial(self.relation.text, position) if is_number else None
+        return Grouping(f"c{position}", is_text=True, text_of_key=text_of_key)
 
     def _with_few_values(self, positions: Sequence[int]) -> list[int]:
         counts = (self.relation.counting.count_distinct.format(self.relation.key(each)) for each in positions)
