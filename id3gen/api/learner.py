@@ -41,8 +41,12 @@ def open_learner(
     progress: Progress | None = None,
     keep_numbers: bool = False,
     target_kind: Kind | None = None,
+    grows_a_tree: bool = True,
 ) -> Iterator[Learner]:
-    """With `keep_numbers`, no column of a number type is left out. `target_kind` is as in `Requirements`."""
+    """With `keep_numbers`, no column of a number type is left out. `target_kind` is as in `Requirements`.
+
+    Without `grows_a_tree` the rows are counted only once, so an engine does not copy them.
+    """
     file, columns = options_from(FileOptions, options), options_from(ColumnOptions, options)
     learning, engine = options_from(LearnOptions, options), options_from(EngineOptions, options)
     algorithm = algorithm_for(learning)
@@ -64,9 +68,10 @@ def open_learner(
         with opened as remote:
             prepared = prepare(remote, file, columns, requirements)
             schema, database = prepared.schema, remote.relation.database
-            yield _learner(
-                schema, partial(engine_counter, remote, prepared, file, engine.fetch_rows), learning, tell
+            new_counter = partial(
+                engine_counter, remote, prepared, file, engine.fetch_rows, grows_a_tree=grows_a_tree
             )
+            yield _learner(schema, new_counter, learning, tell)
             schema.notes.append(
                 f"The engine answered {database.queries:,} queries with {database.values_returned:,} values."
             )

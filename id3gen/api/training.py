@@ -149,7 +149,7 @@ def gains(
     if max_depth is not None and not steps:
         raise InputError(f"{option('max_depth')} needs {option('steps')}.")
     as_id3 = {**options, "algorithm": "id3", "max_depth": max_depth}
-    with open_learner(data, as_id3, db=db, table=table, progress=progress) as learner:
+    with open_learner(data, as_id3, db=db, table=table, progress=progress, grows_a_tree=steps) as learner:
         ranking, schema = learner.ranking(), learner.schema
         columns = [ColumnGain(name=name, gain=gain) for name, gain in ranking.by_name().items()]
         if schema.predicts_numbers:

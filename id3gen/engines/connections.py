@@ -75,7 +75,7 @@ def connect(url: str, *, read_only: bool = True) -> Iterator[Database]:
     driver = import_extra(engine.driver, engine.name)
     # DuckDB reports an interrupted query as a RuntimeError.
     database = kind(engine, None, (driver.Error, OSError, RuntimeError), url)
-    with ExitStack() as stack:
+    with database.resources as stack:
         with database.guarded():
             database.connection = opener(driver, address, read_only, stack)
         try:

@@ -45,6 +45,8 @@ def engine_counter(
     fetch_rows: int | None,
     features: Features,
     objective: Objective,
+    *,
+    grows_a_tree: bool,
 ) -> RowCounter:
     if fetch_rows is None:
         fetch_rows = _FETCHED_CELLS // (len(features) + 2)
@@ -55,7 +57,13 @@ def engine_counter(
         prepared.schema.has_counts,
     )
     counter = EngineCounter(rows, prepared.schema, features, objective, fetch_rows)
-    return counter.fetch([TrainingNode(np.empty(0))]) if prepared.schema.rows <= fetch_rows else counter
+    if prepared.schema.rows <= fetch_rows:
+        return counter.fetch([TrainingNode(np.empty(0))])
+    if grows_a_tree:
+        counter.rows = rows.copied(
+            {feature.index: _bin(feature) for feature in features if feature.is_binned}
+        )
+    return counter
 
 
 def _binary_search(value: str, edges: Sequence[float], first_bin: int) -> str:
@@ -67,12 +75,9 @@ def _binary_search(value: str, edges: Sequence[float], first_bin: int) -> str:
     return f"CASE WHEN {value} <= {number(edges[half - 1])} THEN {low} ELSE {high} END"
 
 
-def _grouping(feature: Feature) -> Grouping:
-    """A binned feature comes back as its bin, and any other as its value."""
+def _bin(feature: Feature) -> str:
     value = f"f{feature.index}"
-    if feature.is_binned:
-        value = f"CASE WHEN {value} IS NOT NULL THEN {_binary_search(value, feature.edges.tolist(), 1)} END"
-    return Grouping(value, is_text=not feature.ordered)
+    return f"CASE WHEN {value} IS NOT NULL THEN {_binary_search(value, feature.edges.tolist(), 1)} END"
 
 
 @dataclass
@@ -128,7 +133,7 @@ class EngineCounter:
         counting, speller = self.relation.counting, self.relation.database.speller
         cases = [route(layer, self.rows.code_of_text, speller) for layer in layers(nodes)]
         node = cases[0] if len(cases) == 1 else counting.unnest.format(", ".join(cases))
-        columns = ", ".join([f"{node} AS node", *selected, *self.rows.inputs])
+        columns = ", ".join([f"{node} AS node", *selected, *self.rows.inputs_and_bins])
         return f"(SELECT {columns} FROM {self.rows.source}{counting.fence}) AS r"
 
     def _with_amounts(self, nodes: Sequence[TrainingNode], *, weighted: bool = True) -> str:
@@ -147,7 +152,8 @@ class EngineCounter:
 
     def fetch(self, nodes: Sequence[TrainingNode]) -> MemoryCounter:
         """Bring the nodes' rows into memory, where all that lies below them is then counted."""
-        sql = f"SELECT * FROM {self._routed(nodes, FETCHED_COLUMNS)} WHERE node <> {NOWHERE}"
+        columns = ", ".join(["node", *FETCHED_COLUMNS, *self.rows.inputs])
+        sql = f"SELECT {columns} FROM {self._routed(nodes, FETCHED_COLUMNS)} WHERE node <> {NOWHERE}"
         node_of_row, rows = fetch_coded_rows(sql, self.rows, self.schema, self.features)
         self._local = MemoryCounter(rows, self.features, self.objective)
         for node, own in zip(
@@ -185,9 +191,15 @@ class EngineCounter:
             slots[own] = self.features.first_slot[feature.index] + bins
         return slots
 
+    def _grouping(self, feature: Feature) -> Grouping:
+        """A binned feature comes back as its bin, and any other as its value."""
+        if feature.is_binned:
+            return Grouping(self.rows.stored_bins.get(feature.index) or _bin(feature), is_text=False)
+        return Grouping(f"f{feature.index}", is_text=not feature.ordered)
+
     def _count_remotely(self, nodes: list[TrainingNode], counted: Sequence[Feature]) -> Histograms:
         features, classes = self.features, self.objective.classes
-        groupings = list(map(_grouping, counted))
+        groupings = list(map(self._grouping, counted))
         indexes = np.array([feature.index for feature in counted])
         keys, amounts = [], []
         for batch in self.relation.grouped(self._rows_of(nodes), ["node", "c"], groupings, self._sums):

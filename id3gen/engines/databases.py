@@ -1,13 +1,16 @@
 """Running statements, for verifying and training. Every failure becomes one message without a password."""
 
+import glob
 from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 from id3gen.engines.catalog import Engine
 from id3gen.engines.passwords import without_passwords
 from id3gen.errors import InputError
+from id3gen.scratch import scratch_folder
 from id3gen.targets.sql.spelling import Speller, table_parts
 
 ResultRow = tuple[Any, ...]
@@ -30,6 +33,8 @@ class Database:
     """The name and type of each column of the last result."""
     queries: int = 0
     values_returned: int = 0
+    resources: ExitStack = field(default_factory=ExitStack, repr=False)
+    """What ends with the connection."""
 
     @property
     def speller(self) -> Speller:
@@ -81,6 +86,10 @@ class Database:
             while batch := cursor.fetchmany(_BATCH_ROWS):
                 yield list(batch)
 
+    def copy_of(self, sql: str) -> str | None:
+        """A query for a scratch copy of a query's rows. None for a server, to which training never writes."""
+        return None
+
     def _definitions(self, columns: Sequence[tuple[str, str]]) -> str:
         return ", ".join(f"{self.speller.name(name)} {kind}" for name, kind in columns)
 
@@ -104,6 +113,13 @@ class Database:
             cursor.executemany(f"INSERT INTO {table} VALUES ({', '.join(placeholder for _ in types)})", rows)
 
 
+def parquet_scan(
+    database: Database, files: Sequence[Path], options: str = "hive_partitioning = false"
+) -> str:
+    patterns = (database.speller.string(glob.escape(str(file.resolve()))) for file in files)
+    return f"read_parquet([{', '.join(patterns)}], {options})"
+
+
 class PostgresDatabase(Database):
     @contextmanager
     def _cursor(self, *, for_rows: bool = False) -> Iterator[Any]:
@@ -121,6 +137,15 @@ class DuckDatabase(Database):
     def columns_of(self, source: str) -> Sequence[tuple[str, object]]:
         # Older versions describe every number in a result as just NUMBER.
         return [(row[0], row[1]) for row in self.rows(f"DESCRIBE SELECT * FROM {source} AS t LIMIT 0")]
+
+    def copy_of(self, sql: str) -> str:
+        # The database may be read-only, and a temporary table would spill uncompressed, so it is a file.
+        path = self.resources.enter_context(scratch_folder()) / "rows.parquet"
+        self.queries += 1
+        self.execute(
+            f"COPY ({sql}) TO {self.speller.string(str(path))} (FORMAT parquet, COMPRESSION uncompressed)"
+        )
+        return f"SELECT * FROM {parquet_scan(self, [path])}"
 
     def _insert(self, table: str, types: Sequence[str], rows: Sequence[ResultRow]) -> None:
         # Row by row is very slow, so each column goes as one list.

@@ -1,8 +1,8 @@
 """The training rows in an engine, as a query, and the queries for their folds."""
 
 import math
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -23,10 +23,23 @@ class TrainingRows:
     """For each input. It is empty for an ordered one."""
     has_counts: bool
     """Whether a row may stand for several, as it does once equal rows have been merged."""
+    stored_bins: Mapping[int, str] = field(default_factory=dict)
+    """The further columns that hold the bins of inputs, by the inputs' places."""
 
     @property
     def inputs(self) -> list[str]:
         return [f"f{index}" for index in range(len(self.code_of_text))]
+
+    @property
+    def inputs_and_bins(self) -> list[str]:
+        return [*self.inputs, *self.stored_bins.values()]
+
+    def copied(self, bins: Mapping[int, str]) -> "TrainingRows":
+        """Where the engine can keep a copy: the rows already read, cleaned and put in these bins."""
+        names = {index: f"b{index}" for index in bins}
+        columns = ["u.*", *(f"{bins[index]} AS {name}" for index, name in names.items())]
+        copy = self.relation.database.copy_of(f"SELECT {', '.join(columns)} FROM {self.source}")
+        return replace(self, sql=copy, stored_bins=names) if copy else self
 
     @property
     def source(self) -> str:
@@ -75,7 +88,7 @@ class TrainingRows:
 
     def _dealt(self, fold: Fold) -> tuple["TrainingRows", "TrainingRows"]:
         """Equal rows have one hash, so they are merged and their count is shared out."""
-        alike, folds = ", ".join(["seen_y", "y", "w", "o", "g", "at_time", *self.inputs]), fold.folds
+        alike, folds = ", ".join(["seen_y", "y", "w", "o", "g", "at_time", *self.inputs_and_bins]), fold.folds
         total = f"CAST(SUM(n) AS {self.relation.double})"
         # As in memory, a count's rows go to the folds in turn. Its hash says which fold gets the first.
         start = f"(MIN(row_hash) % {folds} + {folds - fold.number - 1}) % {folds}"

@@ -1,8 +1,7 @@
 """Opening a database table, a large file or a Spark frame as a training table."""
 
-import glob
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -16,7 +15,7 @@ from id3gen.data.sources.reader import Format, format_of, table_name
 from id3gen.data.sources.spool import Spool
 from id3gen.engines.catalog import ENGINES
 from id3gen.engines.connections import connect, on_spark
-from id3gen.engines.databases import Database
+from id3gen.engines.databases import Database, parquet_scan
 from id3gen.engines.relation import Relation
 from id3gen.engines.table import EngineTable
 from id3gen.engines.urls import engine_of, table_beside_url
@@ -47,33 +46,26 @@ def open_spark(frame: Any, name: str) -> Iterator[EngineTable]:
         yield EngineTable(Relation(database, view, headers), Origin(name))
 
 
-def _parquet_scan(
-    database: Database, files: Sequence[Path], options: str = "hive_partitioning = false"
-) -> str:
-    patterns = (database.speller.string(glob.escape(str(file.resolve()))) for file in files)
-    return f"read_parquet([{', '.join(patterns)}], {options})"
-
-
 def _parquet_table(database: Database, parquet: ParquetTable, folder: Path) -> EngineTable:
     if parquet.needs_converting:
         copy = folder / "converted.parquet"
         parquet.write_converted(copy)
         casts = {name: f"CAST({database.speller.name(name)} AS INTERVAL) AS " for name in parquet.durations}
         names = ", ".join(casts.get(name, "") + database.speller.name(name) for name in parquet.names)
-        scan = f"(SELECT {names} FROM {_parquet_scan(database, [copy])})"
+        scan = f"(SELECT {names} FROM {parquet_scan(database, [copy])})"
     else:
         options = f"union_by_name = true, hive_partitioning = {parquet.is_folder}"
         if parquet.is_folder:
             options += ", hive_types_autocast = false"
         names = ", ".join(map(database.speller.name, parquet.names))
-        scan = f"(SELECT {names} FROM {_parquet_scan(database, parquet.files, options)})"
+        scan = f"(SELECT {names} FROM {parquet_scan(database, parquet.files, options)})"
     return EngineTable(Relation(database, scan), parquet.origin)
 
 
 def _text_table(database: Database, text: DelimitedFile, folder: Path, options: FileOptions) -> EngineTable:
     # Text is parsed once, which is faster than on every pass, and the rows then cannot change.
     spool = Spool(text.parts(), folder, options)
-    relation = Relation(database, _parquet_scan(database, spool.files), spool.headers)
+    relation = Relation(database, parquet_scan(database, spool.files), spool.headers)
     return EngineTable(relation, spool.origin, spool.place)
 
 
