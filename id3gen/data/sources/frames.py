@@ -5,12 +5,14 @@ from collections.abc import Iterable, Mapping, Sequence, Sized
 from datetime import UTC, date, datetime, time, timedelta
 from decimal import Decimal
 from enum import Enum
+from functools import lru_cache
 from numbers import Integral, Real
+from typing import Any
 
 import numpy as np
 import polars as pl
 
-from id3gen.arrays import Array
+from id3gen.arrays import Array, narrow
 from id3gen.data.names import column_names
 from id3gen.data.raw import Origin, RawColumn, RawTable
 from id3gen.data.sources.dictionary import encode
@@ -157,6 +159,43 @@ def _texts(values: Iterable[object], utc: bool) -> tuple[pl.Series, SourceType]:
     return _object_texts(values, utc)
 
 
+def _distinct_texts(values: Any) -> tuple[list[object], Array] | None:
+    """For a pandas column of texts: those, and each row's place among them. pandas finds them quickly."""
+    if not hasattr(values, "factorize") or values.dtype.kind not in "OU":
+        return None
+    import pandas as pd
+
+    cells = values.array
+    if values.dtype == object or getattr(values.dtype, "storage", "") == "python":
+        # Given only Python's texts, older versions of pandas compare each just up to a NUL.
+        cells = np.append(np.asarray(cells), np.array([None]))
+    try:
+        codes, distinct = pd.factorize(cells)
+    except TypeError:  # A list is among them.
+        return None
+    texts = distinct.tolist()
+    # Cells of other types can be equal and yet mean different things, as 1 and True do.
+    if set(map(type, texts)) != {str} or not any(texts):
+        return None
+    if "" not in texts:
+        texts.append("")
+    code_of_place = narrow(np.append(np.arange(len(distinct)), texts.index("")), len(texts))
+    return texts, code_of_place.take(codes[: len(values)])
+
+
+def _encoded(values: Iterable[object], utc: bool) -> tuple[pl.Series, Array, SourceType]:
+    if distinct := _distinct_texts(values):
+        return _as_series(distinct[0]), distinct[1], SourceType.TEXT
+    texts, source_type = _texts(values, utc)
+    return *encode(texts), source_type
+
+
+@lru_cache(maxsize=8)
+def _names(headers: tuple[str, ...]) -> list[str]:
+    """A service that scores a row at a time gives the same headers again and again."""
+    return column_names(_as_series(headers).to_list())
+
+
 class Frame:
     """Typed columns, which become text only when that is asked for."""
 
@@ -174,8 +213,8 @@ class Frame:
         if not pairs:
             raise InputError("The table has no columns.")
         self.origin = origin
-        self._headers = _as_series([str(header) for header, _ in pairs]).to_list()
-        self.names = column_names(self._headers)
+        self._headers = tuple(str(header) for header, _ in pairs)
+        self.names = list(_names(self._headers))
         self._columns = []
         for column, (_, values) in zip(self.names, pairs, strict=True):
             if isinstance(values, str) or not isinstance(values, Iterable):
@@ -193,14 +232,16 @@ class Frame:
         if isinstance(values, pl.Series):
             is_native = values.dtype.is_float() or values.dtype.is_integer() or values.dtype == pl.Boolean
             return values.cast(pl.Float64).to_numpy() if is_native else None
-        if _numpy_kind(values) == "b":
-            return np.asarray(values, np.uint8)
-        return np.asarray(values) if _numpy_kind(values) in "iuf" else None
+        kind = _numpy_kind(values)
+        if kind not in "biuf":
+            return None
+        # NumPy takes several times as long to find the array inside a pandas column.
+        return np.asarray(getattr(values, "values", values), np.uint8 if kind == "b" else None)
 
     def column(self, position: int, *, utc: bool = True) -> RawColumn:
         """With `utc`, timestamps that have a time zone are converted to UTC."""
         values = self._columns[position]
-        texts, source_type = _texts(values, utc)
+        texts, codes, source_type = _encoded(values, utc)
         is_enum = str(getattr(values, "dtype", "")).lower().startswith(("categor", "enum"))
         is_enum = is_enum or self._headers[position] in self.origin.categorical
         # Days are dates, however a frame stores them.
@@ -208,7 +249,8 @@ class Frame:
         column = RawColumn(
             self.names[position],
             self._headers[position],
-            *encode(texts),
+            texts,
+            codes,
             source_type,
             is_enum,
             has_declared_type=True,
