@@ -53,7 +53,7 @@ AXES = {
     "rows": Axis(100_000, planted),
     "columns": Axis(200, lambda rng, size: planted(rng, 10_000, columns=size)),
     "classes": Axis(100, lambda rng, size: planted(rng, 20_000, classes=size)),
-    "categories": Axis(1000, lambda rng, size: planted(rng, 200_000, categories=size)),
+    "categories": Axis(300, lambda rng, size: planted(rng, 300_000, categories=size)),
     "leaves": Axis(900, lambda rng, size: planted(rng, size * 5 // 2, categories=2, noise=1), "id3"),
     "depth": Axis(300, staircase, "id3"),
 }
