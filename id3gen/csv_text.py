@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from id3gen.model.values import Label, label_text
 
-_NEEDS_QUOTES = re.compile('[",\r\n]')
+NEEDS_QUOTES = re.compile('[",\r\n]')
 # East Asian spreadsheets also act on the full-width signs. Apostrophes count, so that ours can be told apart.
 _FORMULA_START = re.compile(r"['\s]*[-+=@－＋＝＠]")
 _SIGNED_NUMBER_OR_SIGNS = re.compile(r"[-+][0-9.,]+([eE][-+]?[0-9]+)?%?|[-+]+")
@@ -31,7 +31,7 @@ def answer_cells(answer: Iterable[Label | float | None]) -> list[str]:
 
 def cell(text: str) -> str:
     # The csv module leaves a lone carriage return unquoted when lines end in a line feed.
-    return '"' + text.replace('"', '""') + '"' if _NEEDS_QUOTES.search(text) else text
+    return '"' + text.replace('"', '""') + '"' if NEEDS_QUOTES.search(text) else text
 
 
 def line(texts: Iterable[str]) -> str:

@@ -6,7 +6,8 @@ from collections import Counter
 import numpy as np
 import polars as pl
 import pytest
-from samples import balanced, random_table, random_tree, staircase
+from conftest import module
+from samples import balanced, random_table, random_tree, staircase, with_random_overrides
 
 import id3gen
 from id3gen.model.columns import Kind
@@ -35,8 +36,8 @@ def frame_of(model, rows, typed):
 
 
 def assert_routed_as_defined(model, rows, typed):
-    id_of = dict(zip(model.tree.leaves, (rule.id for rule in id3gen.rules(model)), strict=True))
-    expected = [id_of.get(model.tree.leaf(row)) for row in rows]
+    id_of = dict(zip(model.leaves, (rule.id for rule in id3gen.rules(model)), strict=True))
+    expected = [id_of.get(model.leaf_of_values(row)) for row in rows]
     assert (
         id3gen.predict(model, frame_of(model, rows, typed), outputs="rule", decimal="point")["rule"]
         == expected
@@ -87,3 +88,29 @@ def test_evaluate_and_diff_count_what_single_rows_give(seed):
     result = id3gen.diff(old, new, table)
     assert result.flips == Counter(pair for pair in pairs if pair[0] != pair[1])
     assert sum(change.rows for change in result.changes) == result.flips.total() > 0
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_table_of_one_row_goes_where_it_does_among_many(seed):
+    model = with_random_overrides(random_tree(seed), seed)
+    rows = mixed_rows(model, seed)[:30]
+    for row in rows:
+        assert_routed_as_defined(model, [row], typed=seed % 2)
+
+
+@pytest.mark.parametrize("dtype", [object, "string", "category"])
+def test_pandas_texts_are_read_as_a_list_of_them_is(dtype):
+    cells = ["a\0b", "a\0c", "a", " a", "", None, "B"] * 9
+    for column in (cells, [cell or "a" for cell in cells]):
+        table = {"x": column, "y": [f"class {place % 7 // 2}" for place in range(len(cells))]}
+        frame = module("pandas").DataFrame(table).astype({"x": dtype})
+        expected = id3gen.train(table, algorithm="id3", folds=0)
+        assert id3gen.train(frame, algorithm="id3", folds=0).rules() == expected.rules()
+        assert id3gen.predict(expected, frame).csv() == id3gen.predict(expected, table).csv()
+
+
+@pytest.mark.parametrize("is_present", [lambda row: row % 4 == 0, lambda row: 1300 < row < 2700])
+def test_gaps_in_most_rows_are_noticed_wherever_they_lie(is_present):
+    model = id3gen.train({"x": [1.5, 2.5], "y": ["low", "high"]})
+    cells = np.array([1.5 if is_present(row) else np.nan for row in range(4000)])
+    assert "had no gaps in training" in id3gen.predict(model, {"x": cells}).notes[0]

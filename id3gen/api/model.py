@@ -27,6 +27,8 @@ if TYPE_CHECKING:
     from id3gen.score.router import Router
     from id3gen.score.table import ScoringTable
 
+_USUAL_READING = FileOptions()
+
 
 @dataclass(frozen=True, repr=False)
 class Model(BareModel):
@@ -184,4 +186,4 @@ def open_for(models: list[Model], data: Data, options: Mapping[str, object]) -> 
     from id3gen.score.table import ScoringTable
 
     columns = [column for model in models for column in model.schema.columns]
-    return ScoringTable(data, options_from(FileOptions, options), columns)
+    return ScoringTable(data, options_from(FileOptions, options) if options else _USUAL_READING, columns)

@@ -25,21 +25,25 @@ def tell(message: str, arguments: Iterable[str] = ()) -> None:
         print(visible(line), file=sys.stderr)
 
 
-def put(text: str, output: Path = STANDARD_STREAM, *, exact: bool = False) -> None:
+def _for_a_terminal(text: str, exact: bool) -> str:
+    if exact and _CONTROL.search(text):
+        raise InputError(
+            "The code holds control characters from the data, which a terminal would act on. Use -o FILE."
+        )
+    return _CONTROL.sub(lambda found: visible(found[0]), text)
+
+
+def put(text: str | bytes, output: Path = STANDARD_STREAM, *, exact: bool = False) -> None:
     """On a terminal, control characters are spelled out, or refused where the text must be `exact`."""
+    content = text.encode() if isinstance(text, str) else text
     if not is_stream(output):
-        write_files({output: text})
+        write_files({output: content})
         return
     try:
         with open_stream(output) as stream:
-            if stream.isatty() and _CONTROL.search(text):
-                if exact:
-                    raise InputError(
-                        "The code holds control characters from the data, which a terminal would act on. "
-                        "Use -o FILE."
-                    )
-                text = _CONTROL.sub(lambda found: visible(found[0]), text)
-            stream.write(text.encode())
+            if stream.isatty():
+                content = _for_a_terminal(content.decode(), exact).encode()
+            stream.write(content)
     except BrokenPipeError:
         pass  # The reader, such as `head`, has all that it wants.
     except OSError as error:

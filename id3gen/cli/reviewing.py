@@ -46,11 +46,11 @@ def predict(
     format = format_for(output, ("csv", "csv.gz"))
     with progress("Scoring"):
         predictions = id3gen.predict(model, data, outputs=outputs, **options)
-        text = predictions.csv()
+        content = predictions.csv_bytes()
     if format == "csv.gz":
-        write_files({output: gzip.compress(text.encode(), compresslevel=6, mtime=0)})
+        write_files({output: gzip.compress(content, compresslevel=6, mtime=0)})
     else:
-        put(text, output)
+        put(content, output)
     tell("\n".join(predictions.notes))
 
 

@@ -30,17 +30,20 @@ class TreeEstimator(BaseEstimator):  # type: ignore[misc]
         return tags
 
     def _columns(self, X: Any, *, reset: bool) -> Table:
-        if hasattr(X, "columns"):
-            by_position = getattr(X, "iloc", X)
-            columns = [by_position[:, position] for position in range(X.shape[1])]
+        if hasattr(X, "iloc") and hasattr(X, "columns"):
+            columns = [column for _, column in X.items()]
+        elif hasattr(X, "columns"):
+            columns = [X[:, position] for position in range(X.shape[1])]
         else:
             # NumPy would make text of the numbers in a list of rows that also holds text.
             is_mixed = isinstance(X, list) and np.asarray(X).dtype.kind in "US"
             X = check_array(X, dtype=object if is_mixed else None, ensure_all_finite=False)
             columns = list(X.T)
         validate_data(self, X, reset=reset, skip_check_array=True)
-        names = getattr(self, "feature_names_in_", [f"x{position}" for position in range(len(columns))])
-        return dict(zip(names, columns, strict=True))
+        if reset:
+            numbered = [f"x{position}" for position in range(len(columns))]
+            self._headers = list(getattr(self, "feature_names_in_", numbered))
+        return dict(zip(self._headers, columns, strict=True))
 
     def _table_and_truths(
         self, X: Inputs, y: ArrayLike | None, sample_weight: ArrayLike | None, usual_name: str

@@ -36,7 +36,7 @@ class Kind(StrEnum):
     TIME = "time"
     DURATION = "duration"
 
-    @property
+    @cached_property
     def ordered(self) -> bool:
         return self not in (Kind.CATEGORY, Kind.BOOLEAN)
 
@@ -130,11 +130,11 @@ class Column(Stored, frozen=True):
     """Whether training values stay on their side of each threshold when rounded to 32 bits."""
     source: Source | None = None
 
-    @property
+    @cached_property
     def name_in_table(self) -> str:
         return self.of or self.name
 
-    @property
+    @cached_property
     def cell_kind(self) -> Kind:
         """The kind of the table's cells."""
         return Kind.DATE if self.part else self.kind

@@ -84,10 +84,11 @@ class Diff(Findings):
     def count(self, table: "ScoringTable") -> None:
         """Count a table's rows, in place of the training rows."""
         from id3gen.score.counts import rows_by_leaves
-        from id3gen.score.router import Router, rows_in
+        from id3gen.score.router import Router
+        from id3gen.score.values import rows_in
 
         old_leaves, new_leaves = table.leaves(Router(self._old)), table.leaves(Router(self._new))
-        values = {name: table.values(column) for name, column in self.columns.items()}
+        values = {name: table.coded(column) for name, column in self.columns.items()}
         changes_at: dict[tuple[int | None, Answer], list[Change]] = {}
         for change in self.changes:
             change.rows = 0

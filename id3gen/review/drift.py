@@ -17,8 +17,8 @@ from id3gen.text import approximate, decimals, joined, percent, plain_number, sh
 
 if TYPE_CHECKING:
     from id3gen.arrays import Array
-    from id3gen.score.router import TypedColumn
     from id3gen.score.table import ScoringTable
+    from id3gen.score.values import TypedColumn
 
 USUAL_LIMIT = 0.25
 """By convention, a greater index is a major shift."""

@@ -18,8 +18,8 @@ from id3gen.text import percent, shortened
 
 if TYPE_CHECKING:
     from id3gen.arrays import Array
-    from id3gen.score.router import TypedColumn
     from id3gen.score.table import ScoringTable
+    from id3gen.score.values import TypedColumn
 
 
 class WorseRule(NamedTuple):

@@ -27,7 +27,8 @@ class Explanations(Findings):
         """Each with its row's number, from 1."""
         model, rule_of = self._model, rules(self._model)
         columns = [
-            self._table.values(column).as_values(column.kind, self._rows) for column in model.schema.columns
+            self._table.coded(column).of_rows(self._rows).as_values(column.kind)
+            for column in model.schema.columns
         ]
         for number, (leaf, *values) in enumerate(
             zip(self._leaves[self._rows].tolist(), *columns, strict=True), self._rows.start + 1

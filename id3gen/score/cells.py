@@ -23,7 +23,7 @@ from id3gen.interface import option
 from id3gen.model.columns import WHOLE_NUMBER, Column, Kind, Part, SourceType
 from id3gen.model.formats import DecimalMark, NumberFormat
 from id3gen.options import FileOptions
-from id3gen.score.router import TypedColumn
+from id3gen.score.values import TypedColumn
 from id3gen.text import tidy
 
 

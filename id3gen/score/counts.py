@@ -7,7 +7,8 @@ import numpy as np
 from id3gen.arrays import Array, group_by_code
 from id3gen.model.columns import Column
 from id3gen.model.distributions import Distribution
-from id3gen.score.router import NO_LEAF, TypedColumn
+from id3gen.score.router import NO_LEAF
+from id3gen.score.values import TypedColumn
 
 Leaf = int | None
 

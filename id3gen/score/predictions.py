@@ -7,6 +7,7 @@ import numpy as np
 
 from id3gen import csv_text
 from id3gen.arrays import Array
+from id3gen.data.writing import csv_lines
 from id3gen.model.bare import BareModel
 from id3gen.model.outputs import Probabilities, Scalar, answers, answers_in_columns, output_names
 from id3gen.model.values import Label
@@ -15,21 +16,15 @@ from id3gen.score.table import ScoringTable
 Item = TypeVar("Item")
 
 
-def _for_each_row(items: Sequence[Item], places: Array) -> list[Item]:
-    result: list[Item] = np.fromiter(items, object, len(items)).take(places).tolist()
-    return result
-
-
 class Predictions:
     def __init__(self, model: BareModel, table: ScoringTable, leaves: Array, outputs: Sequence[str]) -> None:
         self._table, self._leaves, self._outputs = table, leaves, outputs
         self._model, self._answers = model, answers(model, outputs)
         self.notes: Sequence[str] = table.notes
 
-    def _at_each_row(self, by_leaf: Mapping[int | None, Item]) -> list[Item]:
+    def _by_node(self, by_leaf: Mapping[int | None, Item]) -> list[Item]:
         # The last item is for abstaining.
-        items = [by_leaf.get(index, by_leaf[None]) for index in range(len(self._model.nodes) + 1)]
-        return _for_each_row(items, self._leaves)
+        return [by_leaf.get(index, by_leaf[None]) for index in range(len(self._model.nodes) + 1)]
 
     def __len__(self) -> int:
         return len(self._leaves)
@@ -39,8 +34,10 @@ class Predictions:
         if output not in self._outputs:
             raise KeyError(output)
         place = self._outputs.index(output)
-        values: list[Scalar | dict[Label, float]]
-        values = self._at_each_row({leaf: answer[place] for leaf, answer in self._answers.items()})
+        by_node = self._by_node({leaf: answer[place] for leaf, answer in self._answers.items()})
+        values: list[Scalar | dict[Label, float]] = (
+            np.fromiter(by_node, object, len(by_node)).take(self._leaves).tolist()
+        )
         if output != "probabilities":
             return values
         # Each row gets its own dict, so that changing one leaves the others alone.
@@ -51,13 +48,16 @@ class Predictions:
 
     def csv(self) -> str:
         """The table's cells as they stand, and then the outputs."""
+        return self.csv_bytes().decode()
+
+    def csv_bytes(self) -> bytes:
+        """That text in UTF-8."""
         table = self._table.as_text()
         headers = [column.header if table.origin.has_header else column.name for column in table.columns]
-        columns = [_for_each_row(list(map(csv_text.cell, each.texts)), each.codes) for each in table.columns]
+        names = output_names(self._model.schema, self._outputs, table.names)
         endings = {
-            leaf: ",".join(map(csv_text.cell, csv_text.answer_cells(answer))) + "\n"
+            leaf: ",".join(map(csv_text.cell, csv_text.answer_cells(answer)))
             for leaf, answer in answers_in_columns(self._model, self._outputs).items()
         }
-        lines = map(",".join, zip(*columns, self._at_each_row(endings), strict=True))
-        names = output_names(self._model.schema, self._outputs, table.names)
-        return csv_text.line([*headers, *names]) + "".join(lines)
+        lines = csv_lines(table, self._by_node(endings), self._leaves)
+        return b"".join([csv_text.line([*headers, *names]).encode(), *lines])

@@ -3,21 +3,15 @@
 Rows move down a level at a time, in blocks that stay in the cache.
 """
 
-import math
-from collections.abc import Mapping, Sequence
-from datetime import date
-from typing import NamedTuple
+from collections.abc import Mapping
 
 import numpy as np
 
 from id3gen.arrays import Array
 from id3gen.cores import on_all_cores
-from id3gen.data.meeting import meeting
 from id3gen.model.bare import BareModel
-from id3gen.model.columns import Kind
-from id3gen.model.conditions import Region
 from id3gen.model.tree import ABOVE, AT_MOST
-from id3gen.model.values import Value, as_number
+from id3gen.score.values import CodedColumn, TypedColumn, rows_in
 
 NO_LEAF = -1
 """Where the model abstains. As an index it finds the last item of a list."""
@@ -30,51 +24,6 @@ _EXITS = 3
 _MISSING = 2
 
 
-class TypedColumn(NamedTuple):
-    """A column of typed values."""
-
-    numbers: Array
-    """Numbers, day numbers, or places in `categories`. NaN is missing."""
-    categories: Sequence[str] = ()
-
-    @classmethod
-    def of(cls, values: Sequence[Value]) -> "TypedColumn":
-        places: dict[str, int] = {}
-
-        def number(value: Value) -> float:
-            if isinstance(value, str):
-                return places.setdefault(value, len(places))
-            return math.nan if value is None else as_number(value)
-
-        return cls(np.array(list(map(number, values)), float), list(places))
-
-    @property
-    def is_all_missing(self) -> bool:
-        return bool(np.isnan(self.numbers).all())
-
-    def coded(self, codes: Sequence[float], missing: float) -> Array:
-        """Each row's code, from one for each of the categories."""
-        return np.array([*codes, missing]).take(np.nan_to_num(self.numbers, nan=-1).astype(np.intp))
-
-    def as_values(self, kind: Kind, rows: slice) -> list[Value]:
-        def value(number: float) -> Value:
-            if math.isnan(number):
-                return None
-            if kind is Kind.DATE:
-                return date.fromordinal(int(number))
-            return number if kind.ordered else self.categories[int(number)]
-
-        return list(map(value, self.numbers[rows].astype(float).tolist()))
-
-
-def rows_in(region: Region, values: Mapping[str, TypedColumn], rows: Array) -> Array:
-    """Those of the rows that meet every condition."""
-    for name, condition in region.items():
-        numbers, categories = values[name]
-        rows = rows[meeting(condition, numbers.take(rows), categories)]
-    return rows
-
-
 class Router:
     """A model's nodes as arrays. One more node, the last, stands for abstaining.
 
@@ -84,7 +33,7 @@ class Router:
 
     def __init__(self, model: BareModel) -> None:
         tree, self.columns = model.tree, model.schema.columns
-        self._override_at = model.override_at
+        self._model = model
         place_of = {column.name: place for place, column in enumerate(self.columns)}
         self._category_numbers = [
             {category: number for number, category in enumerate(column.categories, 1)}
@@ -119,14 +68,25 @@ class Router:
         listed[size * self._stride] = self._abstain
         self._listed_keys, self._listed_children = np.array(sorted(listed.items())).T.copy()
 
-    def leaves(self, values: Mapping[str, TypedColumn], rows: int) -> Array:
+    def leaves(self, values: Mapping[str, CodedColumn], rows: int) -> Array:
         """The leaf that each row reaches, or NO_LEAF."""
+        if rows == 1:
+            return np.array([self._leaf_of_one_row(values)])
         result = self._leaves_of_tree(values, rows)
-        for leaf, override in reversed(self._override_at.items()):
+        for leaf, override in reversed(self._model.override_at.items()):
             result[rows_in(override.region, values, np.arange(rows))] = leaf
         return result
 
-    def _leaves_of_tree(self, values: Mapping[str, TypedColumn], rows: int) -> Array:
+    def _leaf_of_one_row(self, values: Mapping[str, CodedColumn]) -> int:
+        """The model itself takes less time for one than NumPy's calls do."""
+        row = {}
+        for column in self.columns:
+            typed = values[column.name].of_rows()
+            row[column.name] = typed.value(column.kind, typed.numbers.item())
+        leaf = self._model.leaf_of_values(row)
+        return NO_LEAF if leaf is None else leaf
+
+    def _leaves_of_tree(self, values: Mapping[str, CodedColumn], rows: int) -> Array:
         result = np.zeros(rows, np.intp)
         if not self._is_split[0]:
             return result
@@ -135,18 +95,21 @@ class Router:
 
         def route(start: int) -> None:
             block = slice(start, start + block_rows)
-            result[block] = self._route(np.array([column[block] for column in columns], float))
+            result[block] = self._route(
+                np.array([column.of_rows(block).numbers for column in columns], float)
+            )
 
         list(on_all_cores(route, range(0, rows, block_rows), large=rows > block_rows))
         result[result == self._abstain] = NO_LEAF
         return result
 
-    def _numbers(self, place: int, values: TypedColumn) -> Array:
+    def _numbers(self, place: int, column: CodedColumn) -> CodedColumn:
         """Categories become their numbers in the model, and 0 where it does not know them."""
         if self.columns[place].kind.ordered:
-            return values.numbers
-        known = self._category_numbers[place]
-        return values.coded([known.get(category, 0) for category in values.categories], missing=np.nan)
+            return column
+        known, values = self._category_numbers[place], column.values
+        numbers = values.coded([known.get(category, 0) for category in values.categories], missing=np.nan)
+        return CodedColumn(TypedColumn(numbers), column.codes)
 
     def _route(self, block: Array) -> Array:
         """`block` is by column and row."""

@@ -21,8 +21,12 @@ from id3gen.model.schema import Schema
 from id3gen.model.values import Value, label_text
 from id3gen.options import FileOptions
 from id3gen.score.cells import read_categories, read_ordered
-from id3gen.score.router import Router, TypedColumn
+from id3gen.score.router import Router
+from id3gen.score.values import CodedColumn, TypedColumn
 from id3gen.text import tidy
+
+_SCATTERED = np.arange(200) * (5**0.5 - 1) / 2 % 1
+"""Multiples of the golden ratio fall evenly between 0 and 1, and in step with no pattern of rows."""
 
 
 class ScoringTable:
@@ -33,7 +37,11 @@ class ScoringTable:
         self._source, self._options = open_source(source, options, expected), options
         self.names, self.rows = self._source.names, self._source.rows
         self._marks = DecimalMarks(options.decimal, self._source.origin.separator, self._all_tallies)
-        self._read: list[tuple[Column, TypedColumn]] = []
+        self._position_of = {name: position for position, name in enumerate(self.names)}
+        self._read: dict[str, list[tuple[Column, CodedColumn]]] = {}
+        """By name. Two models may read one column in different ways."""
+        is_small = self.rows <= len(_SCATTERED)
+        self._scattered_rows = slice(None) if is_small else (_SCATTERED * self.rows).astype(np.intp)
         self.notes = list(self._source.origin.notes)
         self.misreadings: list[str] = []
         """Those of the notes that say what generated code cannot take."""
@@ -46,14 +54,18 @@ class ScoringTable:
         return self._source.table(utc=False) if isinstance(self._source, Frame) else self._source
 
     def leaves(self, router: Router) -> Array:
-        return router.leaves({column.name: self.values(column) for column in router.columns}, self.rows)
+        return router.leaves({column.name: self.coded(column) for column in router.columns}, self.rows)
 
     def values(self, column: Column) -> TypedColumn:
-        for earlier, values in self._read:
-            if earlier.name == column.name and earlier == column:
+        return self.coded(column).of_rows()
+
+    def coded(self, column: Column) -> CodedColumn:
+        readings = self._read.setdefault(column.name, [])
+        for earlier, values in readings:
+            if earlier == column:
                 return values
         values = self._typed_numbers(column) or self._values_of_texts(column)
-        self._read.append((column, values))
+        readings.append((column, values))
         if not column.had_gaps:
             self._note_new_gaps(column, values)
         return values
@@ -63,12 +75,12 @@ class ScoringTable:
 
         These are the distinct cells, and each row's place among them.
         """
-        values, raw = self.values(column), self._raw(column)
+        (values, codes), raw = self.coded(column), self._raw(column)
         if column.cell_kind is Kind.NUMBER and raw.type.is_number:
             return list(map(_typed_number, raw.texts)), raw.codes
         if column.kind is Kind.DATE and raw.type.is_date:
-            days, places = np.unique(values.numbers, return_inverse=True)
-            return TypedColumn(days).as_values(Kind.DATE, slice(None)), places
+            assert codes is not None
+            return values.as_values(Kind.DATE), codes
         return raw.texts.to_list(), raw.codes
 
     def labels(self, schema: Schema) -> TypedColumn:
@@ -82,12 +94,12 @@ class ScoringTable:
             missing=tuple(marker for marker in markers(self._options.missing) if marker not in texts),
             categories=words if words and is_boolean else texts,
         )
-        return self._values_of_texts(column, is_input=False)
+        return self._values_of_texts(column, is_input=False).of_rows()
 
     def targets(self, column: Column) -> Array:
         """Each row's true number, or NaN."""
         values = self._typed_numbers(column) or self._values_of_texts(column, is_input=False)
-        return values.numbers.astype(float)
+        return values.of_rows().numbers.astype(float)
 
     def counts(self, name: str) -> Array:
         """How many rows each row stands for, by the named column."""
@@ -100,6 +112,8 @@ class ScoringTable:
         return raw.tally(None if isinstance(self._source, Frame) else self._source.lines)
 
     def _position(self, name: str) -> int:
+        if name in self._position_of:
+            return self._position_of[name]
         try:
             return find_column(name, self.names)
         except InputError as error:
@@ -115,7 +129,7 @@ class ScoringTable:
         table = self.as_text()
         return [column.tally(table.lines) for column in table.columns if not column.defect]
 
-    def _typed_numbers(self, column: Column) -> TypedColumn | None:
+    def _typed_numbers(self, column: Column) -> CodedColumn | None:
         """A frame's numbers have no spelling, so they need not become text."""
         if (
             not isinstance(self._source, Frame)
@@ -128,9 +142,9 @@ class ScoringTable:
             return None
         if column.sentinels:
             numbers = np.where(np.isin(numbers, column.sentinels), np.nan, numbers)
-        return TypedColumn(numbers)
+        return CodedColumn(TypedColumn(numbers))
 
-    def _values_of_texts(self, column: Column, is_input: bool = True) -> TypedColumn:
+    def _values_of_texts(self, column: Column, is_input: bool = True) -> CodedColumn:
         raw = self._raw(column)
         tally = self._tally(raw)
         if column.cell_kind.ordered:
@@ -146,7 +160,7 @@ class ScoringTable:
                 "had a spelling that generated code cannot take. Write them as training did, or plainly."
             )
             self.misreadings += self._note(tally, is_misread, problem)
-        return TypedColumn(look_up(values.numbers, raw.codes), values.categories)
+        return CodedColumn(values, raw.codes)
 
     def _note(self, tally: Tally, texts: Array, what: str) -> list[str]:
         """Notes the cells that hold the marked texts. Returns the note if it is new."""
@@ -156,9 +170,12 @@ class ScoringTable:
         note = f"In {quoted(tally.name)}, {cells} such as {tally.example(int(np.argmax(texts)))} {what}"
         return self._add_note(note)
 
-    def _note_new_gaps(self, column: Column, values: TypedColumn) -> None:
+    def _note_new_gaps(self, column: Column, values: CodedColumn) -> None:
         """A join that lost a column's values would otherwise be scored as if nothing were wrong."""
-        gaps = int(np.count_nonzero(np.isnan(values.numbers)))
+        # Gaps in most rows show in a few. Going through all would take as long as routing them.
+        if not np.count_nonzero(np.isnan(values.of_rows(self._scattered_rows).numbers)):
+            return
+        gaps = int(np.count_nonzero(np.isnan(values.of_rows().numbers)))
         if 2 * gaps > self.rows:
             name, rows = quoted(column.name_in_table), counted(self.rows, "row")
             self._add_note(f"Column {name} is missing in {gaps:,} of {rows}, but had no gaps in training.")
