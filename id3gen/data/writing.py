@@ -11,6 +11,8 @@ from id3gen.cores import on_all_cores
 from id3gen.data.raw import RawTable
 
 _BLOCK_CELLS = 1_000_000
+_FEWEST_BLOCK_ROWS = 4000
+"""Each column of a block takes a call, which costs as much as a few thousand cells."""
 
 
 def _as_cells(texts: pl.Series) -> pl.Series:
@@ -26,7 +28,7 @@ def csv_lines(table: RawTable, endings: Sequence[str], ending_of_row: Array) -> 
     """In UTF-8, and in blocks. An ending is further cells, as they are to be written."""
     columns = [(_as_cells(column.texts), column.codes) for column in table.columns]
     columns.append((pl.Series(endings, dtype=pl.String), ending_of_row))
-    block_rows = _BLOCK_CELLS // len(columns)
+    block_rows = max(_BLOCK_CELLS // len(columns), _FEWEST_BLOCK_ROWS)
 
     def block(start: int) -> bytes:
         rows, lines = slice(start, start + block_rows), io.BytesIO()

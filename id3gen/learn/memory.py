@@ -30,7 +30,8 @@ from id3gen.learn.objective import Objective
 from id3gen.learn.rows import CodedRows
 
 # These sizes affect only speed.
-_BLOCK_ROWS = 32_768
+_BLOCK_CELLS = 700_000
+_FEWEST_BLOCK_ROWS = 1000
 _CHUNK_CELLS = 200_000
 _FEWEST_DENSE_CELLS = 8000
 _FEWEST_ROWS_TO_DIVIDE_ON_THREADS = 30_000
@@ -141,15 +142,17 @@ class MemoryCounter:
             slots = feature.bins_of(self.values[feature.index]) + features.first_slot[feature.index]
             cell_of_code.append((slots * self._classes).astype(kind))
 
+        block_rows = max(_BLOCK_CELLS // max(len(features), 1), _FEWEST_BLOCK_ROWS)
+
         def fill(start: int) -> None:
-            rows = slice(start, start + _BLOCK_ROWS)
+            rows = slice(start, start + block_rows)
             pairs = zip(cell_of_code, self.codes, strict=True)
             block = np.stack([cell_of.take(codes[rows]) for cell_of, codes in pairs])
             block += self.labels[rows].astype(kind)
             cells[rows] = block.T
 
         if features:
-            starts = range(0, len(cells), _BLOCK_ROWS)
+            starts = range(0, len(cells), block_rows)
             list(on_all_cores(fill, starts, len(starts) > 2))
         return cells
 

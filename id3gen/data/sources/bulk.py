@@ -9,7 +9,7 @@ import polars as pl
 from id3gen.cores import on_all_cores
 from id3gen.data.names import column_names
 from id3gen.data.raw import Origin, RawColumn, RawTable
-from id3gen.data.sources.dictionary import Dictionary, Piece
+from id3gen.data.sources.dictionary import Dictionary, Piece, pieces_of
 
 _CACHED_BYTES = 2**19
 
@@ -65,7 +65,7 @@ def _parse(text: str, separator: str, dictionaries: list[Dictionary]) -> _Parsed
     has_lone_return = b"\r" in content and _count(content, "\r") != content.count(b"\r\n")
     if frame.height != lines or has_lone_return or any(frame.null_count().row(0)):
         return None
-    columns = [dictionary.add(column) for dictionary, column in zip(dictionaries, frame, strict=True)]
+    columns = pieces_of(frame, dictionaries)
     return _Parsed(columns, _count(content, separator) - lines * (len(columns) - 1))
 
 

@@ -12,10 +12,9 @@ _SAMPLE = 2000
 
 
 def _precise_measurements(cells: pl.Series) -> bool:
-    sample = cells.head(_SAMPLE)
-    if len(sample) < _SAMPLE or not any("." in text and len(text) > 6 for text in sample.head(20).to_list()):
+    if len(cells) < _SAMPLE or not any("." in text and len(text) > 6 for text in cells.head(20).to_list()):
         return False
-    numbers = sample.cast(pl.Float64, strict=False).drop_nulls()
+    numbers = cells.head(_SAMPLE).cast(pl.Float64, strict=False).drop_nulls()
     return len(numbers) > _SAMPLE / 2 and numbers.n_unique() > 0.995 * len(numbers)
 
 
@@ -27,12 +26,8 @@ class Dictionary:
         # Polars forgets the numbering as soon as no column uses it.
         self._holder = pl.Series([None], dtype=self._type)
 
-    def add(self, cells: pl.Series) -> Piece:
-        """Codes or, where numbering would only cost time and memory, the cells themselves."""
-        if _precise_measurements(cells):
-            return cells
-        codes = cells.cast(self._type).to_physical().to_numpy()
-        return narrow(codes, codes.max(initial=0))
+    def codes_of(self, cells: pl.Expr) -> pl.Expr:
+        return cells.cast(self._type).to_physical()
 
     def _texts(self, codes: Array) -> pl.Series:
         return pl.Series(codes, dtype=pl.UInt32).cat.to(self._type).cast(pl.String)
@@ -46,6 +41,22 @@ class Dictionary:
         return self._texts(np.arange(int(codes.max()) + 1 if len(codes) else 0)), codes
 
 
+def pieces_of(frame: pl.DataFrame, dictionaries: Sequence[Dictionary]) -> list[Piece]:
+    """For each column its codes or, where numbering would only cost time and memory, its cells."""
+    pieces: dict[str, Piece] = {}
+    numbered = []
+    for cells, dictionary in zip(frame, dictionaries, strict=True):
+        if _precise_measurements(cells):
+            pieces[cells.name] = cells
+        else:
+            numbered.append(dictionary.codes_of(pl.col(cells.name)))
+    # One call serves all the columns, since in a wide table a call takes longer than its cells.
+    for column in frame.select_seq(numbered):
+        codes = column.to_numpy()
+        pieces[column.name] = narrow(codes, codes.max(initial=0))
+    return [pieces[name] for name in frame.columns]
+
+
 def encode(cells: pl.Series) -> tuple[pl.Series, Array]:
     dictionary = Dictionary()
-    return dictionary.finish([dictionary.add(cells.fill_null(""))])
+    return dictionary.finish(pieces_of(cells.fill_null("").to_frame("cells"), [dictionary]))
