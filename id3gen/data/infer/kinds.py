@@ -24,6 +24,8 @@ from id3gen.model.columns import Column, Kind
 from id3gen.model.conditions import Condition
 from id3gen.options import FileOptions
 
+_FIGURE = r"\b\d|(?i)\bPT?\d"
+"""Every number, date, time and duration has a digit that starts a word, or is such as `P1D`."""
 _STRAY_SHARE = 0.1
 """Words in up to this share of the cells are strays, whatever they are."""
 _FEWEST_VALUES_BESIDE_ONE_WORD = 4
@@ -147,7 +149,7 @@ def ordered_reading(
 ) -> ParsedColumn | None:
     """The column as numbers, dates, times or durations, if it mostly holds one of those."""
     texts = tally.texts.filter(present)
-    if tally.is_enum or not texts.str.contains(r"\d").any() or are_zero_padded(texts):
+    if tally.is_enum or not texts.str.contains(_FIGURE).any() or are_zero_padded(texts):
         return None
     numbers = read_numbers(tally, present, marks)
     if _is_mostly_read(tally, numbers.values, present) and not are_months_with_points(texts):
