@@ -19,7 +19,8 @@ from id3gen.model.tree import Classification, Evidence, Node
 
 
 def _checksum(before: int, *parts: object) -> int:
-    return zlib.crc32(ascii(parts).encode(), before)
+    # Unlike JSON, MessagePack has one usual way to write each number.
+    return zlib.crc32(msgspec.msgpack.encode(parts), before)
 
 
 def _as_json(record: object) -> str:
@@ -39,7 +40,7 @@ def _content(node: Node) -> list[object]:
     if moments := evidence.moments:
         content += map(float, (moments.mean, moments.error, evidence.weight))
     if isinstance(value, Classification):
-        return [*content, value.label, float(value.probability), _by_class(value.others)]
+        return [*content, ascii(value.label), float(value.probability), _by_class(value.others)]
     return [*content, float(value)]
 
 
@@ -47,7 +48,7 @@ def _seals(model: BareModel) -> list[str]:
     """One for each of `model.nodes`."""
     columns = {column.name: _checksum(0, _as_json(column)) for column in model.schema.columns}
     sums = [0] * len(model.nodes)
-    so_far = _checksum(0, model.schema.target, model.schema.positive, model.tree.abstains)
+    so_far = _checksum(0, model.schema.target, ascii(model.schema.positive), model.tree.abstains)
     for leaf, override in model.override_at.items():
         tested = [columns[name] for name in override.region]
         so_far = sums[leaf] = _checksum(so_far, _as_json(override.when), tested)
