@@ -6,6 +6,7 @@ import math
 import re
 from collections.abc import Iterable, Mapping
 from datetime import date
+from functools import lru_cache
 
 from id3gen.model.columns import Column, Kind
 from id3gen.model.conditions import Among, Condition, Range, is_empty, is_everything
@@ -20,7 +21,11 @@ _SENTENCE_WORDS = {"and", "or", "not", "is", "missing", "other", "then"}
 
 def spoken(value: Prediction) -> str:
     """A name or value in a sentence, quoted where it could be taken for part of the sentence."""
-    text = label_text(value)
+    return _spoken_text(label_text(value))
+
+
+@lru_cache(maxsize=2**14)
+def _spoken_text(text: str) -> str:
     if _BARE_WORDS.fullmatch(text) and _SENTENCE_WORDS.isdisjoint(text.split()):
         return text
     return visible(json.dumps(text, ensure_ascii=False))
