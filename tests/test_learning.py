@@ -10,6 +10,7 @@ import pytest
 from samples import accuracy, noise_table, random_table, rows_of
 
 import id3gen
+from id3gen.api.learner import open_learner
 from id3gen.learn import grow
 from id3gen.learn.thresholds import short_threshold
 from id3gen.model import file as model_file
@@ -170,3 +171,17 @@ def test_any_number_of_cores_gives_the_same_bytes(monkeypatch, tmp_path, target)
         model = id3gen.train(tmp_path / "rows.csv", folds=0)
         results.add((model.to_json(), id3gen.predict(model, tmp_path / "rows.csv").csv()))
     assert len(results) == 1
+
+
+def test_many_classes_are_counted_in_bins_and_cut_exactly(monkeypatch):
+    rng = np.random.default_rng(0)
+    table = {name: rng.uniform(0, 100, 4000).round(3) for name in ("a", "b", "c", "d", "e", "f")}
+    table["label"] = [f"band {size:.0f}" for size in table["a"]]
+    monkeypatch.setattr("id3gen.learn.tuning.SEARCH_WORK", 0)
+    with open_learner(table, {}) as learner:
+        assert all(feature.is_binned for feature in learner.counter.features)
+    model = id3gen.train(table, folds=0)
+    # With cuts only between 64 bins, many of the 101 bands would be mixed.
+    assert accuracy(model, table) > 0.99
+    monkeypatch.setattr("id3gen.learn.refine.BATCH_CELLS", 5000)
+    assert id3gen.train(table, folds=0).tree == model.tree

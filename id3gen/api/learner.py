@@ -123,7 +123,9 @@ def _learner(
     progress: Progress,
 ) -> Learner:
     algorithm, objective = algorithm_for(options), _objective(schema, options)
-    features = Features(schema.inputs, schema.directions, may_merge_values=algorithm.merges_values)
+    features = Features(
+        schema.inputs, schema.directions, objective.classes, may_merge_values=algorithm.merges_values
+    )
     counter = new_counter(features, objective)
     is_complete = algorithm in (COMPACT, SPECIFICATION) and is_truth_table(schema, counter)
     # A survey has one number for each year and region too, noise and all.
@@ -131,7 +133,8 @@ def _learner(
         algorithm = SPECIFICATION
         if any(feature.pool for feature in features):
             counter = new_counter(
-                Features(schema.inputs, schema.directions, may_merge_values=False), objective
+                Features(schema.inputs, schema.directions, objective.classes, may_merge_values=False),
+                objective,
             )
     if schema.grouping and (independent := independent_rows(schema, counter, objective)) < schema.rows:
         objective = replace(objective, unit=objective.unit * schema.rows / independent)

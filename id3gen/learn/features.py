@@ -84,12 +84,16 @@ class Features(list[Feature]):
     """All features. A slot is a bin, numbered through all of them."""
 
     def __init__(
-        self, profiles: Sequence[Profile], directions: Mapping[str, int], *, may_merge_values: bool
+        self,
+        profiles: Sequence[Profile],
+        directions: Mapping[str, int],
+        classes: int,
+        *,
+        may_merge_values: bool,
     ) -> None:
         """Without `may_merge_values`, every distinct value has a bin of its own."""
-        most_unbinned_rows = min(
-            tuning.MOST_UNBINNED_ROWS, tuning.MOST_UNBINNED_CELLS / max(len(profiles), 1)
-        )
+        counts_for_a_row = max(len(profiles), 1) * max(classes, 2)
+        most_unbinned_rows = min(tuning.MOST_UNBINNED_ROWS, tuning.MOST_UNBINNED_COUNTS / counts_for_a_row)
         for index, profile in enumerate(profiles):
             if profile.column.kind.ordered:
                 is_large = profile.counts.sum() > most_unbinned_rows

@@ -1,13 +1,14 @@
 """Moving a cut that was found between two bins to the best place between two values of those bins."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 import numpy as np
 
 from id3gen.arrays import Array
 from id3gen.learn import tuning
 from id3gen.learn.graph import Cut, TrainingNode, stats_of
-from id3gen.learn.histogram import RowCounter, Window, WindowValues, sum_by_channel
+from id3gen.learn.histogram import BATCH_CELLS, RowCounter, Window, WindowValues, sum_by_channel
 from id3gen.learn.objective import Objective
 from id3gen.learn.runs import Runs
 
@@ -31,8 +32,18 @@ def _by_value(found: WindowValues, classes: int) -> tuple[Runs, Array, Array]:
 
 
 def refine_cuts(cuts: Sequence[tuple[TrainingNode, Cut]], counter: RowCounter, objective: Objective) -> None:
-    totals = stats_of([node for node, _ in cuts])
     found = counter.values_in([_window(node, cut) for node, cut in cuts])
+    # With many classes, the statistics of all windows together would be larger than the table.
+    cells_before = np.bincount(found.windows + 1).cumsum()[:-1] * objective.channels
+    _, firsts = np.unique(cells_before // BATCH_CELLS, return_index=True)
+    for first, stop in pairwise([*firsts.tolist(), len(cuts)]):
+        is_inside = (found.windows >= first) & (found.windows < stop)
+        windows, *others = (field.compress(is_inside, axis=-1) for field in found)
+        _move_cuts(cuts[first:stop], WindowValues(windows - first, *others), objective)
+
+
+def _move_cuts(cuts: Sequence[tuple[TrainingNode, Cut]], found: WindowValues, objective: Objective) -> None:
+    totals = stats_of([node for node, _ in cuts])
     runs, values, stats = _by_value(found, objective.classes)
 
     # The running sum is anchored at the cut between the bins, whose left side is known.
