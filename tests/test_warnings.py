@@ -63,3 +63,10 @@ def test_the_command_line_notes_and_clean_data_is_quiet(run, write):
         model.predict_table(TABLE | {"x": [None] * 20 + [1.0] * 20})
         assert "Left out" in run("train", write(as_csv(TABLE)), "-o", "m.json").err
         assert "'x' is missing in 1 of 1 row" in run("predict", "m.json", write("x,c / ,u")).err
+
+
+def test_a_specification_with_repeated_rows_is_not_said_to_be_memorised():
+    table = {"switch": ["on", "off"] * 10, "lamp": ["lit", "dark"] * 10}
+    summary = id3gen.train(table).summary()
+    assert "held-out figure does not matter" in summary and "memorised" not in summary
+    assert "held-out" not in id3gen.train(table, folds=0).summary().lower()

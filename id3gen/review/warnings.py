@@ -71,10 +71,10 @@ def _left_by_overrides(model: BareModel) -> str:
 def _exact_note(model: BareModel, loses_to_guessing: bool, is_truth_table: bool) -> str:
     note = f"The rules reproduce every training row{_left_by_overrides(model)} exactly."
     if is_truth_table:
-        return (
-            f"{note} The table has every combination of its inputs, so it is taken for a specification, "
-            f"which needs no held-out figure. If its labels are noisy, add {option('min_rows', 2)}."
-        )
+        note += " The table has every combination of its inputs, so it is taken for a specification."
+        if model.provenance.held_out:
+            note += " No new row can bring another, so the held-out figure does not matter."
+        return f"{note} If its labels are noisy, add {option('min_rows', 2)}."
     if loses_to_guessing:
         note += " Held-out rows do not bear them out, so rely on them only if the table is a specification."
     return note
@@ -104,7 +104,8 @@ def _class_fit_notes(model: BareModel, is_truth_table: bool) -> list[str]:
     assert evidence
     has_priorities = bool(model.provenance.options.keys() & LABEL_MOVERS)
     notes = _fit_notes(model, _loses_to_guessing(held_out, has_priorities), is_truth_table)
-    if has_priorities:  # Labels that do not aim at accuracy lose it for other causes than memorising.
+    # Labels that do not aim at accuracy lose it for other causes, and a specification is to be memorised.
+    if has_priorities or (is_truth_table and evidence.is_exact):
         return notes
     fitted = (evidence.correct or 0) / evidence.rows
     if held_out and held_out.has_copies and fitted - (held_out.accuracy or 0) > _MEMORISED_GAP:
