@@ -6,6 +6,7 @@ import json
 import subprocess
 import sys
 from dataclasses import fields
+from types import SimpleNamespace
 
 import numpy as np
 import polars as pl
@@ -156,3 +157,8 @@ def test_training_gives_back_the_programs_own_setting_for_garbage():
     before = gc.get_threshold()
     id3gen.train(LOAN)
     assert gc.get_threshold() == before
+
+
+def test_a_row_that_is_no_mapping_is_refused_by_name():
+    with pytest.raises(id3gen.InputError, match="takes a mapping .* not a SimpleNamespace"):
+        id3gen.train(LOAN).predict(SimpleNamespace(has_job="yes", owns_house="no"))

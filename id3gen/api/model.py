@@ -1,7 +1,7 @@
 """The model that users hold."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -91,6 +91,10 @@ class Model(BareModel):
     def _read(self, row: Mapping[str, object], method: str, for_frames: str) -> dict[str, Value]:
         if hasattr(type(row), "columns"):
             raise InputError(f"{method}() takes one row. For a frame, use {for_frames}().")
+        if not isinstance(row, Container):
+            raise InputError(
+                f"{method}() takes a mapping from column names to values, not a {type(row).__name__}."
+            )
         values = self.schema.read(row)
         for column in self.schema.columns:
             name = column.name
