@@ -4,6 +4,8 @@ import importlib
 from collections.abc import Iterable, Sequence
 from types import ModuleType
 
+_LONGEST_QUOTED = 60
+
 
 class InputError(ValueError):
     """Bad input or usage. The message is complete, and the command line exits with 2."""
@@ -13,10 +15,10 @@ class DataWarning(UserWarning):
     """Something about the data that the command line would note, and that a program could overlook."""
 
 
-def quoted(text: object, limit: int = 60) -> str:
+def quoted(text: object) -> str:
     """Users' text in a message: quoted, short, and with control characters escaped."""
     whole = str(text)
-    return repr(whole if len(whole) <= limit else whole[: limit - 3] + "...")
+    return repr(whole if len(whole) <= _LONGEST_QUOTED else whole[: _LONGEST_QUOTED - 3] + "...")
 
 
 def listed(texts: Iterable[object], limit: int = 5) -> str:

@@ -32,7 +32,7 @@ def style_option(*styles: str) -> Any:
         "--format",
         callback=checked,
         metavar="|".join(styles),
-        help="How to print. Default: text, or what the output's extension names.",
+        help="How to print. Default: text, or what the extension of any output file names.",
     )
 
 
