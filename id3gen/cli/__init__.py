@@ -35,11 +35,12 @@ def main() -> None:
             from id3gen.cli.app import run
 
             status = run(sys.argv[1:])
+            # The process is about to end, so nothing needs collecting.
+            gc.freeze()
         signal.signal(signal.SIGINT, signal.SIG_IGN)
     except BaseException:
         # Libraries turn Ctrl-C into errors of their own, above all while they load.
         if not was_interrupted:
             raise
         status = _INTERRUPTED
-    gc.freeze()
     sys.exit(status)
