@@ -4,6 +4,7 @@ Each reads with Polars, the fastest reader at hand. With a test file, it prints 
 the column `label` has numbers, the R².
 """
 
+import os
 import sys
 
 import polars as pl
@@ -43,7 +44,7 @@ def ydf_cart(train):
     def columns(frame):
         return {column.name: column.to_numpy() for column in frame}
 
-    model = ydf.CartLearner(label="label", num_threads=2).train(columns(train), verbose=0)
+    model = ydf.CartLearner(label="label", num_threads=os.cpu_count()).train(columns(train), verbose=0)
     return lambda frame: pl.Series(model.predict_class(columns(frame)))
 
 
@@ -58,7 +59,11 @@ def lightgbm(train):
     is_number = train["label"].dtype.is_numeric()
     labels = frame["label"] if is_number else frame["label"].to_physical() == 0
     data = lightgbm.Dataset(matrix, labels.to_numpy(), categorical_feature=list(range(len(texts))))
-    settings = {"objective": "regression" if is_number else "binary", "num_leaves": 256, "num_threads": 2}
+    settings = {
+        "objective": "regression" if is_number else "binary",
+        "num_leaves": 256,
+        "num_threads": os.cpu_count(),
+    }
     lightgbm.train(settings | {"verbose": -1}, data, num_boost_round=1)
 
 

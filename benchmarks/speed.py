@@ -1,6 +1,6 @@
-"""From CSV to tree, as whole processes, beside the peers: speed.py DATA GENERATOR
+"""From CSV to tree and back to scores, as whole processes, beside the peers: speed.py GENERATOR
 
-DATA has tables/NAME.csv. GENERATOR is a script that takes OUT.csv ROWS CATEGORY_COLUMNS NUMBER_COLUMNS.
+GENERATOR is a script that takes OUT.csv ROWS CATEGORY_COLUMNS NUMBER_COLUMNS.
 """
 
 import subprocess
@@ -17,7 +17,7 @@ PEER = [sys.executable, HERE / "peers.py"]
 
 def made(folder, rows, categories, numbers):
     path = folder / f"{rows}-{categories}-{numbers}.csv"
-    once(sys.executable, sys.argv[2], path, rows, categories, numbers)
+    once(sys.executable, sys.argv[1], path, rows, categories, numbers)
     return path
 
 
@@ -37,6 +37,19 @@ def held_out_accuracy(table, folder):
         )
 
 
+def scoring(table, shape, folder):
+    model, fewer_rows = folder / "model.json", made(folder, 100_000, *shape)
+    once(*ID3GEN, "train", table, "--folds", 0, "-o", model)
+    commands = {
+        "train": [*ID3GEN, "train", table],
+        "train --folds 0": [*ID3GEN, "train", table, "--folds", 0],
+        "predict": [*ID3GEN, "predict", model, table],
+        "evaluate": [*ID3GEN, "evaluate", model, table],
+        "verify --data, 100,000 rows": [*ID3GEN, "verify", model, "--data", fewer_rows],
+    }
+    side_by_side(commands, 3)
+
+
 def main(folder):
     for shape in ((20, 0), (10, 10)):
         print("1,000,000 rows, {} category and {} number columns".format(*shape))
@@ -48,6 +61,7 @@ def main(folder):
         side_by_side(ours | {"lightgbm": [*PEER, "lightgbm", table]}, 7)
         side_by_side({peer: [*PEER, peer, table] for peer in ("scikit-learn", "ydf")}, 1)
         held_out_accuracy(table, folder)
+        scoring(table, shape, folder)
     print("Other sizes, with --folds 0")
     sizes = ((10**7, 10, 10), (10_000, 1000, 1000))
     side_by_side({str(size): [*ID3GEN, "train", made(folder, *size), "--folds", 0] for size in sizes}, 1)
@@ -56,11 +70,6 @@ def main(folder):
     side_by_side(
         {"compile loan.csv": loan, "import sklearn.tree": [sys.executable, "-c", "import sklearn.tree"]}, 7
     )
-    small = [
-        path for path in Path(sys.argv[1], "tables").glob("*.csv") if path.read_bytes().count(b"\n") <= 5000
-    ]
-    times = sorted((round(once(*ID3GEN, "train", path)[0], 2), path.stem) for path in small)
-    print(f"Slowest of {len(small)} tables below 5,000 rows, with the held-out estimate:", times[-4:])
 
 
 if __name__ == "__main__":

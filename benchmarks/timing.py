@@ -1,12 +1,17 @@
 """Timing whole processes."""
 
+import compileall
 import os
 import subprocess
 import sys
 import time
 from statistics import median
 
+import id3gen
+
 ID3GEN = [sys.executable, "-m", "id3gen"]
+# pip does this for an installed package, as it has for the peers.
+compileall.compile_dir(id3gen.__path__[0], quiet=1)
 
 
 def once(*command, may_fail=False):
