@@ -106,6 +106,7 @@ def test_pandas_texts_are_read_as_a_list_of_them_is(dtype):
         frame = module("pandas").DataFrame(table).astype({"x": dtype})
         expected = id3gen.train(table, algorithm="id3", folds=0)
         assert id3gen.train(frame, algorithm="id3", folds=0).rules() == expected.rules()
+        assert expected.predict_table({"x": frame["x"].array}) == expected.predict_table(table)
         assert id3gen.predict(expected, frame).csv() == id3gen.predict(expected, table).csv()
 
 

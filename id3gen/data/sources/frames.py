@@ -7,15 +7,15 @@ from decimal import Decimal
 from enum import Enum
 from functools import lru_cache
 from numbers import Integral, Real
-from typing import Any
 
 import numpy as np
 import polars as pl
 
-from id3gen.arrays import Array, narrow
+from id3gen.arrays import Array
 from id3gen.data.names import column_names
 from id3gen.data.raw import Origin, RawColumn, RawTable
 from id3gen.data.sources.dictionary import encode
+from id3gen.data.sources.pandas_texts import distinct_texts
 from id3gen.errors import InputError, quoted
 from id3gen.model.columns import SourceType
 from id3gen.model.values import is_null
@@ -159,32 +159,8 @@ def _texts(values: Iterable[object], utc: bool) -> tuple[pl.Series, SourceType]:
     return _object_texts(values, utc)
 
 
-def _distinct_texts(values: Any) -> tuple[list[object], Array] | None:
-    """For a pandas column of texts: those, and each row's place among them. pandas finds them quickly."""
-    if not hasattr(values, "factorize") or values.dtype.kind not in "OU":
-        return None
-    import pandas as pd
-
-    cells = values.array
-    if values.dtype == object or getattr(values.dtype, "storage", "") == "python":
-        # Given only Python's texts, older versions of pandas compare each just up to a NUL.
-        cells = np.append(np.asarray(cells), np.array([None]))
-    try:
-        codes, distinct = pd.factorize(cells)
-    except TypeError:  # A list is among them.
-        return None
-    texts = distinct.tolist()
-    # Cells of other types can be equal and yet mean different things, as 1 and True do.
-    if set(map(type, texts)) != {str} or not any(texts):
-        return None
-    if "" not in texts:
-        texts.append("")
-    code_of_place = narrow(np.append(np.arange(len(distinct)), texts.index("")), len(texts))
-    return texts, code_of_place.take(codes[: len(values)])
-
-
 def _encoded(values: Iterable[object], utc: bool) -> tuple[pl.Series, Array, SourceType]:
-    if distinct := _distinct_texts(values):
+    if distinct := distinct_texts(values):
         return _as_series(distinct[0]), distinct[1], SourceType.TEXT
     texts, source_type = _texts(values, utc)
     return *encode(texts), source_type
