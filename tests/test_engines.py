@@ -2,6 +2,7 @@
 
 import re
 from itertools import product
+from pathlib import Path
 
 import numpy as np
 import polars as pl
@@ -12,7 +13,7 @@ from msgspec.structs import replace
 from samples import as_csv, noise_table, random_table, texts
 
 import id3gen
-from id3gen.engines.databases import Database
+from id3gen.engines.databases import Database, DuckDatabase
 from id3gen.model import file as model_file
 
 
@@ -240,3 +241,23 @@ def test_one_snapshot_and_a_lost_connection(run, tmp_path, monkeypatch):
         assert "PostgreSQL failed" in ran.err and not (tmp_path / "m.json").exists()
         during_the_third_count(monkeypatch, lambda pid: other.execute(f"DELETE FROM {QUOTED_TABLE}"))
         assert texts(id3gen.train(**source, fetch_rows=0, folds=0)) == texts(id3gen.train(frame, folds=0))
+
+
+@pytest.mark.parametrize("others", [{}, {"b": ["u", "v"] * 30}], ids=["alone", "with another"])
+@pytest.mark.parametrize("engine", ["duckdb", "postgres"])
+def test_both_zeros_are_one_code(engine, others, tmp_path):
+    frame = pl.DataFrame({"a": [0.0, -0.0, 1.0, 2.0] * 15, **others, "label": ["x", "x", "y", "z"] * 15})
+    with stored(engine, frame, tmp_path) as source:
+        model = id3gen.train(**source, algorithm="id3", folds=0, fetch_rows=0)
+    assert texts(model) == texts(id3gen.train(frame, algorithm="id3", folds=0))
+
+
+def test_duckdb_copies_the_rows_only_to_grow_a_tree(tmp_path, monkeypatch):
+    copy_of, copies = DuckDatabase.copy_of, []
+    monkeypatch.setattr(DuckDatabase, "copy_of", lambda *given: copies.append(copy_of(*given)) or copies[-1])
+    with stored("duckdb", pl.DataFrame(random_table(0)), tmp_path) as source:
+        id3gen.gains(**source, fetch_rows=0)
+        assert not copies
+        id3gen.train(**source, fetch_rows=0, folds=2, algorithm="id3", max_depth=2)
+    (copy,) = copies
+    assert not Path(re.search(r"'(.*)'", copy)[1]).exists()

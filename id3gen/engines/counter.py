@@ -56,14 +56,11 @@ def engine_counter(
         list(map(codes_of, prepared.inputs)),
         prepared.schema.has_counts,
     )
+    is_small = prepared.schema.rows <= fetch_rows
+    if grows_a_tree and not is_small:
+        rows = rows.copied({feature.index: _bin(feature) for feature in features if feature.is_binned})
     counter = EngineCounter(rows, prepared.schema, features, objective, fetch_rows)
-    if prepared.schema.rows <= fetch_rows:
-        return counter.fetch([TrainingNode(np.empty(0))])
-    if grows_a_tree:
-        counter.rows = rows.copied(
-            {feature.index: _bin(feature) for feature in features if feature.is_binned}
-        )
-    return counter
+    return counter.fetch([TrainingNode(np.empty(0))]) if is_small else counter
 
 
 def _binary_search(value: str, edges: Sequence[float], first_bin: int) -> str:

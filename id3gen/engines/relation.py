@@ -59,6 +59,8 @@ class Relation:
         value = value or self.columns[position].value
         if kind is SourceType.FLOAT32:
             value = f"CAST({value} AS {self.double})"
+        if kind in (SourceType.FLOAT32, SourceType.FLOAT64):
+            value = f"({value} + 0)"  # -0.0 groups with 0.0, so it has to print as that too.
         text = ((kind is SourceType.DURATION and dialect.times.duration_text) or dialect.text).format(value)
         if kind in (SourceType.TIMESTAMP, SourceType.ZONED_TIMESTAMP):
             # Rules see no more than the hour, and fewer texts come back.

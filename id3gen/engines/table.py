@@ -73,9 +73,10 @@ class EngineTable:
         """Columns of few values share a pass over the table."""
         shared = self._with_few_values(positions) if len(positions) > 1 else []
         pairs: dict[int, list[tuple[str, int]]] = {position: [] for position in shared}
-        keys = [f"{self.relation.key(position)} AS c{position}" for position in shared]
-        rows = f"(SELECT {', '.join(['1 AS w', *keys])} FROM {self._source}) AS c"
         groupings = list(map(self._by_text, shared))
+        keys = [f"{each.expression} AS c{place}" for place, each in enumerate(groupings)]
+        rows = f"(SELECT {', '.join(['1 AS w', *keys])} FROM {self._source}) AS c"
+        groupings = [each._replace(expression=f"c{place}") for place, each in enumerate(groupings)]
         for batch in self.relation.grouped(rows, [], groupings, Aggregates(["w"], "COUNT(*)")):
             for place, _, text, count in batch:
                 pairs[shared[place]].append((text, count))
@@ -87,9 +88,11 @@ class EngineTable:
         ]
 
     def _by_text(self, position: int) -> Grouping:
-        is_number = self.relation.columns[position].type.is_number
-        text_of_key = partial(self.relation.text, position) if is_number else None
-        return Grouping(f"c{position}", is_text=True, text_of_key=text_of_key)
+        _, value, kind = self.relation.columns[position]
+        # Equal decimals may still print differently, as 1.0 and 1.00 do in PostgreSQL.
+        if kind.is_number and kind is not SourceType.DECIMAL:
+            return Grouping(value, is_text=True, text_of_key=partial(self.relation.text, position))
+        return Grouping(self.relation.text(position), is_text=True)
 
     def _with_few_values(self, positions: Sequence[int]) -> list[int]:
         counts = (self.relation.counting.count_distinct.format(self.relation.key(each)) for each in positions)
