@@ -1,6 +1,5 @@
 """NumPy and Polars release the interpreter's lock, so large pieces of work run on a thread for each core."""
 
-import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -12,10 +11,10 @@ Result = TypeVar("Result")
 
 
 def core_count() -> int:
-    """Those that this process may use."""
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
+    """As many as Polars uses, which heeds the limits on a process and the variable POLARS_MAX_THREADS."""
+    import polars as pl
+
+    return pl.thread_pool_size()
 
 
 def on_all_cores(work: Callable[[Item], Result], items: Iterable[Item], large: bool) -> Iterator[Result]:

@@ -1,7 +1,6 @@
 """The default learner and its limits."""
 
 import math
-import os
 import random
 
 import numpy as np
@@ -167,7 +166,7 @@ def test_any_number_of_cores_gives_the_same_bytes(monkeypatch, tmp_path, target)
     pl.DataFrame({"size": size, "kind": kind, target: answers[target]}).write_csv(tmp_path / "rows.csv")
     results = set()
     for cores in (1, 3, 16):
-        monkeypatch.setattr(os, "sched_getaffinity", lambda _, cores=cores: range(cores), raising=False)
+        monkeypatch.setattr(pl, "thread_pool_size", lambda cores=cores: cores)
         model = id3gen.train(tmp_path / "rows.csv", folds=0)
         results.add((model.to_json(), id3gen.predict(model, tmp_path / "rows.csv").csv()))
     assert len(results) == 1
