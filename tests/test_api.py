@@ -154,9 +154,9 @@ def test_boolean_labels_beside_a_column_named_true():
 
 
 def test_training_gives_back_the_programs_own_setting_for_garbage():
-    before = gc.get_threshold()
-    id3gen.train(LOAN)
-    assert gc.get_threshold() == before
+    before, during = gc.get_threshold(), []
+    id3gen.train(LOAN, progress=lambda _: during.append(gc.get_threshold()))
+    assert during[-1] > before == gc.get_threshold()
 
 
 def test_a_row_that_is_no_mapping_is_refused_by_name():

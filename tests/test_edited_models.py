@@ -109,3 +109,8 @@ def test_retraining_says_when_an_edit_stands(run):
 
     edited(id3gen.train(PENGUINS), move_a_threshold)
     assert "The edited rules keep their answers" in run("train", PENGUINS, "--from", "m.json").err
+
+
+def test_the_seals_of_a_saved_file_still_fit():
+    model = id3gen.load(EXAMPLES / "churn" / "churn.json")
+    assert model.held_out and all(node.evidence for node in model.nodes)

@@ -3,6 +3,7 @@
 import json
 import random
 import re
+from itertools import combinations
 from xml.etree import ElementTree
 
 import pytest
@@ -11,6 +12,7 @@ from samples import NAMES, balanced, checked, node_of, random_column, random_tre
 
 import id3gen
 from id3gen.model.columns import Column, Kind
+from id3gen.model.conditions import Range
 from id3gen.model.rules import rules
 from id3gen.model.tree import ABOVE, AT_MOST, Split
 from id3gen.review.blocks import lay_out
@@ -85,7 +87,34 @@ def test_regions_hold_exactly_the_rows_that_changed(seed):
     old, new = (random_tree(seed + offset, 10, columns, list("abc")) for offset in (0, 1000))
     rows = probe_rows(old) + probe_rows(new)
     mixed = [{column.name: rng.choice(rows)[column.name] for column in columns} for _ in range(300)]
-    assert assert_exact(old, new, rows + mixed)
+    changes = assert_exact(old, new, rows + mixed)
+    assert changes and not any(can_be_joined(*pair) for pair in combinations(changes, 2))
+
+
+def can_be_joined(first, second):
+    if (first.old, first.new, first.region.keys()) != (second.old, second.new, second.region.keys()):
+        return False
+    different = [name for name in first.region if first.region[name] != second.region[name]]
+    return len(different) == 1 and first.region[different[0]].union(second.region[different[0]]) is not None
+
+
+def test_the_work_on_a_chain_of_tests_follows_its_length(monkeypatch):
+    def work_on(steps):
+        sizes, calls = [1.5 * step for step in range(steps)], []
+        old, new = (
+            id3gen.train({"x": sizes, "y": list(labels * (steps // 2))}, algorithm="id3", folds=0)
+            for labels in ("ab", "ba")
+        )
+        with monkeypatch.context() as patch:
+            for name in ("__and__", "union"):
+                method = getattr(Range, name)
+                patch.setattr(Range, name, lambda *given, method=method: calls.append(1) or method(*given))
+            id3gen.diff(old, new)
+            id3gen.compile(old)
+            probe_rows(old)
+        return len(calls)
+
+    assert work_on(400) < 5 * work_on(100)
 
 
 def test_regions_where_a_column_is_read_differently():

@@ -91,7 +91,7 @@ class Model(BareModel):
     def _read(self, row: Mapping[str, object], method: str, for_frames: str) -> dict[str, Value]:
         if hasattr(type(row), "columns"):
             raise InputError(f"{method}() takes one row. For a frame, use {for_frames}().")
-        if not isinstance(row, Container):
+        if not isinstance(row, Container) or isinstance(row, str | tuple | list):
             raise InputError(
                 f"{method}() takes a mapping from column names to values, not a {type(row).__name__}."
             )

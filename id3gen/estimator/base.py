@@ -40,10 +40,8 @@ class TreeEstimator(BaseEstimator):  # type: ignore[misc]
             X = check_array(X, dtype=object if is_mixed else None, ensure_all_finite=False)
             columns = list(X.T)
         validate_data(self, X, reset=reset, skip_check_array=True)
-        if reset:
-            numbered = [f"x{position}" for position in range(len(columns))]
-            self._headers = list(getattr(self, "feature_names_in_", numbered))
-        return dict(zip(self._headers, columns, strict=True))
+        names = getattr(self, "feature_names_in_", [f"x{position}" for position in range(len(columns))])
+        return dict(zip(names, columns, strict=True))
 
     def _table_and_truths(
         self, X: Inputs, y: ArrayLike | None, sample_weight: ArrayLike | None, usual_name: str

@@ -108,8 +108,11 @@ class Rows:
         return replace(self, columns=columns).without(lambda _, cell: isinstance(cell, InputError))
 
     def without_repeats(self) -> "Rows":
+        first_place: dict[tuple[object, ...], int] = {}
+        for place, cells in enumerate(self.tuples()):
+            first_place.setdefault(cells, place)
         is_kept = np.zeros(self.count, bool)
-        is_kept[list({cells: place for place, cells in enumerate(self.tuples())}.values())] = True
+        is_kept[list(first_place.values())] = True
         return self._where(is_kept)
 
 
