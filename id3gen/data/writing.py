@@ -25,7 +25,7 @@ def _as_cells(texts: pl.Series) -> pl.Series:
 
 
 def csv_lines(table: RawTable, endings: Sequence[str], ending_of_row: Array) -> list[bytes]:
-    """In UTF-8, and in blocks. An ending is further cells, as they are to be written."""
+    """Blocks of UTF-8. An ending is further cells, ready to be written. The place -1 is that of the last."""
     columns = [(_as_cells(column.texts), column.codes) for column in table.columns]
     columns.append((pl.Series(endings, dtype=pl.String), ending_of_row))
     block_rows = max(_BLOCK_CELLS // len(columns), _FEWEST_BLOCK_ROWS)

@@ -91,10 +91,12 @@ class Candidates:
     def cuts(self, nodes: Sequence[int], columns: Sequence[int]) -> list[Candidate]:
         """The cut of each of these nodes on its column."""
         features = [self._features[column] for column in columns]
-        made = {}
+        made: dict[int, Candidate] = {}
         for ordered, (segments, splitter) in self._splitters.items():
-            own = [place for place, feature in enumerate(features) if feature.ordered == ordered]
-            if own:
-                numbers = segments.numbers(np.array(nodes).take(own), np.array(columns).take(own))
-                made[ordered] = splitter.cuts(numbers, [features[place] for place in own])
-        return [next(made[feature.ordered]) for feature in features]
+            places = [place for place, feature in enumerate(features) if feature.ordered == ordered]
+            if places:
+                numbers = segments.numbers(np.array(nodes).take(places), np.array(columns).take(places))
+                made.update(
+                    zip(places, splitter.cuts(numbers, [features[place] for place in places]), strict=True)
+                )
+        return [made[place] for place in range(len(features))]

@@ -75,8 +75,9 @@ def fit_exactly_if_short(
         is_short = _description_length(cut_at.values(), usual) <= usual_bits + extra_bits
         return is_short and not objective.is_mixed(stats_of(leaves)).any()
 
+    most_exact_so_far = ExactPruner(objective, grower.columns).pruning(grown)
     # A search can only shorten the tree so far, and would be wasted on most tables.
-    if not is_exact_within(dict(ExactPruner(objective, grower.columns).pruning(grown).tree()), 2 * allowance):
+    if not is_exact_within(dict(most_exact_so_far.tree()), 2 * allowance):
         return None
     exact = fit_exactly(grower, root)
     is_small_enough = count_leaves(root) <= (max_rules or math.inf)

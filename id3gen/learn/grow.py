@@ -116,9 +116,9 @@ class Grower:
             chosen_columns += columns[is_useful].tolist()
             significances += is_significant[is_useful].tolist()
         cuts = candidates.cuts(places, chosen_columns)
-        for place, (cut, branches), is_strong in zip(places, cuts, significances, strict=True):
+        for place, (cut, branches), significant in zip(places, cuts, significances, strict=True):
             node = nodes[place]
-            yield node, node.add(cut, branches, 0 if is_strong else node.weak_cuts_above + 1)
+            yield node, node.add(cut, branches, 0 if significant else node.weak_cuts_above + 1)
 
     def _would_be_pruned(self, candidates: Candidates, columns: Array, is_significant: Array) -> Array:
         """A weak cut below which nothing will grow is worth keeping only if it changes an answer."""

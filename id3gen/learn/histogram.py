@@ -105,6 +105,12 @@ class WindowValues(NamedTuple):
     amounts: Array
     """By amount, and then by item."""
 
+    def of_windows(self, wanted: range) -> "WindowValues":
+        """They are numbered from 0 again."""
+        inside = np.flatnonzero((self.windows >= wanted.start) & (self.windows < wanted.stop))
+        windows = self.windows[inside] - wanted.start
+        return WindowValues(windows, self.values[inside], self.labels[inside], self.amounts[:, inside])
+
 
 class Together(Enum):
     """Which rows are held out together."""

@@ -73,8 +73,8 @@ def _cuts_above_unknown_rows(nodes: Sequence[TrainingNode]) -> list[dict[Cut, Tr
             assert node.via and node.parent
             way_up.append((node.via, node.parent))
             node = node.parent
-        first = generation_of[node.via] + 1 if node.rows is None else 0
-        for generation, (cut, parent) in enumerate(reversed(way_up), first):
+        first_new = generation_of[node.via] + 1 if node.rows is None else 0
+        for generation, (cut, parent) in enumerate(reversed(way_up), first_new):
             if generation == len(generations):
                 generations.append({})
             generations[generation][cut], generation_of[cut] = parent, generation
@@ -222,9 +222,9 @@ class MemoryCounter:
     def count(self, nodes: Sequence[TrainingNode], only: Feature | None = None) -> Iterator[Histograms]:
         if only is None:
             return self._count(nodes)
-        narrow = copy(self)
-        narrow.cells = self.cells[:, only.index, None].copy()
-        return narrow._count(nodes)
+        one_column = copy(self)
+        one_column.cells = self.cells[:, only.index, None].copy()
+        return one_column._count(nodes)
 
     @property
     def _columns(self) -> int:

@@ -1,15 +1,17 @@
 """A decision table: columns are ranked once by gain, and every path tests them all in that order."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
 
+from id3gen.arrays import Array
 from id3gen.learn.features import MISSING_BIN, Feature, Features
 from id3gen.learn.gains import rank_columns
 from id3gen.learn.graph import Cut, TrainingNode
 from id3gen.learn.grow import Grower
 from id3gen.learn.histogram import Histograms
+from id3gen.learn.objective import Objective
 from id3gen.learn.runs import Runs
 from id3gen.learn.splitters.multiway import branch_for_each
 from id3gen.learn.splitters.segments import Candidate
@@ -51,6 +53,12 @@ def _every_category(feature: Feature, histograms: Histograms, features: Features
         yield branch_for_each(feature, features.bin_of_slot.take(slots), stats)
 
 
+def _has_too_small_a_branch(branches: Sequence[Array], objective: Objective) -> bool:
+    if objective.min_rows == 1:  # This is only quicker.
+        return False
+    return any(branch.any() and not objective.has_rows_for(branch) for branch in branches)
+
+
 def _cut_level(
     grower: Grower, level: list[TrainingNode], feature: Feature, root_cut: Cut | None
 ) -> list[TrainingNode]:
@@ -63,9 +71,7 @@ def _cut_level(
         else:
             candidates = _every_category(feature, histograms, features)
         for node, (cut, branches) in zip(histograms.nodes, candidates, strict=True):
-            if objective.min_rows > 1 and any(
-                each.any() and not objective.has_rows_for(each) for each in branches
-            ):
+            if _has_too_small_a_branch(branches, objective):
                 uncut.append(node)
             else:
                 cuts.append(node.add(cut, branches))

@@ -1,7 +1,6 @@
 """Moving a cut that was found between two bins to the best place between two values of those bins."""
 
-from collections.abc import Sequence
-from itertools import pairwise
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -31,15 +30,21 @@ def _by_value(found: WindowValues, classes: int) -> tuple[Runs, Array, Array]:
     return Runs(np.bincount(windows[is_new])), values[is_new], stats
 
 
+def _batches(found: WindowValues, channels: int) -> Iterator[range]:
+    """Of windows. With many classes, the statistics of all together would be larger than the table."""
+    sizes = np.bincount(found.windows).tolist()
+    first = cells = 0
+    for stop, size in enumerate(sizes, 1):
+        cells += size * channels
+        if cells >= BATCH_CELLS or stop == len(sizes):
+            yield range(first, stop)
+            first, cells = stop, 0
+
+
 def refine_cuts(cuts: Sequence[tuple[TrainingNode, Cut]], counter: RowCounter, objective: Objective) -> None:
     found = counter.values_in([_window(node, cut) for node, cut in cuts])
-    # With many classes, the statistics of all windows together would be larger than the table.
-    cells_before = np.bincount(found.windows + 1).cumsum()[:-1] * objective.channels
-    _, firsts = np.unique(cells_before // BATCH_CELLS, return_index=True)
-    for first, stop in pairwise([*firsts.tolist(), len(cuts)]):
-        is_inside = (found.windows >= first) & (found.windows < stop)
-        windows, *others = (field.compress(is_inside, axis=-1) for field in found)
-        _move_cuts(cuts[first:stop], WindowValues(windows - first, *others), objective)
+    for batch in _batches(found, objective.channels):
+        _move_cuts(cuts[batch.start : batch.stop], found.of_windows(batch), objective)
 
 
 def _move_cuts(cuts: Sequence[tuple[TrainingNode, Cut]], found: WindowValues, objective: Objective) -> None:

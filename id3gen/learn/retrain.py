@@ -46,13 +46,18 @@ def _work_to_regrow(nodes: list[TrainingNode], grower: Grower) -> dict[TrainingN
     return work
 
 
-def _within(
+def _cheapest_within(
     allowance: float, nodes: list[TrainingNode], work: Mapping[TrainingNode, float]
 ) -> list[TrainingNode]:
-    """As many as can be afforded."""
     cheapest_first = sorted(nodes, key=work.__getitem__)
     affordable = bisect(list(accumulate(work[node] for node in cheapest_first)), allowance)
     return cheapest_first[:affordable]
+
+
+def _margin(node: TrainingNode, place: int | None, old: BareModel, pruner: Pruner) -> float:
+    """What a rival must save. An old subtree that pruning has already changed needs no defending."""
+    is_intact = place is not None and bool(node.chosen) == bool(old.tree.nodes[place].split)
+    return pruner.margin_for_change(node) if is_intact else 0.0
 
 
 def retrain(
@@ -68,17 +73,15 @@ def retrain(
     work = _work_to_regrow(nodes, grower)
     leaves, inner = [node for node in nodes[1:] if not node.cuts], [node for node in nodes[1:] if node.cuts]
     pruner.prune(root)
-    margins = {}
-    for node in nodes:
-        place = places[node]
-        is_intact = place is not None and bool(node.chosen) == bool(old.tree.nodes[place].split)
-        margins[node] = pruner.margin_for_change(node) if is_intact else 0.0
+    margins = {node: _margin(node, places[node], old, pruner) for node in nodes}
+    # The leaves' rivals come first, since what they mend may leave nothing for a larger one to win.
     _add_rivals({root: fresh} | _grow_rivals(leaves, grower), margins)
     pruner.prune(root)
     if not max_rules:
-        # No rival costs less than nothing. Under a limit on rules, a dearer one may still be the smaller.
+        # A rival costs at least its margin. Under a limit on rules, it could still win by being smaller.
         inner = [node for node in inner if node.cost > margins[node]]
-    _add_rivals(_grow_rivals(_within(tuning.MOST_REGROWTHS * work[root], inner, work), grower), margins)
+    affordable = _cheapest_within(tuning.MOST_REGROWTHS * work[root], inner, work)
+    _add_rivals(_grow_rivals(affordable, grower), margins)
     pruner.prune(root)
     if max_rules and count_leaves(root) > max_rules:
         fit_within(root, max_rules)

@@ -3,7 +3,8 @@
 from collections.abc import Callable, Hashable
 from functools import reduce
 
-from id3gen.model.conditions import Among, Range, Region, is_empty, lower_bound, narrowed
+from id3gen.lower.chains import flatten_chains
+from id3gen.model.conditions import Among, Range, Region, is_empty, narrowed
 from id3gen.model.simplify import Arm, Decision
 
 
@@ -13,20 +14,11 @@ class Shaper:
     def __init__(self, answer: Callable[[int | None], Hashable]) -> None:
         self._answer = answer
         self._nesting: dict[Decision, int] = {}
-        self._taken_in: set[Decision] = set()
-        """Those whose arms are to become arms of the decision above them."""
-        self._unfinished: set[Decision] = set()
-        """Those that have not yet got the arms of the decisions that they take in."""
-        self._answers_of: dict[Decision, set[Hashable]] = {}
-        """Of the arms that a decision has, or will have."""
 
     def reshape(self, root: Decision, possible: Region) -> None:
         """No input lies outside the `possible` region."""
         _drop_dead_arms(root, possible)
-        for decision in reversed(_parents_first(root)):
-            if decision.arms:
-                self._take_in_tests_of_the_same_column(decision)
-        self._finish(root)
+        flatten_chains(_parents_first(root), self._answer)
         # From here on a last arm may overlap the others, so nothing more can be taken in.
         for decision in reversed(_parents_first(root)):
             self._nesting[decision] = 0
@@ -35,61 +27,6 @@ class Shaper:
 
     def answer_alike(self, first: Decision, second: Decision) -> bool:
         return not first.arms and not second.arms and self._answer(first.leaf) == self._answer(second.leaf)
-
-    def _take_in_tests_of_the_same_column(self, decision: Decision) -> None:
-        """Only where that saves a block or a test, since a long list of bounds is slower than a tree."""
-        column = decision.arms[0].condition.column
-        answers = {self._answer(child.leaf) for _, child in decision.arms if not child.arms}
-        taken_in = []
-        for _, child in decision.arms:
-            if child.arms and child.arms[0].condition.column == column and self._saves(child, answers):
-                taken_in.append(child)
-            else:
-                self._finish(child)
-        self._taken_in.update(taken_in)
-        *fewer, most = sorted([answers, *(self._answers_of.pop(child) for child in taken_in)], key=len)
-        most.update(*fewer)
-        self._answers_of[decision] = most
-        self._unfinished.add(decision)
-        # Three arms cannot shrink to two. So they wait, and a long chain is not sorted again at every link.
-        if not any(len(child.arms) > 2 or child in self._unfinished for child in taken_in):
-            self._finish(decision)
-
-    def _saves(self, inner: Decision, answers: set[Hashable]) -> bool:
-        is_one_test = len(inner.arms) == 2 and not any(child.arms for _, child in inner.arms)
-        return is_one_test or not answers.isdisjoint(self._answers_of[inner])
-
-    def _finish(self, decision: Decision) -> None:
-        if decision not in self._unfinished:
-            return
-        self._unfinished.remove(decision)
-        arms, stack = [], decision.arms[::-1]
-        while stack:
-            arm = stack.pop()
-            if arm.decision in self._taken_in:
-                stack += reversed(arm.decision.arms)
-            else:
-                arms.append(arm)
-        # An arm for missing values alone comes first, so that no later test needs a guard.
-        decision.arms = sorted(arms, key=lambda arm: lower_bound(arm.condition))
-        self._unite_alike_answers(decision)
-
-    def _unite_alike_answers(self, decision: Decision) -> None:
-        arms: list[Arm] = []
-        latest: dict[Hashable, int] = {}
-        for arm in decision.arms:
-            if not arm.decision.arms:
-                answer = self._answer(arm.decision.leaf)
-                earlier = arms[latest[answer]] if answer in latest else None
-                if earlier and (united := earlier.condition.union(arm.condition)):
-                    earlier.decision.leaves += arm.decision.leaves
-                    arms[latest[answer]] = Arm(united, earlier.decision)
-                    continue
-                latest[answer] = len(arms)
-            arms.append(arm)
-        decision.arms = arms
-        if len(arms) == 1:
-            decision.arms, decision.leaves = [], arms[0].decision.leaves
 
     def _put_in_order(self, decision: Decision) -> None:
         """The deepest arm goes last, where it needs no block. Ranges close in on it from both ends."""

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from id3gen.model.bare import BareModel
 from id3gen.model.branches import branches
-from id3gen.model.conditions import Condition, Region, is_empty
+from id3gen.model.conditions import Condition, Region, is_empty, narrowed
 
 
 class Arm(NamedTuple):
@@ -117,8 +117,6 @@ def overlaps(
         elif not second.arms:
             yield first, second, region
         for condition, child in reversed(first.arms or second.arms):
-            name = condition.column
-            inside = region[name] & condition if name in region else condition
-            if not is_empty(inside):
-                part = {**region, name: inside}
-                stack.append((child, second, part) if first.arms else (first, child, part))
+            inside = narrowed(region, condition)
+            if not is_empty(inside[condition.column]):
+                stack.append((child, second, inside) if first.arms else (first, child, inside))

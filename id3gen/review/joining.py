@@ -25,25 +25,25 @@ class _Joiner:
         """That of its condition on each column, and last that of its answers."""
         return [*map(hash, map(change.region.get, self._columns)), hash((change.old, change.new))]
 
-    def _lines_along(self, position: int) -> Iterable[list[int]]:
+    def _groups_along(self, position: int) -> Iterable[list[int]]:
         """Groups of changes that differ only in one column."""
         column, kept = self._columns[position], np.flatnonzero(self.is_kept)
         keys = (self._sums - self._hashes[:, position])[kept]
         _, key_of_change, uses = np.unique(keys, return_inverse=True, return_counts=True)
-        lines: dict[Hashable, list[int]] = {}
+        groups: dict[Hashable, list[int]] = {}
         for place in kept[uses[key_of_change] > 1].tolist():
             change = self._changes[place]
             if column in change.region:
                 others = frozenset(change.region.values()) - {change.region[column]}
-                lines.setdefault((change.old, change.new, others), []).append(place)
-        return lines.values()
+                groups.setdefault((change.old, change.new, others), []).append(place)
+        return groups.values()
 
     def join_along(self, position: int) -> bool:
         """Whether any were joined."""
         column, has_joined = self._columns[position], False
-        for line in self._lines_along(position):
+        for group in self._groups_along(position):
             earlier, *others = sorted(
-                line, key=lambda place: lower_bound(self._changes[place].region[column])
+                group, key=lambda place: lower_bound(self._changes[place].region[column])
             )
             for place in others:
                 if _absorb(self._changes[earlier], self._changes[place], column):
@@ -70,6 +70,9 @@ def _absorb(earlier: Change, change: Change, column: str) -> bool:
 def joined(changes: list[Change], columns: Sequence[str]) -> list[Change]:
     joiner, position, columns_unchanged = _Joiner(changes, columns), 0, 0
     while columns_unchanged < len(columns):
-        columns_unchanged = 0 if joiner.join_along(position) else columns_unchanged + 1
+        if joiner.join_along(position):
+            columns_unchanged = 0
+        else:
+            columns_unchanged += 1
         position = (position + 1) % len(columns)
     return list(compress(changes, joiner.is_kept.tolist()))

@@ -65,7 +65,7 @@ def count_in_bins(
         codes = np.where(np.isnan(values.numbers), 0, np.searchsorted(bins.edges, values.numbers) + 1)
     else:
         code_of = {category: code for code, category in enumerate(bins.categories, 1)}
-        codes = values.coded([code_of.get(each, len(bins.counts)) for each in values.categories], missing=0)
+        codes = values.recoded([code_of.get(each, len(bins.counts)) for each in values.categories], missing=0)
     return _rows_by_code(codes, row_counts, 1 + len(bins.counts))
 
 
@@ -74,5 +74,5 @@ def count_missing(values: TypedColumn, row_counts: Array | None) -> int:
 
 
 def count_unseen(values: TypedColumn, column: Column, row_counts: Array | None) -> int:
-    is_unseen = values.coded(list(map(column.is_unseen, values.categories)), missing=False)
+    is_unseen = values.recoded(list(map(column.is_unseen, values.categories)), missing=False)
     return _rows_by_code(is_unseen, row_counts, 2)[1]

@@ -108,7 +108,7 @@ class Router:
         if self.columns[place].kind.ordered:
             return column
         known, values = self._category_numbers[place], column.values
-        numbers = values.coded([known.get(category, 0) for category in values.categories], missing=np.nan)
+        numbers = values.recoded([known.get(category, 0) for category in values.categories], missing=np.nan)
         return CodedColumn(TypedColumn(numbers), column.codes)
 
     def _route(self, block: Array) -> Array:

@@ -36,7 +36,7 @@ class TypedColumn(NamedTuple):
     def is_all_missing(self) -> bool:
         return bool(np.isnan(self.numbers).all())
 
-    def coded(self, codes: Sequence[float], missing: float) -> Array:
+    def recoded(self, codes: Sequence[float], missing: float) -> Array:
         """Each row's code, from one for each of the categories."""
         # Of NaN and a number, fmax gives the number.
         return np.array([*codes, missing]).take(np.fmax(self.numbers, -1).astype(np.intp))

@@ -66,7 +66,7 @@ class GroupingSplitter(TwoWaySplitter):
         # The bins of all the cuts stand end to end.
         all_bins = Runs(np.array([feature.bins for feature in features]))
         branches = np.full(all_bins.lengths.sum(), NO_BRANCH, np.int8)
-        branches[runs.spread(all_bins.starts) + self.segments.bins(entries)] = ~is_member
+        branches[runs.spread(all_bins.starts) + self.segments.bins(entries)] = np.where(is_member, 0, 1)
         each_cut = zip(features, all_bins.starts.tolist(), bits.tolist(), choices.sides, strict=True)
         for feature, start, description_bits, sides in each_cut:
             branch_of_bin = branches[start : start + feature.bins]

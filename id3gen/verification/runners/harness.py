@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterator, Sequence
 from datetime import UTC, date, datetime, time, timedelta, timezone
 from pathlib import Path
 
+from id3gen.model.columns import Column
 from id3gen.scratch import scratch_folder
 from id3gen.targets.code import Code, render
 from id3gen.targets.typed.cells import CellType
@@ -80,14 +81,13 @@ class Harness:
     ) -> Iterator[Outcomes]:
         """`build` fills a scratch folder, and gives the command that starts the harness."""
         job = self._job
-        rows = typed_rows(job)
-        fields = self._fields
-        texts = rows.converted(
-            lambda column, cell: (
-                _cell_text(fields[column.name_in_table], cell, zone) if column.name_in_table in fields else ""
-            )
-        )
-        lines = ("\t".join(str(row[name]) for name in fields) + "\n" for row in texts)
+        rows, fields = typed_rows(job), self._fields
+
+        def text(column: Column, cell: object) -> str:
+            field = fields.get(column.name_in_table)
+            return _cell_text(field, cell, zone) if field else ""
+
+        lines = ("\t".join(str(row[name]) for name in fields) + "\n" for row in rows.converted(text))
         with scratch_folder() as folder:
             printed = run_program(build(folder), "".join(lines))
         answers = [_answer_texts(line, job.output_width) for line in printed.splitlines()]

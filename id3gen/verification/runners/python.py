@@ -32,7 +32,10 @@ def _ways_to_give(job: Job) -> list[Rows]:
     if job.options.inputs == "typed":
         return [job.rows.converted(typed_cell)]
     ways = [job.rows, job.probes.converted(as_text)]
-    if not all(isinstance(cell, str) for cells in job.data.columns.values() for cell in cells.distinct):
+    is_text_already = all(
+        isinstance(cell, str) for cells in job.data.columns.values() for cell in cells.distinct
+    )
+    if not is_text_already:
         ways.append(job.data.converted(as_text))
     return ways
 
