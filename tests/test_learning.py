@@ -9,7 +9,6 @@ import pytest
 from samples import accuracy, noise_table, random_table, rows_of
 
 import id3gen
-from id3gen.api.learner import open_learner
 from id3gen.learn import grow
 from id3gen.learn.thresholds import short_threshold
 from id3gen.model import file as model_file
@@ -172,15 +171,19 @@ def test_any_number_of_cores_gives_the_same_bytes(monkeypatch, tmp_path, target)
     assert len(results) == 1
 
 
-def test_many_classes_are_counted_in_bins_and_cut_exactly(monkeypatch):
+def test_many_narrow_bands_get_a_rule_each_however_the_work_is_divided(monkeypatch):
     rng = np.random.default_rng(0)
-    table = {name: rng.uniform(0, 100, 4000).round(3) for name in ("a", "b", "c", "d", "e", "f")}
-    table["label"] = [f"band {size:.0f}" for size in table["a"]]
-    monkeypatch.setattr("id3gen.learn.tuning.SEARCH_WORK", 0)
-    with open_learner(table, {}) as learner:
-        assert all(feature.is_binned for feature in learner.counter.features)
+    table = {name: rng.uniform(0, 150, 4000).round(3) for name in ("a", "b", "c", "d", "e", "f")}
+    table["label"] = [f"band {int(size)}" for size in table["a"]]
     model = id3gen.train(table, folds=0)
-    # With cuts only between 64 bins, many of the 101 bands would be mixed.
-    assert accuracy(model, table) > 0.99
-    monkeypatch.setattr("id3gen.learn.refine.BATCH_CELLS", 5000)
+    assert accuracy(model, table) == 1 and len(model.rules()) == 150
+    monkeypatch.setattr("id3gen.learn.features._GROUP_CELLS", 10**9)
+    assert id3gen.train(table, folds=0).tree == model.tree
+
+
+def test_exact_cuts_are_the_same_in_batches_of_any_size(monkeypatch):
+    monkeypatch.setattr("id3gen.learn.tuning.MOST_UNBINNED_ROWS", 0)
+    table = random_table(0, 600)
+    model = id3gen.train(table, folds=0)
+    monkeypatch.setattr("id3gen.learn.refine.BATCH_CELLS", 50)
     assert id3gen.train(table, folds=0).tree == model.tree

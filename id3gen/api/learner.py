@@ -124,7 +124,7 @@ def _learner(
 ) -> Learner:
     algorithm, objective = algorithm_for(options), _objective(schema, options)
     features = Features(
-        schema.inputs, schema.directions, objective.classes, may_merge_values=algorithm.merges_values
+        schema.inputs, schema.directions, objective.channels, may_merge_values=algorithm.merges_values
     )
     counter = new_counter(features, objective)
     is_complete = algorithm in (COMPACT, SPECIFICATION) and is_truth_table(schema, counter)
@@ -133,7 +133,7 @@ def _learner(
         algorithm = SPECIFICATION
         if any(feature.pool for feature in features):
             counter = new_counter(
-                Features(schema.inputs, schema.directions, objective.classes, may_merge_values=False),
+                Features(schema.inputs, schema.directions, objective.channels, may_merge_values=False),
                 objective,
             )
     if schema.grouping and (independent := independent_rows(schema, counter, objective)) < schema.rows:

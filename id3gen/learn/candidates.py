@@ -8,7 +8,7 @@ import numpy as np
 
 from id3gen.arrays import Array
 from id3gen.learn import tuning
-from id3gen.learn.features import Features
+from id3gen.learn.features import FeatureGroup, Features
 from id3gen.learn.histogram import Histograms
 from id3gen.learn.objective import Objective, x_log_x
 from id3gen.learn.splitters.grouping import GroupingSplitter
@@ -43,13 +43,13 @@ class Candidates:
         self.histograms, self.objective, self.criterion = histograms, objective, criterion
         self._features = features
         self.node_rows = objective.rows(histograms.totals)
-        self._splitters: dict[bool, tuple[Segments, Splitter]] = {}
+        self._splitters: dict[FeatureGroup, tuple[Segments, Splitter]] = {}
         costs = np.empty((len(histograms.nodes), len(features)))
         for group in features.groups:
             segments = Segments(histograms, group, objective)
             kind = ThresholdSplitter if group.ordered else criterion.category_splitter
             splitter = kind(segments, objective.description_rate if criterion.charges_description else 0.0)
-            self._splitters[group.ordered] = segments, splitter
+            self._splitters[group] = segments, splitter
             costs[:, group.indexes] = splitter.costs.reshape(len(costs), -1)
         bits_as_leaves = objective.impurity(histograms.totals) / objective.bit_cost(histograms.totals)
         self.net_gain: Array = bits_as_leaves[:, None] - costs
@@ -92,8 +92,12 @@ class Candidates:
         """The cut of each of these nodes on its column."""
         features = [self._features[column] for column in columns]
         made: dict[int, Candidate] = {}
-        for ordered, (segments, splitter) in self._splitters.items():
-            places = [place for place, feature in enumerate(features) if feature.ordered == ordered]
+        for group, (segments, splitter) in self._splitters.items():
+            places = [
+                place
+                for place, column in enumerate(columns)
+                if self._features.group_of_feature[column] is group
+            ]
             if places:
                 numbers = segments.numbers(np.array(nodes).take(places), np.array(columns).take(places))
                 made.update(

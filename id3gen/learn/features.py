@@ -1,6 +1,6 @@
 """The bins in which each column's rows are counted."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -11,6 +11,8 @@ from id3gen.data.tally import BINS, quantile_ends
 from id3gen.learn import tuning
 
 MISSING_BIN = 0
+_GROUP_CELLS = 1_000_000
+"""A splitter makes several copies of its histograms, so it takes about this much of a node's at a time."""
 
 
 @dataclass(eq=False)
@@ -62,13 +64,27 @@ def _ordered_feature(index: int, profile: Profile, may_bin: bool) -> Feature:
     return Feature(index, profile, ordered=True, bins=len(edges) + 1, edges=edges, is_binned=is_binned)
 
 
-class FeatureGroup:
-    """The features that one splitter serves: the ordered ones, or the others."""
+def _in_groups(features: Sequence[Feature], channels: int) -> Iterator[list[Feature]]:
+    for ordered in (False, True):
+        members, cells = [], 0
+        for feature in features:
+            if feature.ordered == ordered:
+                members.append(feature)
+                cells += feature.bins * channels
+            if cells >= _GROUP_CELLS:
+                yield members
+                members, cells = [], 0
+        if members:
+            yield members
 
-    def __init__(self, features: "Features", ordered: bool) -> None:
-        is_member = np.array([feature.ordered == ordered for feature in features])
+
+class FeatureGroup:
+    """Features that one splitter serves together. All of them are ordered, or none is."""
+
+    def __init__(self, features: "Features", members: Sequence[Feature]) -> None:
+        is_member = np.isin(np.arange(len(features)), [member.index for member in members])
         numbers = np.where(is_member, np.cumsum(is_member) - 1, -1)
-        self.ordered = ordered
+        self.ordered = members[0].ordered
         self.indexes = np.flatnonzero(is_member)
         self.is_everything = bool(is_member.all())
         self.member_of_feature = numbers
@@ -87,13 +103,14 @@ class Features(list[Feature]):
         self,
         profiles: Sequence[Profile],
         directions: Mapping[str, int],
-        classes: int,
+        channels: int,
         *,
         may_merge_values: bool,
     ) -> None:
         """Without `may_merge_values`, every distinct value has a bin of its own."""
-        counts_for_a_row = max(len(profiles), 1) * max(classes, 2)
-        most_unbinned_rows = min(tuning.MOST_UNBINNED_ROWS, tuning.MOST_UNBINNED_COUNTS / counts_for_a_row)
+        most_unbinned_rows = min(
+            tuning.MOST_UNBINNED_ROWS, tuning.MOST_UNBINNED_CELLS / max(len(profiles), 1)
+        )
         for index, profile in enumerate(profiles):
             if profile.column.kind.ordered:
                 is_large = profile.counts.sum() > most_unbinned_rows
@@ -107,4 +124,5 @@ class Features(list[Feature]):
         self.first_slot = np.cumsum(sizes) - sizes
         self.feature_of_slot = np.repeat(np.arange(len(self)), sizes)
         self.bin_of_slot: Array = np.arange(self.slots) - self.first_slot[self.feature_of_slot]
-        self.groups = [FeatureGroup(self, ordered) for ordered in {feature.ordered for feature in self}]
+        self.groups = [FeatureGroup(self, members) for members in _in_groups(self, channels)]
+        self.group_of_feature = {index: group for group in self.groups for index in group.indexes.tolist()}

@@ -18,9 +18,12 @@ def count_level(
     """The nodes' histograms, in any order. With `keep`, large nodes hold theirs for their children."""
     for histograms in _count_or_subtract(counter, nodes, objective):
         if keep:
-            is_large = objective.weight(histograms.totals) >= _FEWEST_ROWS * objective.unit
-            if is_large.any():
-                _keep(histograms, is_large.tolist())
+            rows = objective.rows(histograms.totals)
+            # With many classes, a histogram can be larger than the rows that it counts.
+            is_a_saving = histograms.sizes * objective.channels <= rows * len(counter.features)
+            is_worth_keeping = is_a_saving & (rows >= _FEWEST_ROWS)
+            if is_worth_keeping.any():
+                _keep(histograms, is_worth_keeping.tolist())
         yield histograms
 
 

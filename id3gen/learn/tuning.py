@@ -8,9 +8,8 @@ benchmarks/settings.py shows what each one for classes buys.
 # Bins
 
 MOST_UNBINNED_ROWS = 20_000
-MOST_UNBINNED_COUNTS = 2_000_000
-"""In a table within both limits, counting every distinct number costs too little to bother with bins. The
-counts are rows times columns times classes, and a number to predict is as two classes."""
+MOST_UNBINNED_CELLS = 1_000_000
+"""In a table within both limits, counting every distinct number costs too little to bother with bins."""
 MOST_UNPOOLED_CATEGORIES = 32
 """Among more categories than this, the rare ones share a bin: some of them would be pure by chance.
 Among fewer they stay apart, since in a small table every category is rare."""

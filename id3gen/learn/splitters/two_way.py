@@ -34,6 +34,9 @@ class TwoWaySplitter:
         self._best = segments.runs.first_least(self.entry_costs, self._tolerance)
         self._place_bits = np.log2(np.maximum(segments.runs.lengths - 1, 1))
         self.costs: Array = self.entry_costs[self._best] + description_rate * self._place_bits
+        self._best_left = self.left.take(self._best, axis=1)
+        # These are the large arrays, and other splitters are made while this one waits to be asked for cuts.
+        del self.left, segments.stats
 
     def _running_sums(self) -> Array:
         sums = self.segments.stats.copy()
@@ -58,9 +61,9 @@ class TwoWaySplitter:
 
     def _choices(self, segments: Array) -> Choices:
         entries = self._best[segments]
-        left = self.left.T[entries]
+        left = self._best_left.T[segments]
         sides = zip(left, self.segments.totals.T[segments] - left, strict=True)
         return Choices(entries, self._is_alternative[entries], self._place_bits[segments], sides)
 
     def first_branches(self) -> Array:
-        return self.left.take(self._best, axis=1)
+        return self._best_left
