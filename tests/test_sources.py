@@ -234,3 +234,8 @@ def test_sparks_own_timestamps(tmp_path):
         ends = "SELECT TIMESTAMP(IF(id < 9, '2024-01-01', '9999-12-30')) AS ends, id < 9 AS y FROM RANGE(20)"
         opened.connection.sql(ends).write.parquet(str(tmp_path / "t"))
     assert id3gen.train(tmp_path / "t").tree.nodes[0].split.threshold.year > 6000
+
+
+def test_a_column_whose_name_is_a_pattern_to_polars(tmp_path):
+    pl.DataFrame({"^a.*$": ["a", "b"] * 9, "y": ["p", "q"] * 9}).write_parquet(tmp_path / "rows.parquet")
+    assert id3gen.train(tmp_path / "rows.parquet").predict_table(tmp_path / "rows.parquet")[:2] == ["p", "q"]

@@ -148,7 +148,8 @@ def _numpy_kind(values: object) -> str:
 
 def _texts(values: Iterable[object], utc: bool) -> tuple[pl.Series, SourceType]:
     if isinstance(values, pl.Series):
-        return _series_texts(values, utc)
+        # Polars would take a name such as ^a$ for a pattern.
+        return _series_texts(values.alias(""), utc)
     if _numpy_kind(values) in "biuf":
         array = np.asarray(values)
         if array.dtype.kind == "f" and array.dtype != np.float32:
