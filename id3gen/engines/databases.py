@@ -142,9 +142,16 @@ class DuckDatabase(Database):
         # The database may be read-only, and a temporary table would spill uncompressed, so it is a file.
         path = self.resources.enter_context(scratch_folder()) / "rows.parquet"
         self.queries += 1
-        self.execute(
-            f"COPY ({sql}) TO {self.speller.string(str(path))} (FORMAT parquet, COMPRESSION uncompressed)"
-        )
+        file = self.speller.string(str(path))
+        try:
+            self.execute(f"COPY ({sql}) TO {file} (FORMAT parquet, COMPRESSION uncompressed)")
+        except EngineError as error:
+            if "IO Error" not in str(error):
+                raise
+            raise EngineError(
+                f"Cannot copy the training columns to {path.parent.parent}. "
+                f"If that folder lacks room, name another in TMPDIR. {error}"
+            ) from None
         return f"SELECT * FROM {parquet_scan(self, [path])}"
 
     def _insert(self, table: str, types: Sequence[str], rows: Sequence[ResultRow]) -> None:
