@@ -8,6 +8,7 @@ from pathlib import Path
 import msgspec
 
 from id3gen.errors import InputError
+from id3gen.garbage import collecting_seldom
 from id3gen.interface import option
 from id3gen.limits import MAX_MODEL_BYTES
 from id3gen.model.bare import BareModel
@@ -57,6 +58,7 @@ def _section(record: Stored, **lists: Iterable[object]) -> str:
     return _block("{", lines, "}", depth=1)
 
 
+@collecting_seldom()
 def dumps(model: BareModel) -> str:
     """One column, override or node a line, so that a changed model gives a readable diff."""
     model = sealed(model)
@@ -86,6 +88,7 @@ def load(path: Path) -> BareModel:
     return loads(content, str(path))
 
 
+@collecting_seldom()
 def loads(content: str | bytes, source: str = "The text") -> BareModel:
     try:
         fields = json.loads(content)

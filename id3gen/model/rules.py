@@ -8,12 +8,13 @@ from dataclasses import dataclass
 
 from msgspec.structs import replace
 
+from id3gen.garbage import collecting_seldom
 from id3gen.model.bare import BareModel
 from id3gen.model.branches import branches
 from id3gen.model.conditions import Among, Condition, Region, is_everything, narrowed
 from id3gen.model.mentions import mentions
 from id3gen.model.probabilities import known_risk
-from id3gen.model.sentences import describe, describe_all, spoken
+from id3gen.model.sentences import Describer, describe, spoken
 from id3gen.model.tree import Classification
 from id3gen.model.values import Prediction
 from id3gen.text import shortened, visible
@@ -129,13 +130,16 @@ def _rule(model: BareModel, leaf: int, id: str, conditions: tuple[Condition, ...
     )
 
 
+@collecting_seldom()
 def rules(model: BareModel) -> dict[int, Rule]:
     """The rule of each leaf. The overrides come first, and a later rule has only the rows that they leave."""
     result, columns = {}, model.schema.column
     for leaf, override in model.override_at.items():
         conditions = tuple(override.region.values())
-        result[leaf] = _rule(model, leaf, override.name, conditions, describe_all(conditions, columns))
-    paths, mentioned = dict(_leaf_conditions(model)), mentions(model)
+        result[leaf] = _rule(
+            model, leaf, override.name, conditions, Describer(columns).describe_all(conditions)
+        )
+    paths, describer = dict(_leaf_conditions(model)), Describer(columns, mentions(model))
     for (leaf, conditions), id in zip(paths.items(), _ids(paths), strict=True):
-        result[leaf] = _rule(model, leaf, id, conditions, describe_all(conditions, columns, mentioned))
+        result[leaf] = _rule(model, leaf, id, conditions, describer.describe_all(conditions))
     return result

@@ -31,10 +31,20 @@ def _spoken_text(text: str) -> str:
     return visible(json.dumps(text, ensure_ascii=False))
 
 
-def describe_all(
-    conditions: Iterable[Condition], columns: Mapping[str, Column], mentions: Mentions | None = None
-) -> str:
-    return " and ".join(describe(each, columns[each.column], mentions) for each in conditions) or "always"
+class Describer:
+    """For the rules of a tree or the regions of a diff, which share most of their conditions."""
+
+    def __init__(self, columns: Mapping[str, Column], mentions: Mentions | None = None) -> None:
+        self._columns, self._mentions = columns, mentions
+        self._words: dict[Condition, str] = {}
+
+    def describe_all(self, conditions: Iterable[Condition]) -> str:
+        return " and ".join(map(self._describe, conditions)) or "always"
+
+    def _describe(self, condition: Condition) -> str:
+        if condition not in self._words:
+            self._words[condition] = describe(condition, self._columns[condition.column], self._mentions)
+        return self._words[condition]
 
 
 def describe(condition: Condition, column: Column, mentions: Mentions | None = None) -> str:

@@ -5,11 +5,12 @@ from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from id3gen.errors import InputError, counted, quoted
+from id3gen.garbage import collecting_seldom
 from id3gen.interface import option
 from id3gen.model.bare import BareModel
 from id3gen.model.probabilities import model_knows_every_class
 from id3gen.model.rules import rules
-from id3gen.model.sentences import describe_all
+from id3gen.model.sentences import Describer
 from id3gen.review.blocks import LONGEST_SHOWN, MOST_SHOWN, Block, Findings, Grid, answer_text, figure
 from id3gen.review.changes import ever_differ, find_changes
 from id3gen.review.comparing import (
@@ -60,6 +61,7 @@ class Diff(Findings):
         self._old_answers = _answers_of(old, "old", outputs)
         self._new_answers = _answers_of(new, "new", outputs)
         self.columns = shared_columns(old.schema, new.schema)
+        self._describer = Describer(self.columns)
         self.changes = find_changes(old, new, self.columns, outputs)
         """Regions of input whose answer changed, largest first."""
         self._sort_changes()
@@ -112,7 +114,7 @@ class Diff(Findings):
         self.rows, self.notes = table.rows, table.notes
 
     def where(self, change: Change) -> str:
-        return describe_all(change.region.values(), self.columns)
+        return self._describer.describe_all(change.region.values())
 
     def _rule_counts(self) -> dict[str, int]:
         before, after = (
@@ -122,6 +124,7 @@ class Diff(Findings):
         kept = sum(is_same_answer(before[each], after[each]) for each in before.keys() & after.keys())
         return {"before": len(before), "after": len(after), "kept": kept}
 
+    @collecting_seldom()
     def fields(self) -> dict[str, object]:
         result: dict[str, object] = {"equal": self.equal, "rules": self._rule_counts()}
         if self._old.overrides or self._new.overrides:

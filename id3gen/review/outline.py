@@ -11,7 +11,7 @@ from id3gen.errors import counted
 from id3gen.model.bare import BareModel
 from id3gen.model.branches import branches
 from id3gen.model.mentions import mentions
-from id3gen.model.sentences import describe, describe_all, spoken
+from id3gen.model.sentences import Describer, describe, spoken
 from id3gen.model.values import label_text
 from id3gen.review.captions import Captions
 
@@ -70,7 +70,7 @@ class Outliner:
         model = self._model
         if node == _OVERRIDES:
             for leaf, override in model.override_at.items():
-                text = describe_all(override.region.values(), model.schema.column)
+                text = Describer(model.schema.column).describe_all(override.region.values())
                 yield _Branch(leaf, text, text)
             yield _Branch(0, "otherwise", "otherwise")
             return

@@ -7,6 +7,7 @@ from pathlib import Path, PurePath
 from typing import Protocol, cast
 
 from id3gen.errors import InputError, unknown
+from id3gen.garbage import collecting_seldom
 from id3gen.interface import option
 from id3gen.model.bare import BareModel
 from id3gen.model.columns import SourceType
@@ -164,5 +165,6 @@ def check_options(lang: str, options: CodeOptions) -> None:
             raise InputError(f"{given} is for {' or '.join(option('lang', owner) for owner in owners)}.")
 
 
+@collecting_seldom()
 def generate(lang: str, request: Request) -> dict[str, str]:
     return cast(_Emitter, importlib.import_module(target_of(lang).emitter)).emit(request)
