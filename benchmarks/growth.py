@@ -3,7 +3,7 @@
     python benchmarks/growth.py [--commands] [AXIS ...] [OPERATION ...]
 
 Each axis has a generated table at a usual size and at ten times that. By default the functions are timed, so
-that start-up hides no growth. With --commands, whole processes are, with their peak memory.
+that start-up hides no growth. With --commands, whole processes are.
 """
 
 import sys
@@ -104,7 +104,7 @@ OPERATIONS = {
         "verify {model} --data {new_data}",
     ),
     "report": (lambda job: id3gen.report(job.model), "report {model}"),
-    "build": (lambda job: str(id3gen.build(job.data.with_name("id3gen.toml"))), "build {project}"),
+    "build": (lambda job: str(id3gen.build(job.data.with_name("id3gen.toml"))), "build --config {project}"),
     **{lang: compiling(lang) for lang in ("python", "sql", "c", "typescript", "java", "go", "rust")},
 }
 PROJECT = """
@@ -140,10 +140,10 @@ def call(name, job):
 
 
 def command(name, job):
-    """Seconds, and peak megabytes."""
+    """Seconds. The output is not kept."""
     paths = job._asdict() | {"project": job.data.with_name("id3gen.toml")}
     words = [word.format(**paths) for word in OPERATIONS[name][1].split()]
-    return once(*ID3GEN, *words, may_fail=name in ("drift", "diff", "ranked"))[:2]
+    return once(*ID3GEN, *words, may_fail=name in ("drift", "diff", "ranked"))[0], 0
 
 
 def main(folder, words):
@@ -157,10 +157,8 @@ def main(folder, words):
             measure = command if "--commands" in words else call
             (usual, usual_size), (large, large_size) = (measure(name, job) for job in jobs)
             line = f"  {name:12} {usual:7.3f} s {large:8.3f} s {large / usual:6.1f} times"
-            if measure is command:
-                line += f" {usual_size:6.0f} MB {large_size:6.0f} MB"
-            elif large / usual > MOST_GROWTH:
-                line += f", with {large_size / max(usual_size, 1):.1f} times the output"
+            if large / usual > MOST_GROWTH and usual_size:
+                line += f", with {large_size / usual_size:.1f} times the output"
             print(line, flush=True)
 
 
