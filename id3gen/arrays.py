@@ -1,12 +1,14 @@
 """Small helpers for NumPy arrays."""
 
 import sys
-from typing import Any
+from collections.abc import Iterator, Sequence
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 Array = NDArray[Any]
+Item = TypeVar("Item")
 LARGEST = sys.float_info.max
 _CHUNK_ROWS = 65_536
 """NumPy widens codes to 64 bits before it uses them; this many stay in the cache."""
@@ -44,3 +46,18 @@ def finite(numbers: ArrayLike) -> Array:
     # Adding zero turns -0.0 into 0.0.
     values: Array = np.clip(np.array(numbers, float), -LARGEST, LARGEST) + 0.0
     return values
+
+
+def look_up_objects(items: Sequence[Item], places: Array) -> list[Item]:
+    result: list[Item] = np.fromiter(items, object, len(items)).take(places).tolist()
+    return result
+
+
+def in_batches(sizes: Sequence[int], batch_size: int) -> Iterator[slice]:
+    """Consecutive items. A batch ends with the one that brings its sizes to `batch_size`."""
+    start = total = 0
+    for stop, size in enumerate(sizes, 1):
+        total += size
+        if total >= batch_size or stop == len(sizes):
+            yield slice(start, stop)
+            start, total = stop, 0

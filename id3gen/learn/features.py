@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from id3gen.arrays import Array
+from id3gen.arrays import Array, in_batches
 from id3gen.data.infer.kinds import Profile
 from id3gen.data.tally import BINS, quantile_ends
 from id3gen.learn import tuning
@@ -66,16 +66,9 @@ def _ordered_feature(index: int, profile: Profile, may_bin: bool) -> Feature:
 
 def _in_groups(features: Sequence[Feature], channels: int) -> Iterator[list[Feature]]:
     for ordered in (False, True):
-        members, cells = [], 0
-        for feature in features:
-            if feature.ordered == ordered:
-                members.append(feature)
-                cells += feature.bins * channels
-            if cells >= _GROUP_CELLS:
-                yield members
-                members, cells = [], 0
-        if members:
-            yield members
+        alike = [feature for feature in features if feature.ordered == ordered]
+        for batch in in_batches([feature.bins * channels for feature in alike], _GROUP_CELLS):
+            yield alike[batch]
 
 
 class FeatureGroup:

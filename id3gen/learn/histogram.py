@@ -8,7 +8,7 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from id3gen.arrays import Array
+from id3gen.arrays import Array, in_batches
 from id3gen.data.grid import Grid
 from id3gen.learn.features import Feature, Features
 from id3gen.learn.graph import Histogram, TrainingNode, stats_of
@@ -79,12 +79,8 @@ class Histograms:
 
 
 def batches(counted: Sequence[Counted]) -> Iterator[Histograms]:
-    start = cells = 0
-    for stop, (_, histogram) in enumerate(counted, 1):
-        cells += histogram.stats.size
-        if cells >= BATCH_CELLS or stop == len(counted):
-            yield Histograms.joined(counted[start:stop])
-            start, cells = stop, 0
+    for batch in in_batches([histogram.stats.size for _, histogram in counted], BATCH_CELLS):
+        yield Histograms.joined(counted[batch])
 
 
 class Window(NamedTuple):
@@ -105,7 +101,7 @@ class WindowValues(NamedTuple):
     amounts: Array
     """By amount, and then by item."""
 
-    def of_windows(self, wanted: range) -> "WindowValues":
+    def of_windows(self, wanted: slice) -> "WindowValues":
         """They are numbered from 0 again."""
         inside = np.flatnonzero((self.windows >= wanted.start) & (self.windows < wanted.stop))
         windows = self.windows[inside] - wanted.start

@@ -8,7 +8,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from id3gen.arrays import Array, group_by_code
+from id3gen.arrays import Array, group_by_code, in_batches
 from id3gen.cores import core_count, on_all_cores
 from id3gen.data.grid import Grid, on_grid
 from id3gen.data.memory import total_weights
@@ -240,13 +240,10 @@ class MemoryCounter:
             else:
                 sparse.append(node)
         yield from batches(list(zip(dense, self._count_dense(dense), strict=True)))
-        batch, cells, columns, channels = [], 0, self._columns, self._objective.channels
-        for node in sparse:
-            batch.append(node)
-            cells += min(len(_rows(node)) * columns, self.features.slots) * channels
-            if cells >= BATCH_CELLS or node is sparse[-1]:
-                yield self._count_sparse(batch)
-                batch, cells = [], 0
+        columns, slots, channels = self._columns, self.features.slots, self._objective.channels
+        cells = [min(len(_rows(node)) * columns, slots) * channels for node in sparse]
+        for batch in in_batches(cells, BATCH_CELLS):
+            yield self._count_sparse(sparse[batch])
 
     def _count_dense(self, nodes: list[TrainingNode]) -> Iterator[Histogram]:
         """Nodes that have rows enough to fill much of a whole histogram. Threads share the largest."""

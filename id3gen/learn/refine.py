@@ -1,10 +1,10 @@
 """Moving a cut that was found between two bins to the best place between two values of those bins."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
-from id3gen.arrays import Array
+from id3gen.arrays import Array, in_batches
 from id3gen.learn import tuning
 from id3gen.learn.graph import Cut, TrainingNode, stats_of
 from id3gen.learn.histogram import BATCH_CELLS, RowCounter, Window, WindowValues, sum_by_channel
@@ -30,21 +30,12 @@ def _by_value(found: WindowValues, classes: int) -> tuple[Runs, Array, Array]:
     return Runs(np.bincount(windows[is_new])), values[is_new], stats
 
 
-def _batches(found: WindowValues, channels: int) -> Iterator[range]:
-    """Of windows. With many classes, the statistics of all together would be larger than the table."""
-    sizes = np.bincount(found.windows).tolist()
-    first = cells = 0
-    for stop, size in enumerate(sizes, 1):
-        cells += size * channels
-        if cells >= BATCH_CELLS or stop == len(sizes):
-            yield range(first, stop)
-            first, cells = stop, 0
-
-
 def refine_cuts(cuts: Sequence[tuple[TrainingNode, Cut]], counter: RowCounter, objective: Objective) -> None:
     found = counter.values_in([_window(node, cut) for node, cut in cuts])
-    for batch in _batches(found, objective.channels):
-        _move_cuts(cuts[batch.start : batch.stop], found.of_windows(batch), objective)
+    # With many classes, the statistics of all windows together would be larger than the table.
+    cells = np.bincount(found.windows) * objective.channels
+    for batch in in_batches(cells.tolist(), BATCH_CELLS):
+        _move_cuts(cuts[batch], found.of_windows(batch), objective)
 
 
 def _move_cuts(cuts: Sequence[tuple[TrainingNode, Cut]], found: WindowValues, objective: Objective) -> None:

@@ -3,10 +3,8 @@
 from collections.abc import Mapping, Sequence
 from typing import TypeVar
 
-import numpy as np
-
 from id3gen import csv_text
-from id3gen.arrays import Array
+from id3gen.arrays import Array, look_up_objects
 from id3gen.data.writing import csv_lines
 from id3gen.model.bare import BareModel
 from id3gen.model.outputs import Probabilities, Scalar, answers, answers_in_columns, output_names
@@ -35,9 +33,7 @@ class Predictions:
             raise KeyError(output)
         place = self._outputs.index(output)
         by_node = self._by_node({leaf: answer[place] for leaf, answer in self._answers.items()})
-        values: list[Scalar | dict[Label, float]] = (
-            np.fromiter(by_node, object, len(by_node)).take(self._leaves).tolist()
-        )
+        values: list[Scalar | dict[Label, float]] = look_up_objects(by_node, self._leaves)
         if output != "probabilities":
             return values
         # Each row gets its own dict, so that changing one leaves the others alone.

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from id3gen.arrays import Array
+from id3gen.arrays import Array, look_up_objects
 from id3gen.errors import InputError
 from id3gen.model.columns import Column
 from id3gen.model.schema import Schema
@@ -35,8 +35,7 @@ class Cells(NamedTuple):
         return cls([cells[first] for first in firsts.tolist()], places)
 
     def each(self) -> list[object]:
-        result: list[object] = np.fromiter(self.distinct, object, len(self.distinct))[self.places].tolist()
-        return result
+        return look_up_objects(self.distinct, self.places)
 
     def where(self, is_kept: Array) -> "Cells":
         used, places = np.unique(self.places[is_kept], return_inverse=True)
