@@ -1,7 +1,7 @@
 """NumPy and Polars release the interpreter's lock, so large pieces of work run on a thread for each core."""
 
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextvars import copy_context
 from typing import TypeVar
@@ -31,3 +31,12 @@ def on_all_cores(work: Callable[[Item], Result], items: Iterable[Item], large: b
                 yield waiting.popleft().result()
         while waiting:
             yield waiting.popleft().result()
+
+
+def large_ones_on_threads(
+    work: Callable[[Item], Result], items: Sequence[Item], is_large: Sequence[bool]
+) -> list[Result]:
+    """For a small item, passing the interpreter's lock costs more than the work."""
+    large = [item for item, flag in zip(items, is_large, strict=True) if flag]
+    results = iter(list(on_all_cores(work, large, len(large) > 1)))
+    return [next(results) if flag else work(item) for item, flag in zip(items, is_large, strict=True)]

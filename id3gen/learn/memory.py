@@ -1,20 +1,20 @@
 """Histograms from rows in memory."""
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from copy import copy
 from itertools import chain
-from typing import TypeVar
 
 import numpy as np
 
-from id3gen.arrays import Array, group_by_code, in_batches
-from id3gen.cores import core_count, on_all_cores
+from id3gen.arrays import Array, in_batches
+from id3gen.cores import core_count, large_ones_on_threads, on_all_cores
 from id3gen.data.grid import Grid, on_grid
 from id3gen.data.memory import total_weights
+from id3gen.learn.dividing import FEWEST_ROWS_TO_DIVIDE_ON_THREADS, Divider, known_rows
 from id3gen.learn.features import Feature, Features
 from id3gen.learn.folds import Dealer
-from id3gen.learn.graph import Cut, Histogram, TrainingNode
+from id3gen.learn.graph import Histogram, TrainingNode
 from id3gen.learn.histogram import (
     BATCH_CELLS,
     Amounts,
@@ -34,51 +34,14 @@ _BLOCK_CELLS = 700_000
 _FEWEST_BLOCK_ROWS = 1000
 _CHUNK_CELLS = 200_000
 _FEWEST_DENSE_CELLS = 8000
-_FEWEST_ROWS_TO_DIVIDE_ON_THREADS = 30_000
 _FEWEST_ROWS_TO_COUNT_ON_THREADS = 6000
 _MOST_ROWS_FOR_A_THREAD = 100_000
-_MOST_BRANCHES_WITHOUT_SORTING = 8
-
-Item = TypeVar("Item")
-Result = TypeVar("Result")
-
-
-def _large_ones_on_threads(
-    work: Callable[[Item], Result], items: Sequence[Item], is_large: Sequence[bool]
-) -> list[Result]:
-    """For a small item, passing the interpreter's lock costs more than the work."""
-    large = [item for item, flag in zip(items, is_large, strict=True) if flag]
-    results = iter(list(on_all_cores(work, large, len(large) > 1)))
-    return [next(results) if flag else work(item) for item, flag in zip(items, is_large, strict=True)]
-
-
-def _rows(node: TrainingNode) -> Array:
-    assert node.rows is not None
-    return node.rows
 
 
 def _for_threads(rows: Array) -> list[Array]:
     if len(rows) <= _MOST_ROWS_FOR_A_THREAD:
         return [rows]
     return np.array_split(rows, min(core_count(), math.ceil(len(rows) / _MOST_ROWS_FOR_A_THREAD)))
-
-
-def _cuts_above_unknown_rows(nodes: Sequence[TrainingNode]) -> list[dict[Cut, TrainingNode]]:
-    """Each with the node that it cuts. They come in generations, each of which gives the next its rows."""
-    generations: list[dict[Cut, TrainingNode]] = []
-    generation_of: dict[Cut | None, int] = {}
-    for node in nodes:
-        way_up = []
-        while node.rows is None and node.via not in generation_of:
-            assert node.via and node.parent
-            way_up.append((node.via, node.parent))
-            node = node.parent
-        first_new = generation_of[node.via] + 1 if node.rows is None else 0
-        for generation, (cut, parent) in enumerate(reversed(way_up), first_new):
-            if generation == len(generations):
-                generations.append({})
-            generations[generation][cut], generation_of[cut] = parent, generation
-    return generations
 
 
 def _of_rows(amounts: Amounts, rows: Array, times: int = 1) -> Amounts:
@@ -111,6 +74,7 @@ class MemoryCounter:
         """Each row's class. Numbers to predict are all in one."""
         self._objective, self._classes = objective, objective.classes
         self._source, self._dealer = rows, Dealer(rows)
+        self._divider = Divider(rows.values, rows.codes)
         self._set_counts(rows.counts)
         self.all_rows = np.arange(len(rows.labels), dtype=np.min_scalar_type(-len(rows.labels)))
         self.width = features.slots * self._classes
@@ -186,39 +150,6 @@ class MemoryCounter:
         (node.stats,) = self.totals([node])
         return node
 
-    def _branches(self, cut: Cut, rows: Array) -> Array:
-        codes = self.codes[cut.feature.index].take(rows)
-        if cut.branch_of_code is not None:
-            return cut.branch_of_code.take(codes)
-        is_above: Array = codes > int(self.values[cut.feature.index].searchsorted(cut.low, "right"))
-        if cut.sides != (0, 1) or cut.missing > 1:
-            return np.where(codes == 0, cut.missing, np.take(cut.sides, is_above))
-        if cut.missing == 1 and cut.feature.profile.counts[0]:
-            is_above |= codes == 0
-        return is_above
-
-    def _divide(self, cut: Cut, rows: Array) -> list[Array]:
-        """The rows of each of the cut's children."""
-        if len(cut.children) == 1:
-            return [rows]
-        branches = self._branches(cut, rows)
-        if len(cut.children) <= _MOST_BRANCHES_WITHOUT_SORTING:
-            return [rows.compress(branches == branch) for branch in range(len(cut.children))]
-        return group_by_code(rows, branches, len(cut.children))
-
-    def _find_rows(self, nodes: Sequence[TrainingNode]) -> list[Array]:
-        """Each node's rows, which come from dividing those of its nearest ancestor that has any."""
-
-        def divide(item: tuple[Cut, TrainingNode]) -> None:
-            cut, parent = item
-            for child, rows in zip(cut.children, self._divide(cut, _rows(parent)), strict=True):
-                child.rows = rows
-
-        for cuts in _cuts_above_unknown_rows(nodes):
-            is_large = [len(_rows(parent)) >= _FEWEST_ROWS_TO_DIVIDE_ON_THREADS for parent in cuts.values()]
-            _large_ones_on_threads(divide, list(cuts.items()), is_large)
-        return [_rows(node) for node in nodes]
-
     def count(self, nodes: Sequence[TrainingNode], only: Feature | None = None) -> Iterator[Histograms]:
         if only is None:
             return self._count(nodes)
@@ -234,23 +165,23 @@ class MemoryCounter:
     def _count(self, nodes: Sequence[TrainingNode]) -> Iterator[Histograms]:
         fewest_dense_rows = max(self.width, _FEWEST_DENSE_CELLS) / self._columns
         dense, sparse = [], []
-        for node, rows in zip(nodes, self._find_rows(nodes), strict=True):
+        for node, rows in zip(nodes, self._divider.find_rows(nodes), strict=True):
             if len(rows) >= fewest_dense_rows:
                 dense.append(node)
             else:
                 sparse.append(node)
         yield from batches(list(zip(dense, self._count_dense(dense), strict=True)))
         columns, slots, channels = self._columns, self.features.slots, self._objective.channels
-        cells = [min(len(_rows(node)) * columns, slots) * channels for node in sparse]
+        cells = [min(len(known_rows(node)) * columns, slots) * channels for node in sparse]
         for batch in in_batches(cells, BATCH_CELLS):
             yield self._count_sparse(sparse[batch])
 
     def _count_dense(self, nodes: list[TrainingNode]) -> Iterator[Histogram]:
         """Nodes that have rows enough to fill much of a whole histogram. Threads share the largest."""
-        pieces = [_for_threads(_rows(node)) for node in nodes]
+        pieces = [_for_threads(known_rows(node)) for node in nodes]
         all_pieces = list(chain.from_iterable(pieces))
         is_large = [len(rows) >= _FEWEST_ROWS_TO_COUNT_ON_THREADS for rows in all_pieces]
-        counted = iter(_large_ones_on_threads(self._count_rows, all_pieces, is_large))
+        counted = iter(large_ones_on_threads(self._count_rows, all_pieces, is_large))
         for own in pieces:
             stats = np.sum([next(counted) for _ in own], axis=0)
             slots = np.flatnonzero(stats.any(axis=0))
@@ -271,7 +202,7 @@ class MemoryCounter:
 
     def _count_sparse(self, nodes: list[TrainingNode]) -> Histograms:
         """Many small nodes together, by the cells that they really have."""
-        rows_of_nodes = [_rows(node) for node in nodes]
+        rows_of_nodes = [known_rows(node) for node in nodes]
         rows = np.concatenate(rows_of_nodes)
         span = len(nodes) * self.width
         offsets = np.arange(0, span, self.width).astype(np.int32 if span < 2**31 else np.int64)
@@ -281,15 +212,15 @@ class MemoryCounter:
 
     def values_in(self, windows: Sequence[Window]) -> WindowValues:
         def rows_and_values(window: Window) -> tuple[Array, Array]:
-            values, rows = self.values[window.feature.index], _rows(window.node)
+            values, rows = self.values[window.feature.index], known_rows(window.node)
             first, last = values.searchsorted((window.above, window.at_most), "right").tolist()
             codes = self.codes[window.feature.index].take(rows)
             (inside,) = ((codes > first) & (codes <= last)).nonzero()
             return rows.take(inside), values.take(codes.take(inside) - 1)
 
-        node_rows = self._find_rows([window.node for window in windows])
-        is_large = [len(rows) >= _FEWEST_ROWS_TO_DIVIDE_ON_THREADS for rows in node_rows]
-        found = _large_ones_on_threads(rows_and_values, windows, is_large)
+        node_rows = self._divider.find_rows([window.node for window in windows])
+        is_large = [len(rows) >= FEWEST_ROWS_TO_DIVIDE_ON_THREADS for rows in node_rows]
+        found = large_ones_on_threads(rows_and_values, windows, is_large)
         rows = np.concatenate([rows for rows, _ in found])
         amounts = [np.ones(len(rows)) if each is None else each for each in _of_rows(self._amounts, rows)]
         return WindowValues(
@@ -301,7 +232,7 @@ class MemoryCounter:
 
     def totals(self, nodes: Sequence[TrainingNode], *, weighted: bool = True) -> list[Array]:
         amounts, result = self._amounts if weighted else self._amounts_of_all(self._counts), []
-        for rows in self._find_rows(nodes):
+        for rows in self._divider.find_rows(nodes):
             weights, *others = _of_rows(amounts, rows)
             by_class = np.array([_total(weights, rows)])
             if self._classes > 1:
@@ -310,12 +241,12 @@ class MemoryCounter:
         return result
 
     def extremes(self, nodes: Sequence[TrainingNode]) -> Array:
-        by_node = map(self._targets.take, self._find_rows(nodes))
+        by_node = map(self._targets.take, self._divider.find_rows(nodes))
         return np.array([(targets.min(), targets.max()) for targets in by_node]).T
 
     def deviations(self, nodes: Sequence[TrainingNode], grids: Sequence[Grid]) -> Array:
         sums = []
-        for rows, grid in zip(self._find_rows(nodes), grids, strict=True):
+        for rows, grid in zip(self._divider.find_rows(nodes), grids, strict=True):
             weights, counts = _of_rows([self._weights, self._counts], rows)
             offsets, squares = on_grid(self._targets.take(rows), weights, grid)
             sums.append([_total(counts, rows), offsets.sum(), np.abs(offsets).sum(), squares.sum()])
