@@ -90,17 +90,13 @@ class Candidates:
 
     def cuts(self, nodes: Sequence[int], columns: Sequence[int]) -> list[Candidate]:
         """The cut of each of these nodes on its column."""
-        features = [self._features[column] for column in columns]
+        places_in: dict[FeatureGroup, list[int]] = {}
+        for place, column in enumerate(columns):
+            places_in.setdefault(self._features.group_of_feature[column], []).append(place)
         made: dict[int, Candidate] = {}
-        for group, (segments, splitter) in self._splitters.items():
-            places = [
-                place
-                for place, column in enumerate(columns)
-                if self._features.group_of_feature[column] is group
-            ]
-            if places:
-                numbers = segments.numbers(np.array(nodes).take(places), np.array(columns).take(places))
-                made.update(
-                    zip(places, splitter.cuts(numbers, [features[place] for place in places]), strict=True)
-                )
-        return [made[place] for place in range(len(features))]
+        for group, places in places_in.items():
+            segments, splitter = self._splitters[group]
+            numbers = segments.numbers(np.array(nodes).take(places), np.array(columns).take(places))
+            features = [self._features[columns[place]] for place in places]
+            made.update(zip(places, splitter.cuts(numbers, features), strict=True))
+        return [made[place] for place in range(len(columns))]
