@@ -5,6 +5,7 @@ import math
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
+from itertools import repeat
 from typing import NamedTuple
 
 from id3gen.engines.catalog import ENGINES
@@ -62,7 +63,7 @@ class _Difference(NamedTuple):
 def _agrees(wanted: list[Scalar], got: Answer, tolerance: _Tolerance) -> bool:
     if isinstance(got, str) or len(got) != len(wanted):
         return False
-    return wanted == list(got) or all(_is_same(*pair, tolerance) for pair in zip(wanted, got, strict=True))
+    return all(map(_is_same, wanted, got, repeat(tolerance)))
 
 
 def _differences(
